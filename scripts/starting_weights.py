@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from spacy_structsim.methods.aligned.conflicts import CONTEXT_CLUES
 from spacy_structsim.methods.aligned.weights import CONFLICT_KINDS, FORMAT, NAMES, Weights
 
 TIES = {
@@ -18,11 +19,16 @@ RULES: dict[str, dict[str, float]] = {
     "antonym": {"": 2.0, "also said": -1.5},
     "user antonym": {"": 4.0},
     "number": {"": 4.0, "same figure": -5.0, "other kind": -3.0, "hedged": -1.0, "rounded": -3.0},
-    "replacement": {"": -1.0, "name": 2.0, "tie contrast": 3.0, "others 0": 1.5, "tie loose": -1.0},
+    "replacement": {"": 0.0, "tie loose": -1.0},
+    "rival": {"": 2.0, "tie contrast": 1.0},
     "swap": {
         "": 0.5,
         "exchanged": 2.0,
         "plain": 1.0,
+        "exchanged roughly": 1.0,
+        "displaced afar": -2.0,
+        "in a list": -3.0,
+        "synonyms": -3.0,
         "reversed": 1.0,
         "displaced": -1.5,
         "surface alone": -1.0,
@@ -47,6 +53,7 @@ RULES: dict[str, dict[str, float]] = {
     "lone or": {"": -2.0, "against and": 2.5},
     "tense": {"": -1.0, "future/past": 2.5, "future/present": -0.5},
 }
+DOUBT = -0.2
 # Chosen on dev data. Lower floors separate changed meanings better, and agree less with raters.
 FLOORS = dict.fromkeys(CONFLICT_KINDS, 0.46) | {
     "role_swap": 0.35, "direction": 0.35, "antonym": 0.35, "number": 0.4, "entity": 0.44,
@@ -63,7 +70,11 @@ def starting_weights() -> Weights:
     graded["power"] = dict.fromkeys(NAMES["power"], 0.2)
     verdict = {"same_from": 0.65, "different_below": 0.4, "doubt_from": 0.25, "conflict_from": 0.6}
     depths = dict.fromkeys(CONFLICT_KINDS, 0.7) | {"tense": 0.3, "role_swap": 0.85}
+    rules = {
+        rule: dict.fromkeys(sorted(CONTEXT_CLUES), DOUBT) | odds | {"": odds[""] - 4 * DOUBT}
+        for rule, odds in RULES.items()
+    }
     return Weights.from_dict(
         {"format": FORMAT, "vectors": "", "verdict": verdict, "depths": depths, "graded": graded}
-        | {"rules": RULES, "words": {}, "floors": FLOORS}
+        | {"rules": rules, "words": {}, "floors": FLOORS}
     )

@@ -17,7 +17,7 @@ __all__ = ["Account", "Item", "account_for", "coverage_of"]
 
 _BELIEVED = 0.4  # a conflict believed less than this is put down to wording
 _ROUNDING = 1e-7
-_OF_WORDS = frozenset({"number", "replacement", "antonym", "user antonym"})
+_OF_WORDS = frozenset({"number", "replacement", "rival", "antonym", "user antonym"})
 _OF_PARSE = frozenset({"swap", "move", "changed role"})
 
 

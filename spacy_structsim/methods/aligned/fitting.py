@@ -15,10 +15,11 @@ import numpy as np
 from autograd import value_and_grad
 from autograd.extend import defvjp, primitive
 from autograd.misc import flatten
-from scipy.optimize import minimize
+from scipy.optimize import Bounds, minimize
 from spacy.lang.en.stop_words import STOP_WORDS
 
 from spacy_structsim.lexicon.wordnet import load_wordnet
+from spacy_structsim.methods.aligned.conflicts import CONTEXT_CLUES
 from spacy_structsim.methods.aligned.graded import Arithmetic, Words, ratings, steadied
 from spacy_structsim.methods.aligned.scoring import DISBELIEF, paired_batches, reach_of
 from spacy_structsim.methods.aligned.text import Kind, Text
@@ -33,6 +34,7 @@ _COMMON = 10  # different rated texts that use a word, for it to get a weight of
 _SEEN = 4  # uses of a clue, likewise
 _MISLABELLED = 0.02
 _STEPS = 150
+_LIMIT = 12.0  # of any fitted number, either way
 # How hard each number is drawn to its start, against the loss of one pair of weight 1.
 _PULL = {"word": 25.0, "scale": 0.2, "clues": 1.2, "depths": 2.0, "link": 0.0}
 _OTHER_PULL = 4.0
@@ -170,10 +172,11 @@ def fit_weights(sets: Sequence[Examples], start: Weights, vectors: str, fitted_o
         "depths": np.log(depths / (1 - depths)),
         "link": np.tile([1.0, 0.5, 0.0, 1.0], (len(sets), 1)),
     }
+    doubts = [clue in CONTEXT_CLUES for _, clue in names]
     graded, conflicts = dict(start.graded), first
     for _ in range(2):
         graded = _fit_graded(observed, dict(start.graded), graded, conflicts)
-        conflicts = _fit_conflicts(observed, first, conflicts, graded)
+        conflicts = _fit_conflicts(observed, first, conflicts, graded, doubts)
     rules: dict[str, dict[str, float]] = {}
     for (rule, clue), odds in zip(names, conflicts["clues"].tolist(), strict=True):
         if not clue or abs(odds) >= 0.02:
@@ -227,11 +230,11 @@ def _fit_graded(
         p = {**p, "word": p["word"] * listed}
         return sum(data.loss(data.rating(p), *kept, link) for data, kept, link in teachers)
 
-    return _minimise(loss, start, current)
+    return _minimise(loss, start, current, {})
 
 
 def _fit_conflicts(
-    observed: list[_Observed], start: Parameters, current: Parameters, graded: Parameters
+    observed: list[_Observed], start: Parameters, current: Parameters, graded: Parameters, doubts: list[bool]
 ) -> Parameters:
     scores = [data.graded(graded) for data in observed]
 
@@ -240,11 +243,11 @@ def _fit_conflicts(
             data.loss(scores[k], *data.survival(p), p["link"][k]) for k, data in enumerate(observed)
         )
 
-    return _minimise(loss, start, current)
+    return _minimise(loss, start, current, {"clues": np.where(doubts, 0.0, _LIMIT)})
 
 
 def _minimise(
-    loss: Callable[[Parameters], Any], start: Parameters, current: Parameters
+    loss: Callable[[Parameters], Any], start: Parameters, current: Parameters, highest: Parameters
 ) -> Parameters:
     origin, unflatten = flatten(start)
     pulls = {k: np.full(x.shape, _PULL.get(k, _OTHER_PULL)) for k, x in start.items()}
@@ -252,12 +255,13 @@ def _minimise(
         # Opposites keep their credit: whether they cancel or conflict is for the rules to say.
         pulls["tie"][[Tie.ANTONYM, Tie.USER_ANTONYM, Tie.CONVERSE]] = 1000.0
     pull, _ = flatten(pulls)
+    ceiling, _ = flatten({k: highest.get(k, np.full(x.shape, _LIMIT)) for k, x in start.items()})
     result = minimize(
         value_and_grad(lambda x: loss(unflatten(x)) + anp.sum(pull * (x - origin) ** 2)),
         flatten(current)[0],
         jac=True,
         method="L-BFGS-B",
-        bounds=[(-12, 12)] * len(origin),
+        bounds=Bounds(-_LIMIT, ceiling),
         options={"maxiter": _STEPS},
     )
     return dict(unflatten(result.x))

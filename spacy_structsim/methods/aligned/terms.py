@@ -41,6 +41,11 @@ class Term(NamedTuple):
     known_as: tuple[Key, ...]
     ties: dict[Key, int]
 
+    def tie_with(self, other: "Term") -> int:
+        """The strongest tie between two terms. A `WordTable` is quicker for many."""
+        meetings = ((self, other), (other, self))
+        return max(x.ties.get(key, 0) for x, y in meetings for key in y.known_as)
+
 
 class Lexicon:
     """Makes terms, under one source of vectors and one user's knowledge, and remembers them."""

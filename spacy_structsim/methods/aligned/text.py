@@ -7,6 +7,7 @@
 Grammar words are left out, so a passive has the words and arcs of its active.
 """
 
+from bisect import bisect_right
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import cached_property
@@ -111,6 +112,15 @@ class Text:
     def is_spelt_like(self, other: "Text") -> bool:
         """Whether the two differ only in letter case, spacing and contractions."""
         return self.wording == other.wording
+
+    def token(self, i: int) -> str:
+        """The token at this place in the Doc. Beyond the text's ends there are full stops."""
+        return self.tokens[i] if self.bounds[0] <= i < self.bounds[1] else "."
+
+    def word_at(self, token: int) -> int:
+        """The word that holds a token, or -1."""
+        word = bisect_right(self.extents, (token, len(self.tokens))) - 1
+        return word if word >= 0 and token < self.extents[word][1] else -1
 
     def between(self, first: int, second: int) -> list[str]:
         """The tokens after one word and before a later one."""

@@ -4,13 +4,14 @@ A rule only proposes a conflict, and lists the clues that it saw. The weights de
 how likely the conflict is to be real. What is plainly a rewording is never proposed.
 """
 
+from spacy_structsim.methods.aligned.conflicts.context import CONTEXT_CLUES, with_context
 from spacy_structsim.methods.aligned.conflicts.operators import operator_conflicts
 from spacy_structsim.methods.aligned.conflicts.pairing import Conflict, Pairing, View
 from spacy_structsim.methods.aligned.conflicts.polarity import polarity_conflicts
 from spacy_structsim.methods.aligned.conflicts.roles import role_conflicts
 from spacy_structsim.methods.aligned.conflicts.words import word_conflicts
 
-__all__ = ["Conflict", "View", "find_conflicts"]
+__all__ = ["CONTEXT_CLUES", "Conflict", "View", "find_conflicts"]
 
 
 def find_conflicts(a: View, b: View) -> list[Conflict]:
@@ -20,5 +21,6 @@ def find_conflicts(a: View, b: View) -> list[Conflict]:
     role_conflicts(pairing)
     word_conflicts(pairing)
     operator_conflicts(pairing)
+    conflicts = with_context(pairing)
     del a.other, b.other  # a cycle would have to wait for the garbage collector
-    return pairing.conflicts
+    return conflicts

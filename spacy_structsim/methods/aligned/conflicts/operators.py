@@ -1,6 +1,6 @@
 """Modals, quantifiers, conditions, questions and tenses that differ."""
 
-from spacy_structsim.methods.aligned.conflicts.pairing import Extent, Pairing, View, amount, both
+from spacy_structsim.methods.aligned.conflicts.pairing import Extent, Pairing, View, both
 from spacy_structsim.methods.aligned.text import Kind, Operator
 
 __all__ = ["operator_conflicts"]
@@ -20,13 +20,12 @@ _DUALS = {"possible": "necessary", "necessary": "possible", "all": "some", "some
 def operator_conflicts(pairing: Pairing) -> None:
     """Report operators with another force than their counterpart, or with none."""
     a, b = pairing.a, pairing.b
-    others = f"others {amount(len(a.loose) + len(b.loose))}"
     kinds = {operator.kind for view in (a, b) for operator in view.text.operators}
     for kind in _KINDS:
         if kind in kinds:
-            _compare(pairing, kind, others)
+            _compare(pairing, kind)
     if "modal" not in kinds and a.text.tenses and b.text.tenses:
-        _compare_tenses(pairing, others)
+        _compare_tenses(pairing)
 
 
 def _force(operator: Operator) -> str:
@@ -34,7 +33,7 @@ def _force(operator: Operator) -> str:
     return _DUALS.get(label, label) if operator.negated else label
 
 
-def _compare(pairing: Pairing, kind: str, others: str) -> None:
+def _compare(pairing: Pairing, kind: str) -> None:
     a, b = pairing.a, pairing.b
     ours, theirs = (
         list({op.token: op for op in view.text.operators if op.kind == kind}.values())
@@ -58,20 +57,20 @@ def _compare(pairing: Pairing, kind: str, others: str) -> None:
         here, there = _extent(a, x), _extent(b, y)
         if _force(x) != _force(y) and not (negation and x.label == y.label):
             forces = _force(x) or "whether", _force(y) or "whether"
-            clues = [both(*forces), *(f"with {force}" for force in forces), others]
-            pairing.report(_KINDS[kind], f"other {kind}", a, here, there, clues)
+            clues = [both(*forces), *(f"with {force}" for force in forces)]
+            pairing.report(_KINDS[kind], f"other {kind}", a, here, there, clues, plain=True)
         elif x.label == "only" and b.firm[y.focus] >= 0 <= a.firm[x.focus] != y.focus:
-            pairing.report("quantifier", "moved only", a, here, there, [others])
+            pairing.report("quantifier", "moved only", a, here, there, plain=True)
     for view, operators in ((a, ours), (b, theirs)):
         for operator in operators:
             if not (kind == "or" and operator.negated):
-                _report_alone(pairing, view, operator, others)
+                _report_alone(pairing, view, operator)
 
 
-def _report_alone(pairing: Pairing, view: View, operator: Operator, others: str) -> None:
+def _report_alone(pairing: Pairing, view: View, operator: Operator) -> None:
     other = view.other
     partner = view.firm[operator.focus]
-    clues = [operator.label or "plain", "focus shared" if partner >= 0 else "focus loose", others]
+    clues = [operator.label or "plain", "focus shared" if partner >= 0 else "focus loose"]
     kinds = {op.kind for op in other.text.operators}
     if operator.kind in kinds:
         clues.append("also said")
@@ -95,7 +94,7 @@ def _extent(view: View, operator: Operator) -> Extent:
     return max(start, operator.token - (" if" in operator.label)), operator.token + 1
 
 
-def _compare_tenses(pairing: Pairing, others: str) -> None:
+def _compare_tenses(pairing: Pairing) -> None:
     a, b = pairing.a, pairing.b
     for i, tense in a.text.tenses.items():
         theirs = b.text.tenses.get(a.firm[i], tense)
@@ -108,6 +107,6 @@ def _compare_tenses(pairing: Pairing, others: str) -> None:
                 a,
                 here,
                 there,
-                [both(tense, theirs).replace("perfect", "past"), others],
+                [both(tense, theirs).replace("perfect", "past")],
             )
             return  # the other verbs of a sentence follow its first

@@ -1,23 +1,23 @@
 """Two texts with their words aligned, as the rules see them."""
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from typing import NamedTuple
 
 from spacy_structsim.methods.aligned.text import Kind, Text
 from spacy_structsim.methods.aligned.ties import Tie
 
-__all__ = ["OPPOSED", "SORTS", "Conflict", "Extent", "Pairing", "View", "amount", "both"]
+__all__ = ["ALIKE", "OPPOSED", "SORTS", "Conflict", "Extent", "Pairing", "View", "amount", "both"]
 
 Extent = tuple[int, int]
 
-_ALIKE = frozenset({Tie.SPELLING, Tie.SYNONYM, Tie.DERIVED, Tie.LISTED, Tie.SAME})
+ALIKE = frozenset({Tie.SPELLING, Tie.SYNONYM, Tie.DERIVED, Tie.LISTED, Tie.SAME})
 OPPOSED = frozenset({Tie.ANTONYM, Tie.USER_ANTONYM, Tie.CONVERSE})
 SORTS: dict[int, str] = {
     **dict.fromkeys(Kind, "noun"), Kind.NAME: "name", Kind.VALUE: "value", Kind.VERB: "verb",
     Kind.MAIN_VERB: "verb", Kind.ADJECTIVE: "adjective", Kind.ADVERB: "adverb",
     Kind.PRONOUN: "pronoun", Kind.RESOLVED: "pronoun", Kind.LINKER: "linker", Kind.FILLER: "linker",
 }  # fmt: skip
-_FIRM = _ALIKE | OPPOSED | {Tie.LOOSE, Tie.KIND, Tie.OPPOSING}
+_FIRM = ALIKE | OPPOSED | {Tie.LOOSE, Tie.KIND, Tie.OPPOSING}
 _FIRM_COSINE = 0.5
 _AMOUNTS = "0 1 2 few few some some".split()  # noqa: SIM905
 
@@ -57,7 +57,7 @@ class View:
         ]
         # Content words that the other text has nowhere, in any plain form.
         self.loose = [
-            i for i in range(count) if ties[i] not in _ALIKE and best[i] < 1 and kinds[i] < linker
+            i for i in range(count) if ties[i] not in ALIKE and best[i] < 1 and kinds[i] < linker
         ]
         self.settled: set[int] = set()  # words that a rule has accounted for
 
@@ -67,10 +67,10 @@ class View:
             return self.other.text.keys.index(self.text.keys[word])
         return self.partners[word]
 
-    def keeps_order(self) -> bool:
+    def keeps_order(self, but: Container[int] = ()) -> bool:
         """Whether the shared content words come in the same order in the other text."""
-        pairs = zip(self.firm, self.text.kinds, strict=True)
-        order = [j for j, kind in pairs if j >= 0 and kind < Kind.RESOLVED]
+        kinds, resolved = self.text.kinds, Kind.RESOLVED
+        order = [j for i, j in enumerate(self.firm) if j >= 0 and kinds[i] < resolved and i not in but]
         return order == sorted(order)
 
     def extent(self, *words: int) -> Extent:
@@ -95,21 +95,15 @@ class View:
 class Pairing:
     """Both views, and the conflicts found so far."""
 
-    __slots__ = ("a", "b", "conflicts", "context", "in_order")
+    __slots__ = ("a", "b", "conflicts", "in_order", "moved", "plain")
 
     def __init__(self, a: View, b: View) -> None:
         self.a, self.b = a, b
         a.other, b.other = b, a
         self.conflicts: list[Conflict] = []
+        self.plain: list[Conflict] = []
+        self.moved: set[int] = set()  # the first text's words that a rule saw change places
         self.in_order = a.keeps_order()
-        unpaired = abs(len(a.loose) - len(b.loose))
-        # A change amid words that are otherwise the same is more likely to be meant.
-        self.context: tuple[str, ...] = (
-            f"extra {amount(unpaired)}",
-            "in order" if self.in_order else "reordered",
-        )
-        edits = len(a.text.vocabulary ^ b.text.vocabulary)
-        self.context += (f"edits {amount((edits + 1) // 2)}",)
 
     def report(
         self,
@@ -124,11 +118,12 @@ class Pairing:
     ) -> None:
         """Propose a conflict between `here`, in `view`, and `there`, in the other text.
 
-        A `plain` one is not doubted for whatever else differs between the texts.
+        A `plain` one is no mere rewording, so it casts no doubt on the others.
         """
         a, b = (here, there) if view is self.a else (there, here)
-        context = () if plain and "edits 0" not in self.context else self.context
-        self.conflicts.append(Conflict(kind, rule, a, b, (*context, *clues)))
+        self.conflicts.append(Conflict(kind, rule, a, b, tuple(clues)))
+        if plain:
+            self.plain.append(self.conflicts[-1])
 
 
 def amount(count: int) -> str:

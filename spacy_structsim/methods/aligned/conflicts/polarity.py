@@ -1,7 +1,7 @@
 """Negations and opposites. Two of them cancel: "not unpaid", or "not small" beside "big"."""
 
 from spacy_structsim.lexicon.wordlists import word_set
-from spacy_structsim.methods.aligned.conflicts.pairing import OPPOSED, SORTS, Pairing, View, amount
+from spacy_structsim.methods.aligned.conflicts.pairing import ALIKE, OPPOSED, SORTS, Pairing, View
 from spacy_structsim.methods.aligned.text import Kind, Operator
 from spacy_structsim.methods.aligned.ties import Tie
 
@@ -39,13 +39,13 @@ def polarity_conflicts(pairing: Pairing) -> None:
         _report_negative_word(pairing)
     for i in opposites:
         j = a.partners[i]
-        clues = [Tie(a.ties[i]).name.lower(), f"others {amount(len(a.loose) + len(b.loose) - 2)}"]
+        clues = [Tie(a.ties[i]).name.lower()]
         if a.best[i] == 1 or b.best[j] == 1:
             clues.append("also said")
         if a.partners[a.text.heads[i]] == b.text.heads[j]:
             clues.append("same head")
         rule = "user antonym" if a.ties[i] == Tie.USER_ANTONYM else "antonym"
-        pairing.report("antonym", rule, a, a.extent(i), b.extent(j), clues)
+        pairing.report("antonym", rule, a, a.extent(i), b.extent(j), clues, plain=True)
 
 
 def _report_negative_word(pairing: Pairing) -> None:
@@ -59,8 +59,7 @@ def _report_negative_word(pairing: Pairing) -> None:
     if len(found) == 1:
         view, i = found[0]
         other, partner = view.other, view.partners[i]
-        clues = [f"others {amount(len(view.loose) + len(other.loose) - (i in view.loose))}"]
-        clues.append("like its partner" if view.firm[i] >= 0 else "unlike")
+        clues = ["like its partner" if view.firm[i] >= 0 else "unlike"]
         clues += [view.text.keys[i], SORTS[view.text.kinds[i]]]
         if any(operator.kind == "not" for operator in other.text.operators):
             clues.append("other negates")
@@ -173,6 +172,12 @@ def _touches_shared(view: View, word: int) -> bool:
     )
 
 
+def _has_synonym(view: View, token: int) -> bool:
+    """ "Dishonest" is read as "not honest", but is also simply the other text's "deceitful"."""
+    whole, other = view.text.lexicon.terms([view.text.tokens[token]])[0], view.other
+    return any(whole.tie_with(other.text.terms[j]) in ALIKE | {Tie.LOOSE} for j in other.loose)
+
+
 def _report_negation(pairing: Pairing, view: View, negation: Operator) -> None:
     other, focus = view.other, negation.focus
     partner = view.counterpart(focus)
@@ -183,8 +188,11 @@ def _report_negation(pairing: Pairing, view: View, negation: Operator) -> None:
     clues = [
         "focus loose" if focus in view.loose else "focus shared",
         "all shared" if shared == 1 else "some shared" if related else "none shared",
-        f"others {amount(len(view.loose) + len(other.loose))}",
     ]
+    if negation.label == "affix" and _has_synonym(view, negation.token):
+        return
+    if len(_negations(view)) == len(_negations(other)):
+        clues.append("as many")
     if negation.label:
         clues.append(negation.label)
     if view.text.tokens[negation.token] == "without":
@@ -199,4 +207,4 @@ def _report_negation(pairing: Pairing, view: View, negation: Operator) -> None:
     if any(operator.kind in ("question", "if") for operator in view.text.operators):
         clues.append("unasserted")
     there = other.extent(partner) if partner >= 0 else None
-    pairing.report("negation", "negation", view, _extent(view, negation), there, clues)
+    pairing.report("negation", "negation", view, _extent(view, negation), there, clues, plain=True)

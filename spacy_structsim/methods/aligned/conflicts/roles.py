@@ -85,7 +85,6 @@ def _report_mark(pairing: Pairing, word: int, ours: str, theirs: str) -> None:
         extents.append(view.extent(i, *linkers))
     clues = [
         both(_general(ours), _general(theirs)),
-        f"others {amount(len(a.loose) + len(b.loose))}",
     ]
     rule = (
         "opposite"
@@ -94,7 +93,7 @@ def _report_mark(pairing: Pairing, word: int, ours: str, theirs: str) -> None:
         if both(ours, theirs) in _EXCLUSIVE
         else "other"
     )
-    pairing.report("direction", f"{rule} relation", a, extents[0], extents[1], clues)
+    pairing.report("direction", f"{rule} relation", a, extents[0], extents[1], clues, plain=rule != "other")
 
 
 def _general(family: str) -> str:
@@ -113,7 +112,6 @@ def _report_move(
     (family, _, head), (their_family, _, their_head) = ours[0], theirs[0]
     clues = [
         SORTS[a.text.kinds[word]],
-        f"others {amount(len(a.loose) + len(b.loose))}",
         "heads firm" if min(a.firm[head], a.firm[their_head]) >= 0 else "heads loose",
     ]
     here, there = (
@@ -140,4 +138,5 @@ def _report_move(
         f"block {amount(len(block))}",
     ]
     a.settled.update(block)
+    pairing.moved.update(block)
     pairing.report("role_swap" if family in ROLES else "attachment", "move", a, here, there, clues)

@@ -7,7 +7,7 @@ words took each other's roles; the surface says whether they took each other's p
 from collections import defaultdict
 from itertools import combinations
 
-from spacy_structsim.methods.aligned.conflicts.pairing import SORTS, Pairing, View, amount
+from spacy_structsim.methods.aligned.conflicts.pairing import ALIKE, OPPOSED, SORTS, Pairing, View, amount
 from spacy_structsim.methods.aligned.conflicts.slots import (
     ROLES,
     TWO_WAY,
@@ -16,12 +16,16 @@ from spacy_structsim.methods.aligned.conflicts.slots import (
     Slots,
 )
 from spacy_structsim.methods.aligned.text import Kind
+from spacy_structsim.methods.aligned.ties import Tie
 
 __all__ = ["report_swaps", "shared_blocks"]
 
 _DIRECTIONS = frozenset({"to", "from", "before", "above", "in_front_of", "because", "if"})
 _ARTICLES = frozenset({"the", "a", "an", "``", "''", '"', "“", "”", "-"})
+_COMMAS = frozenset({",", "and", "or"})
 _JOINERS = frozenset({"and", "or", "nor", ",", "&", "/", "-", "vs", "versus"}) | _ARTICLES
+_ANYWHERE = -2  # in place of a slot's head
+_LEVELS = ["displaced afar", "displaced", "exchanged roughly", "exchanged loosely", "exchanged", "reversed"]
 _MOST_MOVED = 12  # blocks whose pairs are examined
 
 
@@ -47,7 +51,7 @@ def shared_blocks(view: View) -> dict[int, range]:
 def _gap(view: View, word: int) -> bool:
     """Whether a conjunction or a sentence's end follows the word."""
     between = view.text.between(word, word + 1)
-    return bool(between) and between[0] in ("and", "or", ".", "by")
+    return bool(between) and between[0] in ("and", "or", ".", "by", "if", "unless", "than", "to")
 
 
 def _swaps(
@@ -58,7 +62,7 @@ def _swaps(
     levels: dict[tuple[range, range], str] = {}
     for (i, j), level in sorted(_role_exchanges(a, blocks, lost, gained).items()):
         if blocks[i] != blocks[j]:
-            levels[blocks[i], blocks[j]] = max(level, levels.get((blocks[i], blocks[j]), ""))
+            levels[blocks[i], blocks[j]] = max(level, levels.get((blocks[i], blocks[j]), level), key=_LEVELS.index)
     if not pairing.in_order:
         phrases = [p for p in dict.fromkeys(blocks.values()) if not a.settled.issuperset(p)]
         for first, second in combinations(phrases[:_MOST_MOVED], 2):
@@ -72,10 +76,10 @@ def _swaps(
     for (first, second), level in levels.items():
         if not _are_listed(a, first, second):
             frames = _frames(a, first, second) if a.firm[first[0]] > a.firm[second[0]] else -1
-            found.append((-frames, level == "displaced", first[0], second[0], first, second, level))
+            found.append((level[:2] != "ex", -frames, level[:2] == "di", first[0], second[0], first, second, level))
     return {
         (first, second): [level, f"frames {-frames}" if frames < 1 else "uncrossed"]
-        for frames, *_, first, second, level in sorted(found, key=lambda item: item[:4])
+        for _, frames, *_, first, second, level in sorted(found, key=lambda item: item[:5])
     }
 
 
@@ -88,6 +92,8 @@ def _role_exchanges(
     for word in changed:
         for slot in gained.get(word, ()):
             takers[slot].append(word)
+            if slot[1] and slot[0] not in VAGUE | ROLES:
+                takers[slot[0], True, _ANYWHERE].append(word)
     levels: dict[tuple[int, int], str] = {}
     for word in changed:
         won = gained.get(word, set())
@@ -97,12 +103,20 @@ def _role_exchanges(
                 continue
             if other in blocks and (family, False, other) in won:
                 levels[min(word, other), max(word, other)] = "reversed"
-            for taker in takers.get(slot, ())[:4]:
-                mutual = any(s[1] or s[2] == other for s in won & lost.get(taker, set()))
-                level = "exchanged" + " loosely" * (other < 0) if mutual else "displaced"
+            rivals = takers.get(slot) or takers.get((family, True, _ANYWHERE), ())
+            for taker in rivals[:4]:
+                left = lost.get(taker, set())
+                if slot not in gained[taker]:
+                    level = "displaced afar"
+                elif any(s[1] or s[2] == other for s in won & left):
+                    level = "exchanged" + " loosely" * (other < 0)
+                elif family in ROLES and all(any(s[1:] == slot[1:] for s in x) for x in (won, left)):
+                    level = "exchanged roughly"
+                else:
+                    level = "displaced"
                 if taker != word:
                     pair = min(word, taker), max(word, taker)
-                    levels[pair] = max(levels.get(pair, ""), level)
+                    levels[pair] = max(levels.get(pair, level), level, key=_LEVELS.index)
     return levels
 
 
@@ -129,32 +143,51 @@ def _frames(a: View, first: range, second: range) -> int:
     """Of the four tokens beside two phrases, how many stand beside the other in the other text."""
     ours = _neighbours(a, first[0], first[-1]) + _neighbours(a, second[0], second[-1])
     theirs = [w for p in (second, first) for w in _neighbours(a.other, a.firm[p[0]], a.firm[p[-1]])]
-    count = sum(x == y for x, y in zip(ours, theirs, strict=True))
-    return min(
-        4,
-        count
-        + 2
-        * (len(first) + len(second) < 5 and first.stop == second.start and a.touches(first[-1])),
+    count = sum(_is_same_token(a, x, y) for x, y in zip(ours, theirs, strict=True))
+    touching = (
+        len(first) + len(second) < 5
+        and first.stop == second.start
+        and a.touches(first[-1])
+        and a.firm[second[-1]] + 1 == a.firm[first[0]]
     )
+    return min(4, count + 2 * touching)
 
 
-def _neighbours(view: View, first: int, last: int) -> tuple[str, str]:
+def _is_same_token(view: View, ours: int, theirs: int) -> bool:
+    """Whether two tokens are equal, or are in words that are each other's counterparts."""
+    text, other = view.text, view.other.text
+    if text.token(ours) == other.token(theirs):
+        return True
+    word = text.word_at(ours)
+    return word >= 0 and 0 <= view.firm[word] == other.word_at(theirs)
+
+
+def _neighbours(view: View, first: int, last: int) -> tuple[int, int]:
     text = view.text
     before, after = text.extents[first][0] - 1, text.extents[last][1]
     while before >= text.bounds[0] and text.tokens[before] in _ARTICLES:
         before -= 1
     while after < text.bounds[1] and text.tokens[after] in _ARTICLES:
         after += 1
-    return (
-        text.tokens[before] if before >= text.bounds[0] else ".",
-        text.tokens[after] if after < text.bounds[1] else ".",
-    )
+    return before, after
 
 
 def _are_listed(view: View, first: range, second: range) -> bool:
     """Whether two phrases are plainly items of one list, whatever the parser made of it."""
     between = view.text.between(first[-1], second[0])
     return _JOINERS.issuperset(between) and not {"and", "or", "nor", "&"}.isdisjoint(between)
+
+
+def _share_a_list(view: View, first: range, second: range) -> bool:
+    """ "*Ann*, Bo, *Cy* and Di": only commas and more items stand between the two."""
+    text = view.text
+    between = text.between(first[-1], second[0])
+    if not between or between[0] not in _COMMAS or not _COMMAS.intersection(between[-2:]):
+        return False
+    after = text.tokens[text.extents[second[-1]][1] : text.bounds[1]]
+    return not {"and", "or"}.isdisjoint((*between, *after)) and not any(
+        SORTS[kind] in ("verb", "linker") for kind in text.kinds[first.stop : second.start]
+    )
 
 
 def _report_swap(
@@ -165,6 +198,7 @@ def _report_swap(
     if sum(a.settled.issuperset(phrase) for phrase in (first, second)) > (clues[1] == "frames 4"):
         return
     a.settled.update(words)
+    pairing.moved.update(words)
     tops = [_top(a, phrase) for phrase in (first, second)]
     slots = [slot for i in tops for side in (lost, gained) for slot in side.get(i, ())]
     families = {family for family, is_dependent, _ in slots if is_dependent}
@@ -181,7 +215,6 @@ def _report_swap(
         "like sorts" if sorts[0] == sorts[1] else "unlike sorts",
         f"apart {amount(len(between))}",
         f"longest {amount(max(len(first), len(second)))}",
-        "plain" if plain else f"others {amount(len(a.loose) + len(b.loose))}",
         *(f"of {sort}" for sort in sorted(set(sorts))),
         *(f"by {group}" for group in sorted(groups)),
     ]
@@ -189,8 +222,20 @@ def _report_swap(
         clues.append(f"across {between[0]}")
     if a.text.heads[tops[0]] == a.text.heads[tops[1]]:
         clues.append("siblings")
+    if plain:
+        clues.append("plain")
+    if _share_a_list(a, first, second):
+        clues.append("in a list")
+    terms = [a.text.terms[i] for i in tops]
+    if terms[0].tie_with(terms[1]) in ALIKE | {Tie.LOOSE}:
+        clues.append("synonyms")
+    heads = {head for _, is_dependent, head in slots if is_dependent and head not in words}
+    if len(heads) == 1:
+        head = heads.pop()
+        tie = a.ties[head] if head >= 0 else Tie.NONE
+        clues.append("same head" if tie == Tie.SAME else "like head" if tie in ALIKE else "opposite head" if tie in OPPOSED else "other head")
     there = b.extent(*(a.firm[i] for i in words))
-    pairing.report(kind, "swap", a, a.extent(*words), there, clues, plain=plain)
+    pairing.report(kind, "swap", a, a.extent(*words), there, clues)
 
 
 def _top(view: View, phrase: range) -> int:

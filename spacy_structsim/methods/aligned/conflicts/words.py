@@ -10,7 +10,6 @@ from spacy_structsim.methods.aligned.conflicts.pairing import (
     SORTS,
     Pairing,
     View,
-    amount,
 )
 from spacy_structsim.methods.aligned.text import Kind
 from spacy_structsim.methods.aligned.ties import Tie
@@ -45,10 +44,20 @@ def word_conflicts(pairing: Pairing) -> None:
     places = [(_shared_place(a, i, j), i, j) for i, j in options]
     used_a, used_b = set(), set()
     for place, i, j in sorted(places, key=lambda item: (-len(item[0]), item[1:])):
-        if place not in ([], ["aligned"]) and i not in used_a and j not in used_b:
+        if (place not in ([], ["aligned"]) or _are_rivals(a, i, j, ours, theirs)) and i not in used_a and j not in used_b:
             used_a.add(i)
             used_b.add(j)
-            _report_replacement(pairing, i, j, place, len(ours) + len(theirs) - 2)
+            _report_replacement(pairing, i, j, place)
+
+
+def _are_rivals(a: View, i: int, j: int, ours: list[int], theirs: list[int]) -> bool:
+    """Wherever they stand, "elbow" rules out "hip", and each text's one new name the other's."""
+    if a.partners[i] == j and a.ties[i] == Tie.CONTRAST:
+        return True
+    return all(
+        {view.text.heads[k] if view.text.kinds[view.text.heads[k]] == Kind.NAME else k for k in words if view.text.kinds[k] == Kind.NAME} == {word}
+        for view, words, word in ((a, ours, i), (a.other, theirs, j))
+    )
 
 
 def _compare_pronouns(pairing: Pairing, i: int, j: int) -> None:
@@ -56,7 +65,7 @@ def _compare_pronouns(pairing: Pairing, i: int, j: int) -> None:
     a, b = pairing.a, pairing.b
     classes = {_PRONOUNS.get(view.text.tokens[view.extent(k)[0]]) for view, k in ((a, i), (b, j))}
     if len(classes) == 2 and None not in classes:
-        pairing.report("entity", "other pronoun", a, a.extent(i), b.extent(j))
+        pairing.report("entity", "other pronoun", a, a.extent(i), b.extent(j), plain=True)
 
 
 def _is_rounded(first: Value, second: Value) -> bool:
@@ -78,7 +87,7 @@ def _report_number(pairing: Pairing, i: int, j: int) -> None:
     if ours is None or theirs is None:
         return
     spoken = [view.text.tokens[slice(*view.extent(k))] for view, k in ((a, i), (b, j))]
-    clues = [*_shared_place(a, i, j), f"others {amount(max(0, len(a.loose) + len(b.loose) - 2))}"]
+    clues = _shared_place(a, i, j)
     if ours.kind == theirs.kind:
         if ours.kind == "date" and all(
             "?" in pair or pair[0] == pair[1]
@@ -96,7 +105,7 @@ def _report_number(pairing: Pairing, i: int, j: int) -> None:
     if a.best[i] == 1 or b.best[j] == 1:
         clues.append("also said")
     kind = "entity" if ours.kind == "code" and ours.value[0].isalpha() else "number"
-    pairing.report(kind, "number", a, a.extent(i), b.extent(j), clues)
+    pairing.report(kind, "number", a, a.extent(i), b.extent(j), clues, plain=True)
 
 
 def _replaceable(view: View) -> list[int]:
@@ -128,7 +137,7 @@ def _shared_place(a: View, i: int, j: int) -> list[str]:
     return place
 
 
-def _report_replacement(pairing: Pairing, i: int, j: int, place: list[str], others: int) -> None:
+def _report_replacement(pairing: Pairing, i: int, j: int, place: list[str]) -> None:
     a, b = pairing.a, pairing.b
     ours, theirs = a.text.terms[i], b.text.terms[j]
     sorts = SORTS[a.text.kinds[i]], SORTS[b.text.kinds[j]]
@@ -143,7 +152,6 @@ def _report_replacement(pairing: Pairing, i: int, j: int, place: list[str], othe
     clues = [
         sort,
         f"place {len(place) - aligned}",
-        f"others {amount(others)}",
         f"valence {min(3, int(abs(ours.valence - theirs.valence) * 10))}",
         f"size {min(2, int(3 * min(ours.size, theirs.size)))}",
     ]
@@ -162,4 +170,9 @@ def _report_replacement(pairing: Pairing, i: int, j: int, place: list[str], othe
     if sort == "noun" and not all(load_wordnet().senses(t.key, "n") for t in (ours, theirs)):
         clues.append("unlisted")
     kind = "substitution" if {"verb", "adjective", "adverb"} >= set(sorts) else "entity"
-    pairing.report(kind, "replacement", a, a.phrase(i), b.phrase(j), clues)
+    rival = sort == "name" or (aligned and a.ties[i] == Tie.CONTRAST)
+    if rival:
+        clues = [c for c in clues if not c.startswith(("over", "valence"))]
+    import os
+    plain = rival or len(place) - aligned >= int(os.environ.get("PL", 9))
+    pairing.report(kind, "rival" if rival else "replacement", a, a.phrase(i), b.phrase(j), clues, plain=plain)
