@@ -23,6 +23,7 @@ __all__ = [
     "Vectors",
     "WordLlamaVectors",
     "check_source",
+    "checked_rows",
     "spellings",
 ]
 
@@ -47,6 +48,26 @@ def check_source(source: Any) -> None:
             "A source of your own needs a `name` string, and a call that turns a list of words "
             f"into an array with one row for each. Got {source!r}."
         )
+
+
+def checked_rows(source: Vectors, words: Sequence[str]) -> Table:
+    """The source's rows for `words`. Raises unless there is one row of finite numbers for each."""
+    rows = source(words)
+    try:
+        table = np.asarray(rows, np.float32)
+    except (TypeError, ValueError):
+        fault = "it gave something other than a table of numbers"
+    else:
+        if table.ndim != 2 or len(table) != len(words) or not table.shape[1]:
+            fault = f"the shape was {table.shape}"
+        elif not np.isfinite(table).all():
+            fault = "it gave NaN or infinity"
+        else:
+            return table
+    raise SettingsError(
+        f"The vectors {source.name!r} must return one row of finite numbers for each word, "
+        f"with zeros for unknown ones. For {len(words)} words {fault}."
+    )
 
 
 def spellings(word: str) -> tuple[str, ...]:
@@ -168,13 +189,7 @@ class UnitVectors:
     def _look_up(self, phrases: list[str]) -> Table:
         parts = [phrase.split() or ["the"] for phrase in phrases]  # any word gives the width
         words = list(chain.from_iterable(parts))
-        table = np.asarray(self._source(words), np.float32)
-        if table.ndim != 2 or len(table) != len(words) or not np.isfinite(table).all():
-            raise SettingsError(
-                f"The vectors {self._source.name!r} must return one row of finite numbers for each "
-                f"word, with zeros for unknown ones. For {len(words)} words the shape was "
-                f"{table.shape}."
-            )
+        table = checked_rows(self._source, words)
         table = np.add.reduceat(table, list(accumulate(map(len, parts[:-1]), initial=0)))
         table[[not phrase.strip() for phrase in phrases]] = 0.0
         lengths = np.linalg.norm(table, axis=1, keepdims=True)

@@ -9,7 +9,12 @@ from spacy.vocab import Vocab
 
 from spacy_structsim.errors import InputError, SettingsError
 from spacy_structsim.lexicon.vector_files import GensimVectors
-from spacy_structsim.lexicon.vectors import SpacyVectors, UnitVectors, WordLlamaVectors
+from spacy_structsim.lexicon.vectors import (
+    SpacyVectors,
+    UnitVectors,
+    WordLlamaVectors,
+    checked_rows,
+)
 
 
 def test_wordllama_knows_what_is_alike():
@@ -129,3 +134,24 @@ def test_a_source_with_bad_rows_is_named(rows):
     source.name = "mine"
     with pytest.raises(SettingsError, match="'mine' must return one row"):
         UnitVectors(source)(["a"])
+
+
+@pytest.mark.parametrize(
+    ("rows", "fault"),
+    [
+        ([[1.0]], "shape was"),
+        ([1.0, 2.0], "shape was"),
+        ([[], []], "shape was"),
+        (None, "shape was"),
+        ([[1.0], [np.nan]], "NaN"),
+        ([[1.0], [1.0, 2.0]], "other than a table"),
+        ({"dog": [1.0]}, "other than a table"),
+    ],
+)
+def test_rows_of_the_wrong_kind_are_refused(rows, fault):
+    def source(words):
+        return rows
+
+    source.name = "mine"
+    with pytest.raises(SettingsError, match=f"'mine'.*{fault}"):
+        checked_rows(source, ["dog", "cat"])
