@@ -17,8 +17,7 @@ from zlib import crc32
 import numpy as np
 from numpy.typing import NDArray
 
-from spacy_structsim.errors import SettingsError
-from spacy_structsim.lexicon.vectors import Vectors
+from spacy_structsim.lexicon.vectors import Vectors, checked_rows
 from spacy_structsim.methods.base import Passage
 
 __all__ = ["Keys", "joined", "keys_of", "unit"]
@@ -97,11 +96,7 @@ def _sums(
 
     rows: dict[str, int] = {}
     columns = [rows.setdefault(word, len(rows)) for word in chain.from_iterable(words)]
-    table = np.asarray(source(list(rows)), np.float32)
-    if table.ndim != 2 or len(table) != len(rows) or not np.isfinite(table).all():
-        raise SettingsError(
-            f"The vectors {source.name!r} must return one row of finite numbers for each word."
-        )
+    table = checked_rows(source, list(rows))
     starts = list(accumulate(map(len, words), initial=0))
     shares = np.array(list(chain.from_iterable(weights)), np.float32)
     sums = csr_array((shares, columns, starts), (len(words), len(rows))) @ table
