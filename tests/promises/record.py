@@ -9,11 +9,13 @@ import json
 import os
 import sys
 from pathlib import Path
+from unittest.mock import patch
 
 import spacy
 from spacy.tokens import DocBin
 
 import spacy_structsim
+from spacy_structsim.tasks.corpus import neighbours
 from tests.promises import samples
 from tests.promises.interface import broken, describe
 from tests.promises.sample_texts import PARSES, build
@@ -40,14 +42,20 @@ def record_interface():
     write_json(path, now)
 
 
+def write_index(nlp, path):
+    index = spacy_structsim.Index(nlp)
+    index.add(list(TEXTS.values()), list(TEXTS))
+    index.to_disk(path)
+
+
 def record_samples(name):
     folder = samples.FOLDER / name
     folder.mkdir(parents=True)  # never over an earlier release's
     os.chdir(folder)
     nlp = spacy_structsim.load(aligned={"weights": "v1"})
-    index = spacy_structsim.Index(nlp)
-    index.add(list(TEXTS.values()), list(TEXTS))
-    index.to_disk("index")
+    write_index(nlp, "index")
+    with patch.object(neighbours, "EXACT", 0):  # as a large index is written
+        write_index(nlp, "index_with_graph")
 
     a = [f"The big red {thing} is here." for thing in THINGS]
     b = [x.replace("red", words) for words in ("green", "red wooden") for x in a]

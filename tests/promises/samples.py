@@ -45,8 +45,8 @@ def read_docs(folder):
     return {f"{a} {b}": round(docs[a]._.struct_similarity(docs[b]), 5) for a, b in PAIRS}
 
 
-def read_index(folder, nlp):
-    index = Index.from_disk(folder / "index", nlp)
+def read_index(folder, nlp, name="index"):
+    index = Index.from_disk(folder / name, nlp)
     return {
         f"{query} {hit.id!r} {hit.text}": round(hit.score, 5)
         for query in QUERIES

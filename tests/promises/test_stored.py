@@ -2,11 +2,13 @@
 
 import json
 import shutil
+import warnings
 
 import pytest
 import spacy
+import usearch.index
 
-from spacy_structsim import Index, StructSimError
+from spacy_structsim import Index, StructSimError, StructSimWarning
 from spacy_structsim.drs import build as drs_build
 from spacy_structsim.drs.structure import RULES_VERSION
 from spacy_structsim.pipeline import storage
@@ -35,14 +37,34 @@ def test_stored_docs_have_their_structure(folder):
     assert any(link.type == "S" and link.left.text == "man" for link in doc._.struct_links)
 
 
-def test_an_index_gives_its_hits_and_takes_more(folder, nlp, tmp_path):
-    assert samples.read_index(folder, nlp) == expected(folder, "index")
-    index = Index.from_disk(folder / "index", nlp)
+@pytest.mark.parametrize("name", ["index", "index_with_graph"])
+def test_an_index_gives_its_hits_and_takes_more(folder, nlp, tmp_path, name):
+    assert samples.read_index(folder, nlp, name) == expected(folder, "index")
+    index = Index.from_disk(folder / name, nlp)
     index.add(["The ferry leaves at noon."], ["ferry"])
     index.to_disk(tmp_path / "index")
+    if name == "index_with_graph":
+        assert len(usearch.index.Index.restore(str(tmp_path / "index/graph.usearch"))) == 5
     again = Index.from_disk(tmp_path / "index", nlp)
     assert again.search("The boat departs at noon.", 1)[0].id == "ferry"
     assert again.search("Ann sold 3 laptops.", 1, shortlist=2)[0].id == 7
+
+
+def test_a_graph_that_usearch_no_longer_reads_is_built_again(folder, nlp, tmp_path, monkeypatch):
+    load = usearch.index.Index.load
+
+    def load_as_another_version(graph, data):
+        start = data.index(b"usearch") + len(b"usearch")  # of the major version
+        load(graph, data[:start] + b"\xff" + data[start + 1 :])
+
+    with monkeypatch.context() as patch, pytest.warns(StructSimWarning, match="built again"):
+        patch.setattr(usearch.index.Index, "load", load_as_another_version)
+        index = Index.from_disk(folder / "index_with_graph", nlp)
+    assert index.search("Computers", 1, shortlist=1)[0].id == 7
+    index.to_disk(tmp_path)
+    with warnings.catch_warnings():
+        warnings.simplefilter("error", StructSimWarning)
+        assert len(Index.from_disk(tmp_path, nlp)) == len(index)
 
 
 def test_all_opens_under_later_rules_and_with_more_weights(folder, make_nlp, monkeypatch):

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from spacy_structsim.tasks.corpus.keys import unit
 
-__all__ = ["EXACT", "earlier_neighbours", "extend", "largest", "new_graph"]
+__all__ = ["EXACT", "earlier_neighbours", "extend", "largest", "load_graph", "new_graph"]
 
 EXACT = 30_000  # vectors
 _BLOCK = 512  # rows compared at once
@@ -25,6 +25,16 @@ def extend(graph: Any, vectors: NDArray[np.int8]) -> None:
     """Add the rows that the graph lacks. One thread builds the same graph every time."""
     if len(graph) < len(vectors):
         graph.add(np.arange(len(graph), len(vectors)), vectors[len(graph) :], threads=1)
+
+
+def load_graph(data: bytes, vectors: NDArray[np.int8]) -> Any:
+    """The saved graph of these vectors, or None if the installed USearch cannot read it."""
+    graph = new_graph(vectors.shape[1])
+    try:
+        graph.load(data)
+    except (RuntimeError, ValueError):
+        return None
+    return graph if (len(graph), graph.ndim) == vectors.shape else None
 
 
 def largest(scores: NDArray[Any], count: int) -> NDArray[np.intp]:

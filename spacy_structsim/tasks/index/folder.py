@@ -3,20 +3,22 @@
 import io
 import json
 import os
+import warnings
 from hashlib import sha256
 from itertools import accumulate, pairwise
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 from spacy.language import Language
 from thinc.api import Model, to_numpy
 
 from spacy_structsim.atomic import atomic_folder, check_target
-from spacy_structsim.errors import ArgumentTypeError, InputError, SettingsError
+from spacy_structsim.errors import ArgumentTypeError, InputError, SettingsError, StructSimWarning
 from spacy_structsim.pipeline.components import StructLinks
 from spacy_structsim.pipeline.settings import METHODS
-from spacy_structsim.tasks.corpus.neighbours import new_graph
+from spacy_structsim.tasks.corpus.neighbours import extend, load_graph, new_graph
 from spacy_structsim.tasks.corpus.reading import Id
 from spacy_structsim.tasks.index.shortlist import Shortlist
 from spacy_structsim.tasks.texts import component_of
@@ -132,12 +134,25 @@ def read(path: PathLike, nlp: Language) -> Contents:
         name: np.load(io.BytesIO(content(file)), allow_pickle=False)
         for file, name in _ARRAYS.items()
     }
-    graph = None
-    if _GRAPH in manifest["files"]:
-        graph = new_graph(arrays["vectors"].shape[1])
-        graph.load(content(_GRAPH))
+    graph = (
+        _graph(path, content(_GRAPH), arrays["vectors"]) if _GRAPH in manifest["files"] else None
+    )
     shortlist = Shortlist(arrays, graph)
     return Contents(entries["ids"], entries["rows"], entries["texts"], records, shortlist)
+
+
+def _graph(path: PathLike, data: bytes, vectors: NDArray[np.int8]) -> Any:
+    """The file's format is USearch's to change, so it is only a cache of the vectors."""
+    graph = load_graph(data, vectors)
+    if graph is None:
+        warnings.warn(
+            f"This version of USearch cannot read the graph of the index {path}, so it is built "
+            "again. Save the index to keep the new one.",
+            StructSimWarning,
+            stacklevel=4,
+        )
+        extend(graph := new_graph(vectors.shape[1]), vectors)
+    return graph
 
 
 def _check_origin(path: PathLike, manifest: dict[str, Any], nlp: Language) -> None:

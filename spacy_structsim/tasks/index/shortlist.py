@@ -49,7 +49,7 @@ class Shortlist:
             "postings": np.insert(self.postings, self.postings.searchsorted(postings), postings),
         }
         graph = self.graph
-        if len(arrays["vectors"]) > neighbours.EXACT:
+        if graph is not None or len(arrays["vectors"]) > neighbours.EXACT:
             if graph is None or len(graph) != size:  # or an interrupted call left rows in it
                 graph = new_graph(keys.vectors.shape[1])
             extend(graph, arrays["vectors"])
