@@ -9,7 +9,9 @@ from itertools import accumulate, pairwise
 from spacy.attrs import DEP, HEAD, LEMMA, ORTH, POS, SPACY, TAG
 from spacy.tokens import Doc
 
-__all__ = ["Parse"]
+__all__ = ["SUBJECTS", "Parse"]
+
+SUBJECTS = ("nsubj", "nsubjpass", "csubj", "csubjpass")
 
 _COLUMNS = [ORTH, LEMMA, TAG, DEP, HEAD, SPACY, POS]
 
@@ -123,6 +125,15 @@ class Parse:
     def word_after(self, token: int) -> str:
         """The next word in lower case, or "" at the end."""
         return self.lower[token + 1] if token + 1 < len(self.lower) else ""
+
+    def word_before(self, token: int) -> str:
+        """The previous word in lower case, or "" at the start."""
+        return self.lower[token - 1] if token > 0 else ""
+
+    def text(self, start: int, end: int) -> str:
+        """These tokens as they were written, with any space after the last."""
+        pairs = zip(self.words[start:end], self.spaces[start:end], strict=True)
+        return "".join([word + " " if space else word for word, space in pairs])
 
     def offsets(self) -> list[int]:
         """The character offset of each token, and then the length of the text."""

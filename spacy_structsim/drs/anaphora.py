@@ -2,11 +2,12 @@
 
 from bisect import bisect_right
 
-from spacy_structsim.drs.draft import SUBJECTS, Draft
+from spacy_structsim.drs.draft import Draft
 from spacy_structsim.drs.referents import GENDERS
 from spacy_structsim.drs.scope import Scopes
 from spacy_structsim.lexicon.morphology import noun_class
 from spacy_structsim.lexicon.wordlists import word_set, word_table
+from spacy_structsim.parse import SUBJECTS
 
 __all__ = ["resolve_pronouns"]
 
@@ -16,7 +17,10 @@ _PLURALS = word_set("grammar", "plural nouns")
 
 # Salience, in the manner of Lappin and Leass (1994): grammatical role first, then recency.
 _ROLE_SALIENCE = {"nsubj": 3.0, "nsubjpass": 3.0, "dobj": 2.0, "dative": 1.5, "pobj": 1.0}
+_OTHER_ROLE = 0.5
 _SAME_ROLE = 1.0
+_AGREEMENT = 4.0
+_REFLEXIVE_PARTNER = 10.0
 _PER_SENTENCE = 2.0
 _PER_WORD = 0.01
 _REACH = 80  # tokens
@@ -66,10 +70,10 @@ def _antecedents(
         if not _accessible(scopes, scopes.home[i], scopes.inner[parse.heads[pronoun]]):
             continue
         salience = (
-            _ROLE_SALIENCE.get(dep, 0.5)
+            _ROLE_SALIENCE.get(dep, _OTHER_ROLE)
             + _SAME_ROLE * (dep == parse.deps[pronoun])
-            + 4 * fit
-            + 10 * (reflexive and i in partners)
+            + _AGREEMENT * fit
+            + _REFLEXIVE_PARTNER * (reflexive and i in partners)
             - _PER_SENTENCE * (here - _sentence(draft, i))
             - _PER_WORD * (pronoun - i)
         )

@@ -1,9 +1,10 @@
 """Who does what to whom: the arguments of each predicate, spoken or understood."""
 
-from spacy_structsim.drs.draft import NOMINAL, SUBJECTS, Draft
+from spacy_structsim.drs.draft import NOMINAL, Draft
 from spacy_structsim.drs.referents import is_animate
 from spacy_structsim.drs.roles import role_of
 from spacy_structsim.lexicon.wordlists import word_set
+from spacy_structsim.parse import SUBJECTS
 
 __all__ = ["add_clauses", "add_role"]
 

@@ -1,7 +1,8 @@
 """One structure for one meaning: constructions whose grammatical head says nothing itself."""
 
-from spacy_structsim.drs.draft import NOMINAL, SUBJECTS, Draft
+from spacy_structsim.drs.draft import NOMINAL, Draft
 from spacy_structsim.lexicon.wordlists import word_groups, word_set, word_table
+from spacy_structsim.parse import SUBJECTS
 
 __all__ = ["simplify_constructions"]
 
@@ -10,6 +11,7 @@ _RAISING_PASSIVES = word_set("grammar", "raising in the passive")
 _LIGHT = {(verb, noun): meant for verb, noun, meant in word_groups("grammar", "light verbs")}
 _LIGHT_VERBS = frozenset(verb for verb, _ in _LIGHT)
 _IMPERSONAL = word_set("grammar", "impersonal verbs")
+_ONLY_AS = {"go": "going", "use": "used", "get": "got"}  # the forms in which these verbs raise
 
 
 def simplify_constructions(draft: Draft) -> None:
@@ -19,7 +21,8 @@ def simplify_constructions(draft: Draft) -> None:
             if concept in ("be", "do", "have"):
                 _tag_question(draft, i)
             if concept == "be" and draft.sorts[i]:
-                _ = _cleft(draft, i) or _pseudo_cleft(draft, i) or _existential(draft, i)
+                if not (_cleft(draft, i) or _pseudo_cleft(draft, i)):
+                    _existential(draft, i)
                 _adjectival_copula(draft, i)
             if concept in _LIGHT_VERBS:
                 _light_verb(draft, i)
@@ -70,12 +73,12 @@ def _pseudo_cleft(draft: Draft, copula: int) -> bool:
     return True
 
 
-def _existential(draft: Draft, copula: int) -> bool:
+def _existential(draft: Draft, copula: int) -> None:
     """ "There is a cat on the mat" is "a cat is on the mat"; "there is a cat purring" purrs."""
     parse = draft.parse
     thing = parse.child(copula, "attr", "nsubj")
     if thing is None or parse.child(copula, "expl") is None:
-        return False
+        return
     parse.deps[thing] = "nsubj"
     clause = parse.child(thing, "acl", "relcl")
     if clause is not None and not draft.has_word(clause, "to"):
@@ -89,7 +92,6 @@ def _existential(draft: Draft, copula: int) -> bool:
         for prep in parse.all_children(thing, "prep")[-1:]:
             if parse.lower[prep] not in ("of", "with", "for", "about"):
                 parse.attach(prep, copula, "prep")
-    return True
 
 
 def _adjectival_copula(draft: Draft, copula: int) -> None:
@@ -163,9 +165,6 @@ def _raising(draft: Draft, word: int) -> None:
     draft.merge(word, clause)
     draft.raised[clause] = (_RAISING[concept], word)
     parse.attach(clause, word, "xcomp")
-
-
-_ONLY_AS = {"go": "going", "use": "used", "get": "got"}
 
 
 def _infinitive(draft: Draft, head: int) -> int | None:

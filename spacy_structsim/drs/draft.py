@@ -1,11 +1,10 @@
 """A structure under construction, and the questions about the parse that all rules ask."""
 
 from spacy_structsim.drs.structure import Doubt, Value
-from spacy_structsim.parse import Parse
+from spacy_structsim.parse import SUBJECTS, Parse
 
-__all__ = ["NOMINAL", "SUBJECTS", "Draft"]
+__all__ = ["NOMINAL", "Draft"]
 
-SUBJECTS = ("nsubj", "nsubjpass", "csubj", "csubjpass")
 NOMINAL = frozenset({"entity", "name", "pronoun", "value"})
 _LONGEST_CHAIN = 8  # of words that stand for one another: "is going to have to be able to go"
 

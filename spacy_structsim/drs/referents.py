@@ -140,7 +140,7 @@ def _relative_pronoun(draft: Draft, verb: int) -> None:
 def _partitive(draft: Draft, part: int) -> None:
     """ "Some of the users" and "a lot of users" are about users."""
     parse = draft.parse
-    if part + 1 >= len(parse) or parse.lower[part + 1] != "of":
+    if parse.word_after(part) != "of":
         return
     if parse.lemmas[part] in ("number", "rest") and not draft.has_word(part, "a"):
         return

@@ -19,6 +19,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from spacy_structsim.lexicon.morphology import CACHE_SIZE
 from spacy_structsim.lexicon.runs import reduce_runs
 from spacy_structsim.lexicon.wordnet import load_wordnet
 
@@ -52,7 +53,7 @@ class Noun(NamedTuple):
     senses: tuple[int, ...]
 
 
-@lru_cache(maxsize=1 << 15)
+@lru_cache(CACHE_SIZE)
 def noun(word: str) -> Noun:
     """A lower-case word with its own senses, or else its base forms'. A number has none."""
     if _DIGIT.search(word):
@@ -77,7 +78,7 @@ def _steps_up(senses: tuple[int, ...]) -> dict[int, int]:
     return steps
 
 
-@lru_cache(maxsize=1 << 15)
+@lru_cache(CACHE_SIZE)
 def _depth(synset: int) -> int:
     hypernyms = load_wordnet().hypernyms
     level, depth = [synset], 1
@@ -86,7 +87,7 @@ def _depth(synset: int) -> int:
     return depth
 
 
-@lru_cache(maxsize=1 << 15)
+@lru_cache(CACHE_SIZE)
 def _ancestors(senses: tuple[int, ...]) -> NDArray[np.int32]:
     """A row for each ancestor: its synset, the half route up to it, and its depth."""
     rows = [(above, steps * _STEP, _depth(above)) for above, steps in _steps_up(senses).items()]

@@ -8,12 +8,11 @@ the poet John Keats   poet               Keats
 """
 
 from spacy_structsim.lexicon.wordlists import word_set
-from spacy_structsim.parse import Parse
+from spacy_structsim.parse import SUBJECTS, Parse
 
 __all__ = [
     "NAME_TAGS",
     "NOUN_TAGS",
-    "SUBJECTS",
     "WORDS",
     "conjunction",
     "finite_verb",
@@ -30,7 +29,6 @@ __all__ = [
 
 NAME_TAGS = frozenset({"NNP", "NNPS"})
 NOUN_TAGS = NAME_TAGS | {"NN", "NNS"}
-SUBJECTS = ("nsubj", "nsubjpass", "csubj", "csubjpass")
 _BREAKS = frozenset({",", "(", "[", "-", "--", "–", "—"})
 
 

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 from spacy_structsim.links.anchors import (
     NOUN_TAGS,
-    SUBJECTS,
     WORDS,
     finite_verb,
     is_name,
@@ -17,7 +16,7 @@ from spacy_structsim.links.anchors import (
     word_anchor,
 )
 from spacy_structsim.links.model import WALL, Arc
-from spacy_structsim.parse import Parse
+from spacy_structsim.parse import SUBJECTS, Parse
 
 __all__ = [
     "dative",

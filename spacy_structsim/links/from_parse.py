@@ -12,9 +12,8 @@ Each dependency label has one rule, and the labels and landing places are those 
 from collections.abc import Callable, Iterator
 
 from spacy_structsim.links import clause_rules, noun_rules
-from spacy_structsim.links.anchors import SUBJECTS
 from spacy_structsim.links.model import Arc, Linkage
-from spacy_structsim.parse import Parse
+from spacy_structsim.parse import SUBJECTS, Parse
 
 __all__ = ["links_from_parse"]
 

@@ -129,8 +129,7 @@ def links_from_link_grammar(parse: Parse) -> Linkage:
     linkage: Linkage = []
     mapped: Linkage | None = None
     for start, end in parse.sentences():
-        pieces = (parse.words[i] + " " * parse.spaces[i] for i in range(start, end))
-        text = _UNSAFE.sub(" ", "".join(pieces)).rstrip()
+        text = _UNSAFE.sub(" ", parse.text(start, end)).rstrip()
         if not any(map(str.isalnum, text)):
             continue
         too_long = end - start > _MOST_TOKENS or len(text) > _MOST_CHARACTERS

@@ -1,0 +1,140 @@
+"""Find the verb that the parser took for a noun.
+
+spaCy's English pipelines learnt from edited prose. In commands, headlines and lower-case questions
+they tend to read the verb as a noun: "Dog bites man" comes out as a kind of man.
+"""
+
+from spacy_structsim.drs.repair.recast import BARE_AUXILIARIES
+from spacy_structsim.lexicon.morphology import lemma_of, verb_share
+from spacy_structsim.lexicon.wordlists import word_set
+from spacy_structsim.lexicon.wordnet import load_wordnet
+from spacy_structsim.parse import SUBJECTS, Parse
+
+__all__ = ["lost_verb"]
+
+_QUESTION_WORDS = word_set("grammar", "question words")
+_PHRASE_STARTS = frozenset({"DT", "PRP", "PRP$", "PDT"})
+_LONGEST_RECAST = 25  # words; longer sentences give the parser enough context
+
+# Shares of a word's uses that are as a verb, and what its place adds to or takes from that share.
+_LIKELY_VERB, _NEARLY_ALWAYS_VERB = 0.6, 0.75
+_BEFORE_OBJECT, _WITHOUT_OBJECT, _AFTER_PREPOSITION = 0.5, -0.15, -0.5
+
+
+def lost_verb(parse: Parse, words: list[int], root: int) -> tuple[int, str] | None:
+    """The word that should head the sentence, and its tag, if that is not the root as it is."""
+    if not 1 < len(words) <= _LONGEST_RECAST:
+        return None
+    return (
+        _verb_of_question(parse, words, root)
+        or _verb_after_clitic(parse, words, root)
+        or _verb_of_command(parse, words, root)
+        or _verb_of_headline(parse, words, root)
+    )
+
+
+def _verb_of_question(parse: Parse, words: list[int], root: int) -> tuple[int, str] | None:
+    """ "did the merchant *contact* the bank", "was the bank *contacted* by them"."""
+    lower, tags = parse.lower, parse.tags
+    rest = words[1:] if lower[words[0]] in _QUESTION_WORDS else words
+    helper = rest[0]
+    if helper == root and lemma_of(lower[root], "VBZ") == "be":
+        subject = parse.child(root, "nsubj", "attr")
+        if subject is None or len(parse.all_children(root, "nsubj", "attr", "acomp", "expl")) > 1:
+            return None
+        participle = parse.child(subject, "acl")
+        if participle is None or tags[participle] not in ("VBN", "VBG"):
+            return None
+        return participle, tags[participle]
+    if lower[helper] not in BARE_AUXILIARIES or len(rest) < 3 or tags[helper][:2] == "NN":
+        return None
+    if (
+        any(tags[i] in ("VB", "VBP") for i in rest[1:])
+        or parse.child(helper, *SUBJECTS) == words[0]
+    ):
+        return None
+    odds = {
+        i: verb_share(lower[i]) + _starts_phrase(parse, i + 1)
+        for i in rest[2:]
+        if tags[i - 1][:2] in ("NN", "PR", "VB") and verb_share(lower[i])
+    }
+    if not odds or (lower[helper] == "do" and helper == root and helper == words[0]):
+        return None
+    return max(odds, key=odds.__getitem__), "VB"
+
+
+def _verb_after_clitic(parse: Parse, words: list[int], root: int) -> tuple[int, str] | None:
+    """ "Tom's *smiling*.": a full sentence with no other verb, so the "'s" is "is"."""
+    if parse.tags[root] in ("VBZ", "VBD", "VBP", "VB") or parse.child(root, "aux") is not None:
+        return None
+    for i in words[2:4]:
+        word = parse.lower[i]
+        if parse.tags[i - 1] == "POS" and word.endswith("ing") and lemma_of(word, "VBG") != word:
+            last = words[-1] + 1
+            return (i, "VBG") if parse.lower[last : last + 1] in (["."], ["!"]) else None
+    return None
+
+
+def _verb_of_command(parse: Parse, words: list[int], root: int) -> tuple[int, str] | None:
+    """ "*Book* a flight", "*reset* password", "*Archive* old messages"; not "book review"."""
+    first = words[1] if parse.lower[words[0]] == "please" else words[0]
+    if parse.tags[root][:2] in ("VB", "MD") or parse.tags[first][:2] not in ("NN", "JJ", "UH"):
+        return None
+    word = parse.lower[first]
+    if not verb_share(word) or first + 1 not in words:
+        return None
+    if (
+        _starts_phrase(parse, first + 1)
+        or parse.child(first, "dobj") is not None
+        or (parse.tags[first] == "JJ" and not load_wordnet().senses(word, "a"))
+        or (
+            verb_share(word) > _NEARLY_ALWAYS_VERB
+            and parse.tags[first + 1][:2] in ("NN", "JJ", "CD")
+        )
+    ):
+        return first, "VB"
+    return None
+
+
+def _verb_of_headline(parse: Parse, words: list[int], root: int) -> tuple[int, str] | None:
+    """ "Court *blocks* merger", "Police *arrest* protesters", "the dog *bit* the man"."""
+    tags = parse.tags
+    if tags[root][:2] in ("VB", "MD"):
+        return None
+    best, highest = None, _LIKELY_VERB
+    for i in words[1:]:
+        if tags[i][:2] == "VB":
+            break
+        if tags[i][:2] != "NN" or tags[i - 1][:2] != "NN":
+            continue
+        tag = _agreeing_tag(parse.lower[i], tags[i - 1].endswith("S"))
+        if not tag:
+            continue
+        odds = verb_share(lemma_of(parse.lower[i], tag)) + _starts_phrase(parse, i + 1)
+        if i + 1 in words and tags[i + 1][:2] in ("NN", "JJ", "CD"):
+            odds += _BEFORE_OBJECT if tag != "VBD" else 0  # few compounds have a plural inside
+        elif tag == "VBZ" and any(parse.lower[j] in ("a", "an") for j in parse.children[i]):
+            odds += 1
+        else:
+            odds += _WITHOUT_OBJECT
+        if parse.deps[i] == "pobj" or parse.deps[parse.heads[i]] == "pobj":
+            odds += _AFTER_PREPOSITION
+        if odds > highest:
+            best, highest = (i, tag), odds
+    return best
+
+
+def _agreeing_tag(word: str, plural_subject: bool) -> str:
+    """The finite form that `word` could be after such a subject, or ""."""
+    lemma = lemma_of(word, "VBD")
+    if not verb_share(lemma) or word.endswith("ing"):
+        return ""
+    if lemma == word:
+        return "VBP" if plural_subject else ""
+    if word.endswith("s"):
+        return "" if plural_subject else "VBZ"
+    return "VBD"
+
+
+def _starts_phrase(parse: Parse, i: int) -> bool:
+    return i < len(parse) and parse.tags[i] in _PHRASE_STARTS
