@@ -28,19 +28,19 @@ def _module(name: str) -> ModuleType:
 
 def struct_similarity(text: Doc | Span, other: Doc | Span, method: str | None = None) -> float:
     """How alike two Docs or Spans are, from 0 to 1."""
-    scorer, a, b = _module("scorer").resolve_pair(text, other)
+    scorer, a, b = _module("resolving").resolve_pair(text, other)
     return float(scorer.paired([a], [b], method)[0])
 
 
 def struct_coverage(text: Doc | Span, other: Doc | Span, method: str | None = None) -> float:
     """How much of this text is said in the other, from 0 to 1."""
-    scorer, a, b = _module("scorer").resolve_pair(text, other)
+    scorer, a, b = _module("resolving").resolve_pair(text, other)
     return scorer.coverage(a, b, method)
 
 
 def struct_compare(text: Doc | Span, other: Doc | Span, method: str | None = None) -> "Comparison":
     """The similarity of two Docs or Spans, with the evidence for it."""
-    scorer, a, b = _module("scorer").resolve_pair(text, other)
+    scorer, a, b = _module("resolving").resolve_pair(text, other)
     return scorer.compare(a, b, method)
 
 

@@ -8,6 +8,7 @@ and quantities stay whole, as the rules read them that way.
 import re
 from bisect import bisect_right
 from dataclasses import replace
+from itertools import accumulate
 from typing import NamedTuple, TypeVar
 
 from spacy.tokens import Doc, Span
@@ -25,6 +26,7 @@ _Finding = TypeVar("_Finding", Match, Difference)
 _WORD = re.compile(r"\S+?(?=['’]s?\s)|\S+")
 _POSSESSIVE = re.compile(r"['’]s?")
 _GRAMMAR_WORDS = word_table("grammar", "tags in a noun phrase")
+_LONGEST_QUANTITY = 100  # characters
 _OPENERS = ("DT", "PRP$")
 _DEPS = {
     "DT": "det", "PRP$": "poss", "CC": "cc", "POS": "case", "RB": "advmod", "CD": "nummod",
@@ -42,9 +44,7 @@ class Unmerged(NamedTuple):
 def unmerge(doc: Doc, parse: Parse) -> Unmerged | None:
     """The Doc with its merged tokens apart, or None if there is nothing to take apart."""
     parts = [_words(word, tag) for word, tag in zip(parse.words, parse.tags, strict=True)]
-    starts = [0]
-    for part in parts:
-        starts.append(starts[-1] + len(part))
+    starts = list(accumulate(map(len, parts), initial=0))
     if starts[-1] == len(parse):
         return None
     rows = []
@@ -91,7 +91,7 @@ def _words(text: str, tag: str) -> list[tuple[str, bool]]:
     for match in _WORD.finditer(text):
         rest = text[match.start() :]
         is_name = tag.startswith("NNP") and rest[0].isupper() and _tag(match[0]) not in _OPENERS
-        if is_name or match.end() == len(text) or _is_quantity(rest[:100]):
+        if is_name or match.end() == len(text) or _is_quantity(rest[:_LONGEST_QUANTITY]):
             return [*words, (rest, False)]
         words.append((match[0], text[match.end()] == " "))
     return words

@@ -1,7 +1,7 @@
 """A Doc or Span as the methods see it."""
 
 from bisect import bisect_left
-from collections.abc import Hashable, Iterable, Iterator, Sized
+from collections.abc import Hashable, Iterable, Iterator, Sequence, Sized
 from itertools import islice, zip_longest
 from typing import Any
 
@@ -14,7 +14,7 @@ from spacy_structsim.methods.base import Method
 from spacy_structsim.parse import Parse
 from spacy_structsim.pipeline.storage import Analysis, analysis_of, read_record
 
-__all__ = ["DocPassage", "paired_chunks", "passages"]
+__all__ = ["DocPassage", "Pairs", "paired_chunks", "passages"]
 
 # Prepared forms kept per Doc: a few methods, times the sentences of a long Doc.
 _MIN_PREPARED = 32
@@ -105,9 +105,7 @@ class DocPassage:
         return (text, context) if context else text
 
     def _text(self) -> str:
-        parse, part = self.parse, slice(self.start, self.end)
-        pairs = zip(parse.words[part], parse.spaces[part], strict=True)
-        return "".join([word + " " if space else word for word, space in pairs]).strip()
+        return self.parse.text(self.start, self.end).strip()
 
     def _context(self) -> frozenset[tuple[str, str]]:
         structure, inside = self.structure, range(self.start, self.end)
@@ -128,6 +126,10 @@ class DocPassage:
         return frozenset(context)
 
 
+# Two sides of equal length.
+Pairs = tuple[Sequence[DocPassage], Sequence[DocPassage]]
+
+
 def passages(texts: object) -> list[DocPassage]:
     """A passage for each Doc or Span. Those of one Doc share one check of its parse."""
     found: list[DocPassage] = []
@@ -141,7 +143,7 @@ def passages(texts: object) -> list[DocPassage]:
     return found
 
 
-def paired_chunks(a: object, b: object) -> Iterator[tuple[list[DocPassage], list[DocPassage]]]:
+def paired_chunks(a: object, b: object) -> Iterator[Pairs]:
     """Both sides in step, a chunk at a time, so that generators may be of any length."""
     pairs, count = zip_longest(_batch(a), _batch(b), fillvalue=_ENDED), 0
     if isinstance(a, Sized) and isinstance(b, Sized) and len(a) != len(b):

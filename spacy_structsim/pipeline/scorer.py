@@ -14,21 +14,18 @@ from typing import Any
 from weakref import WeakSet
 
 import numpy as np
-from spacy.tokens import Doc, Span
-from spacy.vocab import Vocab
+from spacy.tokens import Span
 
 from spacy_structsim.errors import SettingsError
-from spacy_structsim.lexicon.vectors import SpacyVectors, Vectors, WordLlamaVectors
+from spacy_structsim.lexicon.vectors import SpacyVectors, Vectors
 from spacy_structsim.methods.base import Difference, Findings, Method, Scores
 from spacy_structsim.pipeline.comparison import Comparison
-from spacy_structsim.pipeline.factories import DEFAULT_METHOD
 from spacy_structsim.pipeline.files import Contents, file_settings
-from spacy_structsim.pipeline.passage import DocPassage
+from spacy_structsim.pipeline.passage import DocPassage, Pairs
 from spacy_structsim.pipeline.settings import METHODS, Settings, check_choice
 
-__all__ = ["Scorer", "resolve_pair"]
+__all__ = ["Scorer", "live_scorers"]
 
-_Pairs = tuple[Sequence[DocPassage], Sequence[DocPassage]]
 
 _SMALL_MATRIX = 2500  # cells; too few to be worth starting a process for
 
@@ -72,7 +69,7 @@ class Scorer:
         return _bound(scores)
 
     def paired_stream(
-        self, chunks: Iterable[_Pairs], name: str | None = None, workers: int = 1
+        self, chunks: Iterable[Pairs], name: str | None = None, workers: int = 1
     ) -> Scores:
         """`paired` for chunk after chunk. A single chunk is not worth starting a process for."""
         workers, chunks = self._workers(name, workers), iter(chunks)
@@ -84,12 +81,12 @@ class Scorer:
                 return self._paired_in_workers(chunks, name or self.settings.method, workers)
         return np.concatenate([np.zeros(0), *(self.paired(a, b, name) for a, b in chunks)])
 
-    def _paired_in_workers(self, chunks: Iterable[_Pairs], name: str, workers: int) -> Scores:
+    def _paired_in_workers(self, chunks: Iterable[Pairs], name: str, workers: int) -> Scores:
         from spacy_structsim.pipeline.workers import paired_in_workers
 
         parts: list[Scores] = []
 
-        def open_chunks() -> Iterator[_Pairs]:
+        def open_chunks() -> Iterator[Pairs]:
             for a, b in chunks:
                 scores, pairs = _open_pairs(a, b)
                 parts.append(scores)
@@ -171,7 +168,7 @@ def _prepared(texts: Iterable[DocPassage], method: Method[Any]) -> list[Any]:
     return [text.prepared(method) for text in texts]
 
 
-def _open_pairs(a: Sequence[DocPassage], b: Sequence[DocPassage]) -> tuple[Scores, _Pairs]:
+def _open_pairs(a: Sequence[DocPassage], b: Sequence[DocPassage]) -> tuple[Scores, Pairs]:
     """The scores that the rules fix, with NaN for the other pairs, and those pairs."""
     fixed = [_fixed_score(x, y) for x, y in zip(a, b, strict=True)]
     rest = [i for i, score in enumerate(fixed) if score is None]
@@ -219,53 +216,9 @@ def _bound_one(score: float) -> float:
 _LIVE: "WeakSet[Scorer]" = WeakSet()
 _RECENT: deque[Scorer] = deque(maxlen=4)
 _LOCK = Lock()
-_DEFAULT_KEY = Settings(DEFAULT_METHOD, WordLlamaVectors.name, {}).to_json()
 
 
-def resolve_pair(text: Doc | Span, other: object) -> tuple[Scorer, DocPassage, DocPassage]:
-    """Two passages, and the scorer for the settings that their Docs carry."""
-    a, b = DocPassage(text), DocPassage(other)
-    key_a, key_b = a.record.get("settings"), b.record.get("settings")
-    if key_a and key_b and key_a != key_b:
-        raise SettingsError(
-            f"These Docs come from pipelines with different settings: {key_a} and {key_b}. "
-            "Choose one pipeline, and call nlp.get_pipe('struct_sim').compare(a, b)."
-        )
-    for bare, model in ((a, b), (b, a)):
-        if not bare.record:
-            bare.links_parser = model.links_parser
-    owner = b if key_b and not key_a else a
-    key = key_a or key_b or _DEFAULT_KEY
-    scorer = owner.analysis.scorer
-    if scorer is None or scorer.key != key:
-        scorer = owner.analysis.scorer = _find_scorer(key, owner.doc.vocab)
-    return scorer, a, b
-
-
-def _find_scorer(key: str, vocab: Vocab) -> Scorer:
-    """A Doc only names its vectors and files, so it can never make us open one or run code."""
+def live_scorers() -> list[Scorer]:
+    """The scorers of this process, with the vectors and files that they have loaded."""
     with _LOCK:
-        live = list(_LIVE)
-    for scorer in live:
-        if scorer.key == key:
-            return scorer
-    settings = Settings.from_json(key)
-    loaded = {digest: data for scorer in live for digest, data in scorer.files.items()}
-    files = {}
-    for method, name, digest in file_settings(settings):
-        if digest not in loaded:
-            raise _not_loaded(f"{method}.{name} {digest!r}")
-        files[digest] = loaded[digest]
-    sources: list[Vectors] = [WordLlamaVectors(), SpacyVectors(vocab)]
-    for vectors in [*sources, *(scorer.vectors for scorer in live)]:
-        if vectors.name == settings.vectors:
-            return Scorer(settings, vectors, files)
-    raise _not_loaded(f"the vectors {settings.vectors!r}")
-
-
-def _not_loaded(what: str) -> SettingsError:
-    return SettingsError(
-        f"This Doc was made with {what}, which no component in this process has loaded. "
-        "Load the pipeline that made it first, or run the Doc through another struct_sim "
-        "component to give it that one's settings."
-    )
+        return list(_LIVE)

@@ -24,7 +24,7 @@ from spacy.vocab import Vocab
 from spacy_structsim.errors import SettingsError
 from spacy_structsim.methods.base import Scores
 from spacy_structsim.parse import Parse
-from spacy_structsim.pipeline.passage import DocPassage
+from spacy_structsim.pipeline.passage import DocPassage, Pairs
 from spacy_structsim.pipeline.settings import METHODS
 
 if TYPE_CHECKING:
@@ -34,8 +34,6 @@ __all__ = ["available_workers", "matrix_in_workers", "paired_in_workers"]
 
 _TASKS_PER_WORKER = 2
 _TASK_CELLS = 1 << 21  # 16 MB of scores
-
-_Pairs = tuple[Sequence[DocPassage], Sequence[DocPassage]]
 
 
 @dataclass
@@ -155,7 +153,7 @@ def _run(
 
 
 def paired_in_workers(
-    scorer: "Scorer", name: str, chunks: Iterable[_Pairs], workers: int
+    scorer: "Scorer", name: str, chunks: Iterable[Pairs], workers: int
 ) -> Iterator[Scores]:
     """The method's own scores for each chunk of pairs."""
     needs = METHODS[name].needs

@@ -8,7 +8,7 @@ from spacy_structsim.links.from_parse import links_from_parse
 from spacy_structsim.links.link_grammar import links_from_link_grammar
 from spacy_structsim.parse import Parse
 from spacy_structsim.pipeline.passage import DocPassage
-from spacy_structsim.pipeline.scorer import resolve_pair
+from spacy_structsim.pipeline.resolving import resolve_pair
 
 TEXT = "The old man who sold us the boat has been living in New York since then."
 
