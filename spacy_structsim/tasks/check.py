@@ -7,13 +7,12 @@ from typing import Any
 from spacy.language import Language
 
 from spacy_structsim.errors import InputError
-from spacy_structsim.methods.aligned.method import Aligned
+from spacy_structsim.methods.aligned import Aligned
 from spacy_structsim.quoting import clipped
 from spacy_structsim.render.claims import Card, claims_html
 from spacy_structsim.render.page import fragment, page
 from spacy_structsim.tasks.places import Place
-from spacy_structsim.tasks.support import Judgement, judge
-from spacy_structsim.tasks.support.passages import Passage, Shelf, read_sentences
+from spacy_structsim.tasks.support import Judgement, Passage, Shelf, judge, read_sentences
 from spacy_structsim.tasks.texts import aligned_of, as_text, clean, each_text
 from spacy_structsim.tasks.workers import Workers
 

@@ -3,7 +3,6 @@
 import math
 import re
 from bisect import bisect_left, bisect_right
-from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
@@ -11,8 +10,9 @@ import numpy as np
 from spacy.language import Language
 from spacy.tokens import Doc, DocBin
 
+from spacy_structsim.methods.aligned import Aligned
 from spacy_structsim.methods.aligned.alignment import vectors_of
-from spacy_structsim.methods.aligned.method import Aligned, Prepared
+from spacy_structsim.methods.aligned.method import Prepared
 from spacy_structsim.methods.aligned.text import Kind, Text
 from spacy_structsim.pipeline.passage import passages
 from spacy_structsim.tasks.places import Place, place_of
@@ -24,6 +24,8 @@ __all__ = ["Passage", "Shelf", "read_sentences"]
 _BLOCK = 8_000  # characters parsed as one Doc
 _BLOCKS = 4  # to a worker at once
 _BY_WORDS, _BY_VECTOR = 8, 4  # candidates
+_SUMMED = 64  # sentences whose vectors are made at once
+_TIE_BREAK = 0.1  # what a cosine of 1 adds to the weight of the shared words
 _SENTENCE_END = re.compile(r"""(?<=[a-z0-9)]{2})[.!?]["')]? (?=[A-Z"])""")
 
 
@@ -93,15 +95,15 @@ class Shelf:
     def __init__(self, method: Aligned, sentences: list[Passage]) -> None:
         self._method, self.sentences = method, sentences
         self._vectors = np.concatenate(
-            [vectors_of([x.text for x in part]) for part in chunked(sentences, 64)]
+            [vectors_of([x.text for x in part]) for part in chunked(sentences, _SUMMED)]
         )
         holders: dict[str, list[int]] = {}
         self.names: set[tuple[str, str]] = set()
-        copies: Counter[tuple[str, str]] = Counter()
+        seen: set[tuple[str, str]] = set()
         self._repeats = np.zeros(len(sentences), bool)
         for k, (*_, text) in enumerate(sentences):
-            self._repeats[k] = copies[text.wording] > 0
-            copies[text.wording] += 1
+            self._repeats[k] = text.wording in seen
+            seen.add(text.wording)
             for key in _keys(text):
                 holders.setdefault(key, []).append(k)
             self.names.update(
@@ -114,7 +116,7 @@ class Shelf:
     def candidates(self, claim: Text) -> list[int]:
         """The sentences with most of the claim's rare words, then those nearest by vector."""
         cosines = self._vectors @ claim.vector / (float(claim.vector @ claim.vector) or 1.0)
-        shared = 0.1 * cosines.astype(float)  # breaks ties
+        shared = _TIE_BREAK * cosines.astype(float)
         for key in sorted(_keys(claim) & self._holders.keys()):
             shared[self._holders[key]] += math.log(1 + len(shared) / len(self._holders[key]))
         shared[self._repeats] = cosines[self._repeats] = -np.inf  # they would crowd out the rest

@@ -16,14 +16,23 @@ from spacy_structsim.methods.aligned.terms import GRID, Term
 from spacy_structsim.methods.aligned.text import Kind, Text
 from spacy_structsim.methods.aligned.ties import Tie
 
-__all__ = ["ASSERTING", "VERBS", "Option", "is_nominal", "options_for", "spoken"]
+__all__ = [
+    "ASSERTING",
+    "PLACEHOLDERS",
+    "ROUGH",
+    "VERBS",
+    "Option",
+    "is_nominal",
+    "options_for",
+    "spoken",
+]
 
 ASSERTING = word_set("support", "asserting")
 VERBS = (Kind.VERB, Kind.MAIN_VERB)
 _DOCUMENTS = word_set("support", "documents")
 _CONNECTIVES = word_set("support", "connectives")
-_ROUGH = word_set("support", "rough")
-_PLACEHOLDERS = word_set("support", "placeholders")
+ROUGH = word_set("support", "rough")
+PLACEHOLDERS = word_set("support", "placeholders")
 _SPEAKERS = frozenset({"i", "we", "you", "he", "she"})
 
 _SYNONYMS = (Tie.SYNONYM, Tie.DERIVED, Tie.LISTED)
@@ -87,7 +96,7 @@ def _needing_support(claim: Text) -> Iterator[int]:
         elif keys[arc.dependent] in _DOCUMENTS and arc.family.startswith("accord"):
             frame.add(arc.dependent)
     for i, kind in enumerate(claim.kinds):
-        rough = keys[i] in _ROUGH and Kind.VALUE in claim.kinds[i + 1 : i + 2]
+        rough = keys[i] in ROUGH and Kind.VALUE in claim.kinds[i + 1 : i + 2]
         empty = (
             kind >= Kind.LINKER or keys[i] in _CONNECTIVES or keys[i] == "-" or rough or i in frame
         )
@@ -105,9 +114,9 @@ def _relation(claim: Text, i: int, passage: Text, j: int, exact: bool, denied: b
         return "same"
     if kind == Kind.RESOLVED and theirs == Kind.PRONOUN:
         return "like" * (spoken(claim, i) == spoken(passage, j))
-    if kind == Kind.PRONOUN or ours in _PLACEHOLDERS:
+    if kind == Kind.PRONOUN or ours in PLACEHOLDERS:
         others = theirs == Kind.PRONOUN and bool({ours, other} & _SPEAKERS)
-        narrower = denied and ours in _PLACEHOLDERS  # "no dog barks" is not "nothing barks"
+        narrower = denied and ours in PLACEHOLDERS  # "no dog barks" is not "nothing barks"
         return "like" * (is_nominal(passage, j) and not others and not narrower)
     if exact or theirs == Kind.NAME:
         named = theirs == Kind.NAME or (theirs == Kind.RESOLVED and not _is_listed(other))
