@@ -1,4 +1,4 @@
-"""The `structsim` command. Each subcommand is a function in a module of its own."""
+"""The `structsim` command. Each subcommand is a function in the module of its job."""
 
 import io
 import sys
@@ -12,9 +12,11 @@ from spacy_structsim.cli.check import check
 from spacy_structsim.cli.compare import CompareCommand, compare
 from spacy_structsim.cli.dedupe import dedupe
 from spacy_structsim.cli.fit import fit
-from spacy_structsim.cli.index import index, search
+from spacy_structsim.cli.groups import with_groups
+from spacy_structsim.cli.index import index
 from spacy_structsim.cli.labelled import calibrate, evaluate
 from spacy_structsim.cli.score import score
+from spacy_structsim.cli.search import search
 from spacy_structsim.errors import StructSimError
 
 __all__ = ["app", "main"]
@@ -26,15 +28,9 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-app.command(cls=CompareCommand)(compare)
-app.command()(score)
-app.command()(index)
-app.command()(search)
-app.command()(dedupe)
-app.command()(calibrate)
-app.command()(evaluate)
-app.command()(check)
-app.command()(fit)
+app.command(cls=CompareCommand)(with_groups(compare))
+for _command in (score, index, search, dedupe, calibrate, evaluate, check, fit):
+    app.command()(with_groups(_command))
 
 
 def _show_version(wanted: bool) -> None:

@@ -6,13 +6,17 @@ from typing import Annotated, Any
 import typer
 
 from spacy_structsim.atomic import atomic_file
-from spacy_structsim.cli import file_options as files
-from spacy_structsim.cli import options
-from spacy_structsim.cli.files import input_files, open_writer, output_format
+from spacy_structsim.cli.file_options import (
+    EncodingOption,
+    Output,
+)
 from spacy_structsim.cli.files.prose import read_prose
-from spacy_structsim.cli.job_options import WorkersOption
+from spacy_structsim.cli.messages import say, status_line
+from spacy_structsim.cli.options import MethodOption, Pipeline, WorkersOption
 from spacy_structsim.errors import InputError
 from spacy_structsim.pipeline.settings import check_choice
+from spacy_structsim.tasks.check import Claim
+from spacy_structsim.tasks.check import check as check_text
 
 __all__ = ["check"]
 
@@ -35,55 +39,47 @@ def check(
     sources: Annotated[
         list[str], typer.Argument(metavar="SOURCE...", help="The text files that it rests on.")
     ],
+    *,
     fail_on: Annotated[
         str, typer.Option(help=f"What gives status 1. One of: {', '.join(_FAILING)}.")
     ] = "unsupported",
     html: Annotated[str | None, typer.Option(metavar="FILE", help="Also write a web page.")] = None,
-    output: files.OutputOption = None,
-    format: files.FormatOption = None,
-    method: options.MethodOption = None,
-    model: options.ModelOption = options.DEFAULT_MODEL,
-    weights: options.WeightsOption = None,
-    vectors: options.VectorsOption = None,
-    knowledge: options.KnowledgeOption = None,
+    output: Output,
+    method: MethodOption = None,
+    pipeline: Pipeline,
     workers: WorkersOption = 1,
-    encoding: files.EncodingOption = None,
+    encoding: EncodingOption = None,
 ) -> None:
     """Mark each sentence of a text as supported by its sources, contradicted or not found.
 
     The status is 0 if the text passes, 1 if it fails, and 2 for an error.
     """
-    from spacy_structsim.tasks.check import check as check_text
-
     check_choice("--fail-on", fail_on, _FAILING)
-    if [path, *sources].count("-") > 1 or html == "-":
+    if [path, *sources].count("-") > 1:
         raise InputError("- stands for standard input, and only once. Name files for the rest.")
-    files.check_apart(output, html, "--html")
-    prose = output in (None, "-") and format in (None, "table")
-    format = output_format(output, format)
+    output.check([path, *sources, *pipeline.files], html=html)
     text, texts = read_prose(path, encoding), {name: read_prose(name, encoding) for name in sources}
-    inputs = [path, *sources, weights, vectors, knowledge]
+    nlp = pipeline.load(method)
     with ExitStack() as stack:
-        report = stack.enter_context(atomic_file(html, input_files(inputs))) if html else None
-        nlp = options.load_pipeline(model, method, weights, vectors, knowledge)
-        columns = [] if format == "jsonl" else [*_COLUMNS, *_OF_EVIDENCE, "reasons"]
-        write = None if prose else stack.enter_context(open_writer(output, columns, format, inputs))
-        with options.status_line() as show:
+        report = stack.enter_context(atomic_file(html)) if html else None
+        columns = [] if output.format == "jsonl" else [*_COLUMNS, *_OF_EVIDENCE, "reasons"]
+        write = None if output.is_prose else stack.enter_context(output.open(columns))
+        with status_line() as show:
             result = check_text(nlp, text, texts, workers=workers, progress=show)
         if report:
             report.write(result.to_html().encode())
         if write:
             for claim in result:
                 write(_flat(claim) if columns else claim.to_dict())
-    if prose:
+    if output.is_prose:
         print(result)
     else:
-        options.say(result.summary)
+        say(result.summary)
     if any(claim.status in _FAILING[fail_on] for claim in result):
         raise typer.Exit(1)
 
 
-def _flat(claim: Any) -> dict[str, Any]:
+def _flat(claim: Claim) -> dict[str, Any]:
     return {
         **{name: getattr(claim, name) for name in _COLUMNS},
         **{column: getattr(claim.evidence, name, None) for column, name in _OF_EVIDENCE.items()},

@@ -7,17 +7,13 @@ import typer
 from typer.core import TyperCommand
 
 from spacy_structsim.atomic import atomic_file
-from spacy_structsim.cli.options import (
-    DEFAULT_MODEL,
-    KnowledgeOption,
-    MethodOption,
-    ModelOption,
-    VectorsOption,
-    WeightsOption,
-    check_text,
-    load_pipeline,
-)
+from spacy_structsim.cli.files import input_files
+from spacy_structsim.cli.files.prose import check_argument
+from spacy_structsim.cli.options import MethodOption, Pipeline
 from spacy_structsim.errors import InputError
+from spacy_structsim.tasks.cleaning import clean
+from spacy_structsim.tasks.places import comparison_data
+from spacy_structsim.tasks.texts import component_of, parse
 
 __all__ = ["CompareCommand", "compare"]
 
@@ -40,11 +36,9 @@ class CompareCommand(TyperCommand):
 def compare(
     a: Annotated[str, typer.Argument(metavar="A", help="The first text.")],
     b: Annotated[str, typer.Argument(metavar="B", help="The second text.")],
+    *,
     method: MethodOption = None,
-    model: ModelOption = DEFAULT_MODEL,
-    weights: WeightsOption = None,
-    vectors: VectorsOption = None,
-    knowledge: KnowledgeOption = None,
+    pipeline: Pipeline,
     as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
     html: Annotated[
         str | None,
@@ -52,12 +46,10 @@ def compare(
     ] = None,
 ) -> None:
     """Score two texts from 0 to 1, and show why."""
-    from spacy_structsim.tasks.texts import clean, comparison_data, component_of, parse
-
     if as_json and html == _STDOUT:
         raise InputError("--json and --html cannot share stdout. Give --html a file.")
-    nlp = load_pipeline(model, method, weights, vectors, knowledge)
-    texts = clean(check_text(a, "A", nlp)), clean(check_text(b, "B", nlp))
+    nlp = pipeline.load(method)
+    texts = clean(check_argument(nlp, a, "A")), clean(check_argument(nlp, b, "B"))
     first, second = parse(nlp, texts)
     comparison = component_of(nlp).compare(first, second)
     if html is not None:
@@ -65,6 +57,6 @@ def compare(
         if html == _STDOUT:
             typer.echo(page.encode(), nl=False)  # UTF-8, as the page says, in any locale
             return
-        with atomic_file(html) as file:
+        with atomic_file(html, input_files(pipeline.files)) as file:
             file.write(page.encode())
     print(json.dumps(comparison_data(comparison, *texts)) if as_json else comparison)

@@ -1,30 +1,43 @@
 """The options of commands that read or write tables."""
 
+from collections.abc import Iterable, Sequence
+from contextlib import AbstractContextManager
+from dataclasses import dataclass
+from itertools import combinations
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
+from spacy.language import Language
 
-from spacy_structsim.cli.files import OUTPUT_FORMATS, Layout
-from spacy_structsim.cli.files.table import INPUT_FORMATS
+from spacy_structsim.atomic import check_target
+from spacy_structsim.cli.files import (
+    INPUT_FORMATS,
+    OUTPUT_FORMATS,
+    Layout,
+    Pair,
+    Table,
+    Write,
+    input_files,
+    open_table,
+    open_writer,
+    output_format,
+    pair_columns,
+    read_pairs,
+)
+from spacy_structsim.cli.messages import say
 from spacy_structsim.errors import InputError
 
 __all__ = [
     "ColumnAOption",
     "ColumnBOption",
     "EncodingOption",
-    "FormatOption",
-    "HeaderOption",
     "IdColumnOption",
-    "InputFormatOption",
-    "LabelColumnOption",
-    "OutputOption",
-    "SeparatorOption",
-    "SheetOption",
-    "SkipBadRowsOption",
+    "Input",
+    "LabelledColumns",
+    "Output",
     "TextColumnOption",
-    "check_apart",
-    "layout_of",
+    "TextsArgument",
 ]
 
 
@@ -36,48 +49,100 @@ ColumnAOption = Annotated[str | None, _column("--column-a", "The first texts")]
 ColumnBOption = Annotated[str | None, _column("--column-b", "The second texts")]
 TextColumnOption = Annotated[str | None, _column("--text-column", "The texts")]
 IdColumnOption = Annotated[str | None, _column("--id-column", "The ids")]
-LabelColumnOption = Annotated[str | None, _column("--label-column", "The labels")]
-InputFormatOption = Annotated[
-    str | None, typer.Option("--input-format", help=f"One of: {', '.join(INPUT_FORMATS)}.")
-]
-SeparatorOption = Annotated[
-    str | None, typer.Option("--separator", help="The character between cells, or 'tab'.")
-]
 EncodingOption = Annotated[
     str | None, typer.Option("--encoding", help="If not UTF-8, UTF-16 or Windows-1252.")
 ]
-HeaderOption = Annotated[
-    bool | None, typer.Option("--header/--no-header", help="Whether a row names the columns.")
-]
-SheetOption = Annotated[str | None, typer.Option("--sheet", help="The sheet of an xlsx file.")]
-SkipBadRowsOption = Annotated[
-    bool, typer.Option("--skip-bad-rows", help="Report bad rows and go on, instead of stopping.")
-]
-OutputOption = Annotated[
-    str | None, typer.Option("--output", "-o", metavar="FILE", help="Instead of standard output.")
-]
-FormatOption = Annotated[
-    str | None, typer.Option("--format", help=f"One of: {', '.join(OUTPUT_FORMATS)}.")
+TextsArgument = Annotated[
+    str, typer.Argument(metavar="FILE", help="A table or lines of texts; - is standard input.")
 ]
 
 
-def layout_of(
-    input_format: str | None,
-    separator: str | None,
-    encoding: str | None,
-    header: bool | None,
-    sheet: str | None,
-    skip_bad_rows: bool,
-) -> Layout:
-    """What the options say about the input."""
-    separator = "\t" if separator in ("tab", r"\t") else separator
-    return Layout(input_format, separator, encoding, header, sheet, skip_bad_rows)
+@dataclass(frozen=True)
+class Input:
+    """How to read a table."""
+
+    input_format: Annotated[
+        str | None, typer.Option(help=f"One of: {', '.join(INPUT_FORMATS)}.")
+    ] = None
+    separator: Annotated[
+        str | None, typer.Option(help="The character between cells, or 'tab'.")
+    ] = None
+    encoding: EncodingOption = None
+    header: Annotated[
+        bool | None, typer.Option("--header/--no-header", help="Whether a row names the columns.")
+    ] = None
+    sheet: Annotated[str | None, typer.Option(help="The sheet of an xlsx file.")] = None
+    skip_bad_rows: Annotated[
+        bool,
+        typer.Option("--skip-bad-rows", help="Report bad rows and go on, instead of stopping."),
+    ] = False
+
+    def open(self, path: str, *columns: str | None) -> AbstractContextManager[Table]:
+        """The table. The `columns` that the user named help find its header."""
+        separator = "\t" if self.separator in ("tab", r"\t") else self.separator
+        layout = Layout(
+            self.input_format, separator, self.encoding, self.header, self.sheet, self.skip_bad_rows
+        )
+        return open_table(path, layout, columns)
 
 
-def check_apart(output: str | None, other: str | None, option: str) -> None:
-    """Raise if a command's second output would go where its first goes."""
-    if (
-        other is not None
-        and len({Path(x).expanduser().resolve() for x in (output or "-", other)}) < 2
-    ):
-        raise InputError(f"{option} needs a file of its own, apart from the results. Name one.")
+@dataclass(frozen=True)
+class LabelledColumns:
+    """Where a table has its two texts and its labels."""
+
+    column_a: ColumnAOption = None
+    column_b: ColumnBOption = None
+    label_column: Annotated[str | None, _column("--label-column", "The labels")] = None
+
+    def read(self, path: str, input: Input, nlp: Language | None = None) -> tuple[str, list[Pair]]:
+        """The table's name and its pairs. The user is told which columns were taken."""
+        named = self.column_a, self.column_b, self.label_column
+        with input.open(path, *named) as table:
+            columns = pair_columns(table, *named, labelled=True)
+            pairs = list(read_pairs(table, columns, nlp))
+        say(
+            f"{table.name}: {len(pairs):,} pairs of {columns.a!r} and {columns.b!r}, "
+            f"labelled by {columns.label!r}."
+        )
+        return table.name, pairs
+
+
+@dataclass(frozen=True)
+class Output:
+    """Where the results go."""
+
+    file: Annotated[
+        str | None,
+        typer.Option("--output", "-o", metavar="FILE", help="Instead of standard output."),
+    ] = None
+    asked_format: Annotated[
+        str | None, typer.Option("--format", help=f"One of: {', '.join(OUTPUT_FORMATS)}.")
+    ] = None
+
+    @property
+    def format(self) -> str:
+        """The format that was asked for, or else the one that suits the place."""
+        return output_format(self.file, self.asked_format)
+
+    @property
+    def is_prose(self) -> bool:
+        """Whether a result that can be put in words is wanted so, and not as rows."""
+        return self.file in (None, "-") and self.asked_format in (None, "table")
+
+    def check(self, inputs: Sequence[str | None], **others: str | None) -> None:
+        """Raise, before the long work, if this or another output, by its option, cannot be."""
+        output_format(self.file, self.asked_format)
+        for option, file in others.items():
+            if file == "-":
+                raise InputError(f"--{option} takes a file's name, not -.")
+        files = {option: x for option, x in {"output": self.file, **others}.items() if x}
+        for (first, a), (second, b) in combinations(files.items(), 2):
+            if Path(a).expanduser().resolve() == Path(b).expanduser().resolve():
+                raise InputError(f"--{second} needs a file of its own, apart from --{first}.")
+        for file in files.values():
+            if file != "-":
+                check_target(file, input_files(inputs))
+
+    def open(self, columns: Iterable[str]) -> AbstractContextManager[Write]:
+        """A function that writes one row. Call `check` first."""
+        return open_writer(self.file, list(columns), self.format)

@@ -1,22 +1,20 @@
 """`structsim fit FILE... --output weights.json`."""
 
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
 from spacy_structsim.atomic import atomic_file
-from spacy_structsim.cli import file_options as files
-from spacy_structsim.cli.files import input_files, notify, open_table, pair_columns, read_pairs
-from spacy_structsim.cli.options import (
-    DEFAULT_MODEL,
-    KnowledgeOption,
-    ModelOption,
-    VectorsOption,
-    WeightsOption,
-    load_pipeline,
-    say,
-    status_line,
+from spacy_structsim.cli.file_options import (
+    Input,
+    LabelledColumns,
 )
+from spacy_structsim.cli.files import (
+    input_files,
+    notify,
+)
+from spacy_structsim.cli.messages import say, status_line
+from spacy_structsim.cli.options import Pipeline
 from spacy_structsim.errors import InputError
 
 __all__ = ["fit"]
@@ -27,6 +25,7 @@ def fit(
         list[str],
         typer.Argument(metavar="FILE...", help="Tables of labelled pairs; - is standard input."),
     ],
+    *,
     output: Annotated[
         str, typer.Option("--output", "-o", metavar="FILE", help="The weights file to write.")
     ],
@@ -38,52 +37,29 @@ def fit(
         float, typer.Option(min=0, max=0.5, help="The share of pairs on which to check the fit.")
     ] = 0.2,
     seed: Annotated[int, typer.Option(min=0, help="Chooses the held-out pairs.")] = 0,
-    model: ModelOption = DEFAULT_MODEL,
-    weights: WeightsOption = None,
-    vectors: VectorsOption = None,
-    knowledge: KnowledgeOption = None,
-    column_a: files.ColumnAOption = None,
-    column_b: files.ColumnBOption = None,
-    label_column: files.LabelColumnOption = None,
-    input_format: files.InputFormatOption = None,
-    separator: files.SeparatorOption = None,
-    encoding: files.EncodingOption = None,
-    header: files.HeaderOption = None,
-    sheet: files.SheetOption = None,
-    skip_bad_rows: files.SkipBadRowsOption = False,
+    pipeline: Pipeline,
+    columns: LabelledColumns,
+    input: Input,
 ) -> None:
     """Fit the aligned method's weights to your labelled pairs, or to other vectors."""
-    from spacy_structsim.tasks.fit import fit as fit_pairs
+    from spacy_structsim.tasks.fit import fit as fit_pairs  # slow to import
 
     if output == "-":
         raise InputError("--output takes a file's name, such as weights.json.")
-    layout = files.layout_of(input_format, separator, encoding, header, sheet, skip_bad_rows)
-    with atomic_file(output, input_files([*paths, weights, vectors, knowledge])) as file:
-        rows: list[tuple[Any, ...]] = []  # two texts, a label, and where they are from
-        values: dict[str, set[float]] = {}
-        for path in paths:
-            with open_table(path, layout, [column_a, column_b, label_column]) as table:
-                columns = pair_columns(table, column_a, column_b, None, label_column, labelled=True)
-                found = [
-                    (pair.a, pair.b, pair.label or 0.0, f"{table.name}, line {pair.row.line}")
-                    for pair in read_pairs(table, columns)
-                ]
-            say(
-                f"{table.name}: {len(found):,} pairs of {columns.a!r} and {columns.b!r}, "
-                f"labelled by {columns.label!r}."
-            )
-            rows += found
-            values[table.name] = {label for _, _, label, _ in found}
+    with atomic_file(output, input_files([*paths, *pipeline.files])) as file:
+        tables = [columns.read(path, input) for path in paths]
         if scale is None:
-            _check_one_scale(values)
-        a, b, labels, places = ([row[k] for row in rows] for k in range(4))
-        nlp = load_pipeline(model, None, weights, vectors, knowledge)
+            _check_one_scale({name: {x.label or 0.0 for x in pairs} for name, pairs in tables})
+        rows = [(name, pair) for name, pairs in tables for pair in pairs]
+        a, b = [pair.a for _, pair in rows], [pair.b for _, pair in rows]
+        labels = [pair.label or 0.0 for _, pair in rows]
+        nlp = pipeline.load()
         with status_line() as progress:
             result = fit_pairs(
                 nlp, a, b, labels, scale=scale, held_out=held_out, seed=seed, progress=progress
             )
-        for i in result.too_long:
-            notify(f"{places[i]}: left out for its length.")
+        for name, pair in (rows[i] for i in result.too_long):
+            notify(f"{name}, line {pair.row.line}: left out for its length.")
         file.write(result.weights.to_json().encode())
     print(result)
     if result.before is not None and result.after is not None and result.after < result.before:

@@ -1,84 +1,75 @@
-"""The options that commands share, and the pipeline that they describe."""
+"""The options that say which pipeline does the work, and where."""
 
 import json
-import sys
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 from spacy.language import Language
 
-from spacy_structsim.errors import InputError, SettingsError
+from spacy_structsim.errors import SettingsError
 from spacy_structsim.pipeline.loading import load
 from spacy_structsim.pipeline.settings import METHODS, check_choice
 
-__all__ = [
-    "DEFAULT_MODEL",
-    "KnowledgeOption",
-    "MethodOption",
-    "ModelOption",
-    "VectorsOption",
-    "WeightsOption",
-    "check_text",
-    "load_pipeline",
-    "say",
-    "status_line",
-]
+__all__ = ["MethodOption", "Pipeline", "SchedulerOption", "WorkersOption"]
 
-DEFAULT_MODEL = "en_core_web_sm"
-
-ModelOption = Annotated[
-    str,
-    typer.Option(
-        "--model", help="An English spaCy pipeline with a parser: a name, or a saved folder."
-    ),
-]
 MethodOption = Annotated[
     str | None, typer.Option("--method", help=f"One of: {', '.join(METHODS)}.")
 ]
-WeightsOption = Annotated[
-    str | None, typer.Option("--weights", metavar="FILE", help="Weights from `structsim fit`.")
+WorkersOption = Annotated[
+    int, typer.Option("--workers", metavar="N", help="Processes to use; -1 is one for each core.")
 ]
-VectorsOption = Annotated[
-    str | None,
-    typer.Option(
-        "--vectors",
-        metavar="spacy|PATH",
-        help="The model's own word vectors, or a word2vec, GloVe, fastText or gensim file.",
-    ),
-]
-KnowledgeOption = Annotated[
-    str | None,
-    typer.Option("--knowledge", metavar="FILE", help="JSON: synonyms, antonyms and term_weights."),
+SchedulerOption = Annotated[
+    str | None, typer.Option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster.")
 ]
 
 _KNOWLEDGE = ("synonyms", "antonyms", "term_weights")
 
 
-def load_pipeline(
-    model: str,
-    method: str | None,
-    weights: str | None = None,
-    vectors: str | None = None,
-    knowledge: str | None = None,
-) -> Language:
-    """The pipeline for the shared options. A saved pipeline keeps its other settings."""
-    settings: dict[str, Any] = {}
-    if method is not None:
-        check_choice("method", method, METHODS)
-        settings["method"] = method
-    if vectors == "spacy":
-        settings["vectors"] = {"@misc": "structsim.SpacyVectors.v1"}
-    elif vectors is not None:
-        settings["vectors"] = {"@misc": "structsim.GensimVectors.v1", "path": vectors}
-    aligned = {} if knowledge is None else _read_knowledge(knowledge)
-    if weights is not None:
-        aligned["weights"] = weights
-    if aligned:
-        settings["aligned"] = aligned
-    return load(model, **settings)
+@dataclass(frozen=True)
+class Pipeline:
+    """The options of every command."""
+
+    model: Annotated[
+        str,
+        typer.Option(help="An English spaCy pipeline with a parser: a name, or a saved folder."),
+    ] = "en_core_web_sm"
+    weights: Annotated[
+        str | None, typer.Option(metavar="FILE", help="Weights from `structsim fit`.")
+    ] = None
+    vectors: Annotated[
+        str | None,
+        typer.Option(
+            metavar="spacy|PATH",
+            help="The model's own word vectors, or a word2vec, GloVe, fastText or gensim file.",
+        ),
+    ] = None
+    knowledge: Annotated[
+        str | None, typer.Option(metavar="FILE", help="JSON: synonyms, antonyms and term_weights.")
+    ] = None
+
+    @property
+    def files(self) -> list[str | None]:
+        """The inputs that these options may name."""
+        return [self.weights, self.vectors, self.knowledge]
+
+    def load(self, method: str | None = None) -> Language:
+        """The pipeline. A saved one keeps the settings that are not given."""
+        settings: dict[str, Any] = {}
+        if method is not None:
+            check_choice("method", method, METHODS)
+            settings["method"] = method
+        if self.vectors == "spacy":
+            settings["vectors"] = {"@misc": "structsim.SpacyVectors.v1"}
+        elif self.vectors is not None:
+            settings["vectors"] = {"@misc": "structsim.GensimVectors.v1", "path": self.vectors}
+        aligned = {} if self.knowledge is None else _read_knowledge(self.knowledge)
+        if self.weights is not None:
+            aligned["weights"] = self.weights
+        if aligned:
+            settings["aligned"] = aligned
+        return load(self.model, **settings)
 
 
 def _read_knowledge(path: str) -> dict[str, Any]:
@@ -94,33 +85,3 @@ def _read_knowledge(path: str) -> dict[str, Any]:
     for key in data:
         check_choice("--knowledge key", key, _KNOWLEDGE)
     return data
-
-
-def say(message: str) -> None:
-    """Print a message that is no result."""
-    print(message, file=sys.stderr)
-
-
-@contextmanager
-def status_line() -> Iterator[Callable[[str], None]]:
-    """A function that shows progress on one line of a terminal, and nothing anywhere else."""
-
-    def show(text: str) -> None:
-        if sys.stderr.isatty():
-            print(f"{text:<50}", end="\r", file=sys.stderr, flush=True)
-
-    try:
-        yield show
-    finally:
-        show("")
-
-
-def check_text(text: str, where: str, nlp: Language) -> str:
-    """Return the text, or raise if spaCy cannot take it."""
-    from spacy_structsim.tasks.texts import check_length
-
-    try:
-        text.encode()
-    except UnicodeEncodeError as error:
-        raise InputError(f"{where} is not valid UTF-8. Convert it, with iconv for one.") from error
-    return check_length(nlp, text, where)

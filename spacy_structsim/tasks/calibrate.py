@@ -10,7 +10,9 @@ from spacy.language import Language
 
 from spacy_structsim.methods.base import Scores
 from spacy_structsim.render.curves import curves_svg
-from spacy_structsim.tasks.evaluate import check_share, labelled_scores, read_labels
+from spacy_structsim.tasks.arguments import as_share
+from spacy_structsim.tasks.evaluate import labelled_scores
+from spacy_structsim.tasks.labels import read_labels
 
 __all__ = ["Calibration", "Cutoff", "calibrate", "cutoffs"]
 
@@ -80,11 +82,13 @@ class Calibration:
             f"This rests on {chosen.accepted:,} accepted pair{'s' * (chosen.accepted != 1)}, so on "
             f"new pairs like these the precision may be as low as {chosen.precision_floor:.3f}."
         )
+        if cautious == chosen:
+            return text
         if cautious:
             return (
                 f"{text} To allow for that, use {cautious.threshold}, which has recall "
                 f"{cautious.recall:.3f}."
-            ) if cautious != chosen else text  # fmt: skip
+            )
         if self.wanted == 1:
             return f"{text} No sample can confirm precision 1."
         needed = math.ceil(math.log(_RISK) / math.log(self.wanted))
@@ -95,8 +99,7 @@ class Calibration:
 
     def at(self, precision: float) -> "Calibration":
         """The result for another wanted precision, with nothing scored again."""
-        check_share(precision, "precision")
-        return replace(self, wanted=float(precision))
+        return replace(self, wanted=as_share(precision, "precision"))
 
     def to_dict(self) -> dict[str, Any]:
         """One flat row, fit for JSON."""
@@ -148,10 +151,10 @@ def calibrate(
 
     Labels are two values for no and yes, or ratings that count as yes from `positive_from` up.
     """
-    check_share(precision, "precision")
+    wanted = as_share(precision, "precision")
     gold = read_labels(labels, positive_from, yes_or_no=True)
     scores = labelled_scores(nlp, texts_a, texts_b, len(gold), workers, scheduler).scores
-    return Calibration(float(precision), len(gold), int(gold.sum()), cutoffs(scores, gold))
+    return Calibration(wanted, len(gold), int(gold.sum()), cutoffs(scores, gold))
 
 
 def cutoffs(scores: Scores, labels: Scores) -> tuple[Cutoff, ...]:

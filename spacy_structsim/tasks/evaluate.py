@@ -1,21 +1,20 @@
 """How well the scores of labelled pairs agree with their labels."""
 
-import math
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass
-from numbers import Real
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 from spacy.language import Language
 
-from spacy_structsim.errors import InputError, SettingsError
+from spacy_structsim.errors import InputError
 from spacy_structsim.methods.base import Scores
-from spacy_structsim.tasks.labels import agreement, as_list, is_binary, unit_labels
+from spacy_structsim.tasks.arguments import as_share
+from spacy_structsim.tasks.labels import agreement, is_binary, read_labels
 from spacy_structsim.tasks.score import score
 
-__all__ = ["Evaluation", "check_share", "evaluate", "labelled_scores", "read_labels"]
+__all__ = ["Evaluation", "evaluate", "labelled_scores"]
 
 _MIDDLE = 0.5  # the threshold for a method that gives no verdict
 
@@ -78,7 +77,7 @@ def evaluate(
     `positive_from` turns ratings from that value up into yes, and the others into no.
     """
     if threshold is not None:
-        check_share(threshold, "threshold")
+        threshold = as_share(threshold, "threshold")
     gold = read_labels(labels, positive_from, yes_or_no=threshold is not None)
     scores, same = labelled_scores(nlp, texts_a, texts_b, len(gold), workers, scheduler)
     if not is_binary(gold):
@@ -89,7 +88,7 @@ def evaluate(
     if threshold is None and same is not None:
         accepted = same
     else:
-        threshold = _MIDDLE if threshold is None else float(threshold)
+        threshold = _MIDDLE if threshold is None else threshold
         accepted = scores >= threshold
     right, chosen, positives = int(gold[accepted].sum()), int(accepted.sum()), int(gold.sum())
     return Evaluation(
@@ -102,36 +101,6 @@ def evaluate(
         f1=2 * right / (chosen + positives),
         accuracy=float((accepted == gold).mean()),
     )
-
-
-def check_share(value: Any, name: str) -> None:
-    """Raise unless the setting is a number from 0 to 1."""
-    if isinstance(value, bool) or not isinstance(value, Real) or not 0 <= float(value) <= 1:
-        raise SettingsError(f"The {name} must be from 0 to 1, such as 0.9, not {value!r}.")
-
-
-def read_labels(labels: Iterable[float], positive_from: float | None, yes_or_no: bool) -> Scores:
-    """Labels from 0 to 1. Ratings are refused if the job needs `yes_or_no`."""
-    given = as_list(labels, "labels")
-    if not given:
-        raise InputError("There are no labelled pairs. Give both alike and unlike pairs.")
-    gold = unit_labels(given)
-    span = f"from {float(min(given)):g} to {float(max(given)):g}"
-    if positive_from is not None:
-        if not isinstance(positive_from, Real) or not math.isfinite(positive_from):
-            raise SettingsError(f"positive_from must be a rating, not {positive_from!r}.")
-        gold = (np.array(given, float) >= float(positive_from)).astype(float)
-        if not np.ptp(gold):
-            raise InputError(
-                f"The labels run {span}, so {positive_from:g} does not divide them. "
-                "Choose a rating above the lowest, and no higher than the highest."
-            )
-    elif yes_or_no and not is_binary(gold):
-        raise InputError(
-            f"A threshold needs yes-or-no labels, and these are ratings {span}. Give the lowest "
-            "rating that counts as yes, as positive_from or --positive-from."
-        )
-    return gold
 
 
 def labelled_scores(

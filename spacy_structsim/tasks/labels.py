@@ -1,30 +1,42 @@
 """People's labels for pairs, and how well scores agree with them."""
 
 import math
-from collections.abc import Iterable, Mapping, Set
+from collections.abc import Iterable
 from decimal import Decimal
 from numbers import Real
 from typing import Any
 
 import numpy as np
 
-from spacy_structsim.errors import ArgumentTypeError, InputError
+from spacy_structsim.errors import InputError, SettingsError
 from spacy_structsim.methods.base import Scores
+from spacy_structsim.tasks.arguments import as_list
 
-__all__ = ["agreement", "as_list", "is_binary", "unit_labels"]
+__all__ = ["agreement", "is_binary", "read_labels", "unit_labels"]
 
 
-def as_list(values: Any, name: str) -> list[Any]:
-    """A list, generator, array or pandas column, as a list."""
-    if (
-        isinstance(values, str | bytes | Mapping | Set)
-        or not isinstance(values, Iterable)
-        or getattr(values, "ndim", 1) != 1
-    ):
-        raise ArgumentTypeError(
-            f"{name} must be a list, a generator or one column, not {type(values).__name__}."
+def read_labels(labels: Iterable[float], positive_from: float | None, yes_or_no: bool) -> Scores:
+    """Labels from 0 to 1. Ratings are refused if the job needs `yes_or_no`."""
+    given = as_list(labels, "labels")
+    if not given:
+        raise InputError("There are no labelled pairs. Give both alike and unlike pairs.")
+    gold = unit_labels(given)
+    span = f"from {float(min(given)):g} to {float(max(given)):g}"
+    if positive_from is not None:
+        if not isinstance(positive_from, Real) or not math.isfinite(positive_from):
+            raise SettingsError(f"positive_from must be a rating, not {positive_from!r}.")
+        gold = (np.array(given, float) >= float(positive_from)).astype(float)
+        if not np.ptp(gold):
+            raise InputError(
+                f"The labels run {span}, so {positive_from:g} does not divide them. "
+                "Choose a rating above the lowest, and no higher than the highest."
+            )
+    elif yes_or_no and not is_binary(gold):
+        raise InputError(
+            f"A threshold needs yes-or-no labels, and these are ratings {span}. Give the lowest "
+            "rating that counts as yes, as positive_from or --positive-from."
         )
-    return list(values)
+    return gold
 
 
 def unit_labels(labels: list[Any], scale: tuple[float, float] | None = None) -> Scores:

@@ -1,13 +1,17 @@
 """Parts of users' own texts. Unlike Spans, they need no Doc, and can leave a worker."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
+from typing import Any
+
+from spacy.tokens import Span
 
 from spacy_structsim.methods.base import Difference
+from spacy_structsim.pipeline.comparison import Comparison
 from spacy_structsim.quoting import clipped
 from spacy_structsim.tasks.cleaning import Cleaned
 
-__all__ = ["Place", "TextDifference", "place_of", "text_differences"]
+__all__ = ["Place", "TextDifference", "comparison_data", "place_of", "text_differences"]
 
 
 @dataclass(frozen=True)
@@ -46,11 +50,28 @@ def text_differences(
 ) -> tuple[TextDifference, ...]:
     """The differences between the Docs of two cleaned texts."""
     return tuple(
-        TextDifference(
-            item.kind,
-            None if item.a is None else place_of(a, item.a.start_char, item.a.end_char),
-            None if item.b is None else place_of(b, item.b.start_char, item.b.end_char),
-            float(item.cost),
-        )
+        TextDifference(item.kind, _place(item.a, a), _place(item.b, b), float(item.cost))
         for item in differences
     )
+
+
+def comparison_data(comparison: Comparison, a: Cleaned, b: Cleaned) -> dict[str, Any]:
+    """`Comparison.to_dict`, with the user's own texts, and places in them."""
+
+    def place(span: Span, text: Cleaned) -> dict[str, Any]:
+        return asdict(place_of(text, span.start_char, span.end_char))
+
+    return {
+        **comparison.to_dict(),
+        "a": a.original,
+        "b": b.original,
+        "matches": [
+            {"a": place(item.a, a), "b": place(item.b, b), "similarity": float(item.similarity)}
+            for item in comparison.matches
+        ],
+        "differences": list(map(asdict, text_differences(comparison.differences, a, b))),
+    }
+
+
+def _place(span: Span | None, text: Cleaned) -> Place | None:
+    return None if span is None else place_of(text, span.start_char, span.end_char)

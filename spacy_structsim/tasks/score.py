@@ -1,6 +1,6 @@
 """Score a stream of pairs of texts, in memory that does not grow with its length."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sized
 from dataclasses import asdict, dataclass, field
 from itertools import chain, zip_longest
 from typing import Any
@@ -12,14 +12,13 @@ from spacy_structsim.errors import InputError
 from spacy_structsim.methods.aligned.method import Aligned, findings_of
 from spacy_structsim.pipeline.passage import DocPassage
 from spacy_structsim.tasks.places import TextDifference, text_differences
-from spacy_structsim.tasks.texts import check_length, clean, component_of, each_text, parse
-from spacy_structsim.tasks.workers import map_chunks
+from spacy_structsim.tasks.texts import clean, component_of, each_fitting, parse
+from spacy_structsim.tasks.workers import chunked, map_chunks
 
 __all__ = ["ScoredPair", "score", "score_pairs"]
 
 _PAIRS = 256  # to a chunk
-_CHARACTERS = 100_000  # to a chunk, so that a file of long texts takes no more memory
-_LEMMAS = 20_000
+_LEMMAS = 20_000  # cached by the lemmatizer
 _Pair = tuple[str, str]
 
 
@@ -50,21 +49,22 @@ def score(
 
     `workers` counts local processes; `scheduler` is the address of a Dask cluster.
     """
-    pairs = _in_step(each_text(texts_a, "texts_a"), each_text(texts_b, "texts_b"))
-    if hasattr(texts_a, "__len__") and hasattr(texts_b, "__len__"):
-        sizes = texts_a.__len__(), texts_b.__len__()
-        if sizes[0] != sizes[1]:
-            raise InputError(f"Each side needs as many texts, and got {sizes[0]} and {sizes[1]}.")
+    pairs = _in_step(each_fitting(nlp, texts_a, "texts_a"), each_fitting(nlp, texts_b, "texts_b"))
+    if isinstance(texts_a, Sized) and isinstance(texts_b, Sized) and len(texts_a) != len(texts_b):
+        raise InputError(
+            f"Each side needs as many texts, and got {len(texts_a)} and {len(texts_b)}."
+        )
     return score_pairs(nlp, pairs, workers=workers, scheduler=scheduler)
 
 
 def score_pairs(
     nlp: Language, pairs: Iterable[_Pair], *, workers: int = 1, scheduler: str | None = None
 ) -> Iterator[ScoredPair]:
-    """`score`, for strings that are already in pairs."""
+    """`score`, for strings that are already in pairs, and within the limits."""
     component_of(nlp)
-    chunks = map_chunks(_score, nlp, _chunks(nlp, pairs), workers=workers, scheduler=scheduler)
-    return (pair for chunk in chunks for pair in chunk)
+    chunks = chunked(pairs, _PAIRS, lambda pair: sum(map(len, pair)))
+    results = map_chunks(_score, nlp, chunks, workers=workers, scheduler=scheduler)
+    return (pair for chunk in results for pair in chunk)
 
 
 def _in_step(a: Iterator[str], b: Iterator[str]) -> Iterator[_Pair]:
@@ -73,19 +73,6 @@ def _in_step(a: Iterator[str], b: Iterator[str]) -> Iterator[_Pair]:
             shorter = "texts_a" if x is None else "texts_b"
             raise InputError(f"Each side needs as many texts, and {shorter} ended after {count}.")
         yield x, y
-
-
-def _chunks(nlp: Language, pairs: Iterable[_Pair]) -> Iterator[list[_Pair]]:
-    chunk, size = [], 0
-    for i, pair in enumerate(pairs):
-        chunk.append(pair)
-        for side, text in zip("ab", pair, strict=True):
-            size += len(check_length(nlp, text, f"texts_{side}[{i}]"))
-        if len(chunk) == _PAIRS or size > _CHARACTERS:
-            yield chunk
-            chunk, size = [], 0
-    if chunk:
-        yield chunk
 
 
 def _score(nlp: Language, pairs: list[_Pair]) -> list[ScoredPair]:

@@ -1,7 +1,7 @@
-"""Users' texts on their way into a pipeline, and places in them on the way out."""
+"""Users' texts on their way into a pipeline."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping, Set
+from collections.abc import Iterable, Iterator
 from functools import cache
 from itertools import pairwise
 from typing import Any
@@ -11,10 +11,9 @@ from spacy.tokens import Doc, Span
 
 from spacy_structsim.errors import ArgumentTypeError, InputError, SettingsError
 from spacy_structsim.methods.aligned.method import Aligned
-from spacy_structsim.methods.base import Difference
-from spacy_structsim.pipeline.comparison import Comparison
 from spacy_structsim.pipeline.components import StructSim
-from spacy_structsim.pipeline.storage import MAX_TOKENS
+from spacy_structsim.pipeline.storage import MAX_SENTENCE, MAX_TOKENS
+from spacy_structsim.tasks.arguments import each
 from spacy_structsim.tasks.cleaning import Cleaned, clean
 
 __all__ = [
@@ -23,37 +22,29 @@ __all__ = [
     "as_text",
     "check_length",
     "clean",
-    "comparison_data",
     "component_of",
-    "differences_data",
-    "each",
+    "each_fitting",
     "each_text",
+    "length_fault",
     "parse",
-    "place",
     "tokenize",
 ]
 
 # spaCy strips a run's symbols one by one and searches the rest each time, which is quadratic.
 _LONG_RUN = re.compile(r"(?<!\S)\S{501,}")
 _PIECE = 50  # characters of such a run that are tokenized at once
-
-
-def each(values: Any, name: str) -> Iterator[Any]:
-    """The items of a list, generator, array or pandas column. `name` is the argument's."""
-    if (
-        isinstance(values, str | bytes | Mapping | Set | Doc | Span)
-        or not isinstance(values, Iterable)
-        or getattr(values, "ndim", 1) != 1
-    ):
-        raise ArgumentTypeError(
-            f"{name} must be a list, a generator or one column, not {type(values).__name__}."
-        )
-    return iter(values)
+_SURE_END = re.compile(r"(?<=[a-z]{4})[.!?] (?=[A-Z])")  # of a sentence, unlike "Prof. Lee"
 
 
 def each_text(values: Any, name: str) -> Iterator[str]:
     """`each`, for strings. Any other item is refused by its position, when it is reached."""
     return (as_text(value, f"{name}[{i}]") for i, value in enumerate(each(values, name)))
+
+
+def each_fitting(nlp: Language, values: Any, name: str) -> Iterator[str]:
+    """`each_text`, which also refuses a text that is too long for the pipeline."""
+    texts = enumerate(each_text(values, name))
+    return (check_length(nlp, text, f"{name}[{i}]") for i, text in texts)
 
 
 def as_text(value: Any, where: str) -> str:
@@ -69,20 +60,35 @@ def as_text(value: Any, where: str) -> str:
 
 
 def check_length(nlp: Language, text: str, where: str) -> str:
-    """The text, unless it is too long for the pipeline. It is not parsed to find that out."""
-    # Cleaning can lengthen a text: one ligature stands for up to 18 letters.
-    if len(text) * 18 <= min(nlp.max_length, MAX_TOKENS):
-        return text
-    if len(text) > nlp.max_length or len(cleaned := clean(text).text) > nlp.max_length:
-        raise InputError(
-            f"{where} is over {nlp.max_length:,} characters long. Split it, or raise "
-            "nlp.max_length."
-        )
-    if len(cleaned) > MAX_TOKENS and (count := len(tokenize(nlp, cleaned))) > MAX_TOKENS:
-        raise InputError(
-            f"{where} has {count:,} tokens, and the limit is {MAX_TOKENS:,}. Split it."
-        )
+    """The text, unless it is too long for the pipeline."""
+    if fault := length_fault(nlp, text):
+        raise InputError(f"{where} {fault}. Split it.")
     return text
+
+
+def length_fault(nlp: Language, text: str) -> str | None:
+    """The limit that the text is over, if any, as the end of a sentence about it.
+
+    Only a text that may hold too long a sentence is parsed to find that out.
+    """
+    # Cleaning can lengthen a text: by a full stop to a line, or by 18 letters for one ligature.
+    if len(text) * (2 if text.isascii() else 18) <= min(nlp.max_length, MAX_TOKENS, MAX_SENTENCE):
+        return None
+    if len(text) > nlp.max_length or len((cleaned := clean(text)).text) > nlp.max_length:
+        return f"is over {nlp.max_length:,} characters long (nlp.max_length)"
+    stretch = max(map(len, _SURE_END.split(cleaned.text))) + 1
+    if len(cleaned.text) <= MAX_TOKENS and stretch <= MAX_SENTENCE:  # a token has a character
+        return None
+    doc = _unparsed(nlp, cleaned)
+    if len(doc) > MAX_TOKENS:
+        return f"has {len(doc):,} tokens, and the limit is {MAX_TOKENS:,}"
+    if _longest_sentence(doc) > MAX_SENTENCE:
+        for _, component in nlp.pipeline:
+            if not doc.has_annotation("DEP"):  # ours come later, and would refuse the Doc
+                doc = component(doc)
+        if (count := _longest_sentence(doc)) > MAX_SENTENCE:
+            return f"has a sentence of {count:,} tokens, and the limit is {MAX_SENTENCE:,}"
+    return None
 
 
 def component_of(nlp: Language) -> StructSim:
@@ -126,41 +132,16 @@ def tokenize(nlp: Language, text: str) -> Doc:
     return Doc(nlp.vocab, [word for word, _ in tokens], [space for _, space in tokens])
 
 
-def place(span: Span | None, text: Cleaned) -> dict[str, Any] | None:
-    """`text`, `start` and `end` in the user's own text, for a Span of the cleaned text's Doc."""
-    if span is None:
-        return None
-    start, end = text.locate(span.start_char, span.end_char)
-    return {"text": text.original[start:end], "start": start, "end": end}
-
-
-def differences_data(
-    differences: Iterable[Difference], a: Cleaned, b: Cleaned
-) -> list[dict[str, Any]]:
-    """Differences as in `Comparison.to_dict`, with places in the user's own texts."""
-    return [
-        {"kind": item.kind, "a": place(item.a, a), "b": place(item.b, b), "cost": float(item.cost)}
-        for item in differences
-    ]
-
-
-def comparison_data(comparison: Comparison, a: Cleaned, b: Cleaned) -> dict[str, Any]:
-    """`Comparison.to_dict`, with the user's own texts, and places in them."""
-    return {
-        **comparison.to_dict(),
-        "a": a.original,
-        "b": b.original,
-        "matches": [
-            {"a": place(item.a, a), "b": place(item.b, b), "similarity": float(item.similarity)}
-            for item in comparison.matches
-        ],
-        "differences": differences_data(comparison.differences, a, b),
-    }
-
-
 def _unparsed(nlp: Language, text: Cleaned) -> Doc:
-    doc = tokenize(nlp, text.text)
-    if breaks := set(text.breaks):
+    doc, breaks = tokenize(nlp, text.text), set(text.breaks)
+    if len(doc) > MAX_SENTENCE:  # so that `length_fault` can tell without the parser
+        breaks.update(found.end() for found in _SURE_END.finditer(text.text))
+    if breaks:
         for token in [token for token in doc if token.idx in breaks]:
             token.is_sent_start = True
     return doc
+
+
+def _longest_sentence(doc: Doc) -> int:
+    starts = [token.i for token in doc if token.is_sent_start]
+    return max(end - start for start, end in pairwise([0, *starts, len(doc)]))

@@ -36,15 +36,27 @@ __all__ = ["Workers", "chunked", "map_chunks"]
 Chunk = TypeVar("Chunk")
 Result = TypeVar("Result")
 
+_CHARACTERS = 100_000  # to a chunk, so that long texts take no more memory
 
-def chunked(items: Iterable[Chunk], size: int) -> Iterator[list[Chunk]]:
-    """Lists of `size` items, and then the rest.
+
+def chunked(
+    items: Iterable[Chunk], size: int, characters: Callable[[Chunk], int] | None = None
+) -> Iterator[list[Chunk]]:
+    """Lists of `size` items, and then the rest. Items of many `characters` make shorter lists.
 
     >>> list(chunked("abc", 2))
     [['a', 'b'], ['c']]
+    >>> list(chunked([150_000, 5, 5], 3, characters=int))
+    [[150000], [5, 5]]
     """
-    stream = iter(items)
-    while chunk := list(islice(stream, size)):
+    chunk, length = [], 0
+    for item in items:
+        chunk.append(item)
+        length += characters(item) if characters else 0
+        if len(chunk) == size or length > _CHARACTERS:
+            yield chunk
+            chunk, length = [], 0
+    if chunk:
         yield chunk
 
 

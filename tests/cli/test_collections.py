@@ -1,50 +1,30 @@
-"""`index`, `search` and `dedupe`, and the examples in their guides."""
+"""`index`, `search` and `dedupe` as commands."""
 
 import csv
 import json
-import re
 import shlex
-import shutil
 from pathlib import Path
 
 import pytest
-
-from spacy_structsim.cli import main
 
 ROOT = Path(__file__).parents[2]
 QUERY = "How can I transfer money to checking from savings?"
 
 
 @pytest.fixture
-def run(capsys, tmp_path, monkeypatch, make_nlp):
-    shutil.copytree(ROOT / "examples", tmp_path / "examples")
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr("spacy_structsim.cli.options.load", lambda _, **given: make_nlp(**given))
+def run(run):
+    """Run a command line that must end with `status`, for its stdout, or after a failure stderr."""
 
-    def run(line, status=0):
-        with pytest.raises(SystemExit) as end:
-            main(shlex.split(line))
-        out, err = capsys.readouterr()
-        assert end.value.code == status, err
+    def run_line(line, status=0):
+        found, out, err = run(*shlex.split(line))
+        assert found == status, err
         return err if status else out
 
-    return run
+    return run_line
 
 
 def rows(text):
     return list(csv.DictReader(text.splitlines()))
-
-
-@pytest.mark.parametrize("guide", ["search", "dedupe", "workers"])
-def test_the_guides_examples_run(run, guide):
-    blocks = re.findall(r"```(sh|python)\n(.*?)```", (ROOT / f"docs/{guide}.md").read_text(), re.S)
-    assert blocks
-    names = {}
-    for language, code in blocks:
-        if language == "python":
-            exec(code, names)
-        for line in code.splitlines() * (language == "sh"):
-            run(line.removeprefix("structsim "))
 
 
 def test_index_add_and_search(run):

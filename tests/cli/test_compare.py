@@ -2,19 +2,7 @@ import json
 
 import pytest
 
-from spacy_structsim.cli import main
-
 PAIR = ["The dog bit the man.", "The man bit the dog."]
-
-
-@pytest.fixture
-def run(capsys):
-    def run(*args):
-        with pytest.raises(SystemExit) as stop:
-            main(args)
-        return stop.value.code, *capsys.readouterr()
-
-    return run
 
 
 def test_compare_prints_the_librarys_score(run, nlp):
@@ -61,11 +49,11 @@ def test_html_replaces_a_file_and_keeps_its_link_and_mode(run, tmp_path):
     assert "café" in page.read_text("utf-8")
     assert page.stat().st_mode & 0o777 == 0o600
     assert link.is_symlink()
-    assert sorted(tmp_path.iterdir()) == [link, page]
+    assert sorted(tmp_path.iterdir()) == [tmp_path / "examples", link, page]
 
 
 def test_html_names_a_file_that_cannot_be_written(run, tmp_path):
     status, out, err = run("compare", *PAIR, "--html", str(tmp_path / "absent" / "page.html"))
     assert (status, out) == (2, "")
     assert "Cannot write" in err
-    assert not list(tmp_path.iterdir())
+    assert list(tmp_path.iterdir()) == [tmp_path / "examples"]

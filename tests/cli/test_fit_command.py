@@ -4,39 +4,18 @@ import warnings
 import pytest
 
 from spacy_structsim import StructSimError, StructSimWarning
-from spacy_structsim.cli import main
-from spacy_structsim.cli.options import load_pipeline
+from spacy_structsim.cli.options import Pipeline
 
-THINGS = [
-    "car",
-    "door",
-    "house",
-    "shirt",
-    "boat",
-    "chair",
-    "box",
-    "lamp",
-    "wall",
-    "bag",
-    "cup",
-    "hat",
-]
+THINGS = ["car", "door", "house", "shirt", "boat", "chair"]
+THINGS += ["box", "lamp", "wall", "bag", "cup", "hat"]
 TABLE = "first;second;same\n" + "".join(
     f"The {x} is red.;The {x} is green.;yes\nThe {x} is red.;A {x} fell.;no\n" for x in THINGS
 )
 
 
-@pytest.fixture
-def run(capsys, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
+@pytest.fixture(autouse=True)
+def pairs(tmp_path):
     (tmp_path / "pairs.csv").write_text(TABLE)
-
-    def run(*args):
-        with pytest.raises(SystemExit) as stop:
-            main(args)
-        return stop.value.code, *capsys.readouterr()
-
-    return run
 
 
 def test_fitting_for_other_vectors_silences_the_warning(run, tmp_path):
@@ -47,17 +26,17 @@ def test_fitting_for_other_vectors_silences_the_warning(run, tmp_path):
     assert status == 0
     assert out.startswith("Fitted on 24 pairs. AUC on 4 held-out pairs")
     assert "'first' and 'second', labelled by 'same'" in err
-    nlp = load_pipeline("en_core_web_sm", None, None, "vectors.txt")
+    nlp = Pipeline(vectors="vectors.txt").load()
     with pytest.warns(StructSimWarning, match="fitted for the vectors"):
         before = nlp("The cup is red.").similarity(nlp("The cup is green."))
-    nlp = load_pipeline("en_core_web_sm", None, "w.json", "vectors.txt")
+    nlp = Pipeline(weights="w.json", vectors="vectors.txt").load()
     with warnings.catch_warnings():
         warnings.simplefilter("error", StructSimWarning)
         assert nlp("The cup is red.").similarity(nlp("The cup is green.")) > before
     nlp.to_disk("saved")
     (tmp_path / "w.json").unlink()
     pair = "The cup is red.", "The cup is green."
-    again = load_pipeline("saved", "aligned")
+    again = Pipeline("saved").load("aligned")
     assert again(pair[0]).similarity(again(pair[1])) == nlp(pair[0]).similarity(nlp(pair[1]))
 
 
@@ -77,7 +56,11 @@ def test_errors_leave_no_file(run, tmp_path, args, message):
     status, out, err = run("fit", "pairs.csv", *args)
     assert (status, out) == (2, "")
     assert message in err
-    assert sorted(path.name for path in tmp_path.iterdir()) == ["pairs.csv", "rated.csv"]
+    assert sorted(path.name for path in tmp_path.iterdir()) == [
+        "examples",
+        "pairs.csv",
+        "rated.csv",
+    ]
     assert (tmp_path / "pairs.csv").read_text() == TABLE
 
 
@@ -87,10 +70,10 @@ def test_knowledge_is_used_and_saved(nlp, tmp_path):
 
     path = tmp_path / "knowledge.json"
     path.write_text(json.dumps({"synonyms": [["rig", "computer"]], "term_weights": {"node.js": 2}}))
-    informed = load_pipeline("en_core_web_sm", None, knowledge=str(path))
+    informed = Pipeline(knowledge=str(path)).load()
     assert score(informed) > score(nlp)
     informed.to_disk(tmp_path / "saved")
-    assert score(load_pipeline(str(tmp_path / "saved"), None)) == score(informed)
+    assert score(Pipeline(str(tmp_path / "saved")).load()) == score(informed)
     path.write_text('{"synonym": []}')
     with pytest.raises(StructSimError, match="Did you mean 'synonyms'"):
-        load_pipeline("en_core_web_sm", None, knowledge=str(path))
+        Pipeline(knowledge=str(path)).load()

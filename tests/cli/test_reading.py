@@ -8,6 +8,7 @@ import openpyxl
 import pyarrow
 import pyarrow.parquet
 import pytest
+import spacy
 
 from spacy_structsim import StructSimError, StructSimWarning
 from spacy_structsim.cli.files import (
@@ -20,6 +21,7 @@ from spacy_structsim.cli.files import (
     text_columns,
 )
 
+ENGLISH = spacy.blank("en")
 HEADER = ["id", "sentence1", "sentence2", "score"]
 PAIRS = [
     ("The café opens at nine, daily.", "It is open from 9; come early.", 4.5),
@@ -80,7 +82,7 @@ def pairs_in(path, layout=None, **options):
         # No-break spaces stay in the cells, for `clean` to replace.
         return [
             (pair.a.replace("\xa0", " "), pair.b.replace("\xa0", " "), pair.label)
-            for pair in read_pairs(table, columns)
+            for pair in read_pairs(table, columns, ENGLISH)
         ]
 
 

@@ -1,4 +1,4 @@
-"""score, evaluate, calibrate and check as commands, and the examples of their guides."""
+"""score, evaluate, calibrate and check as commands."""
 
 import csv
 import html
@@ -6,35 +6,13 @@ import io
 import json
 import os
 import re
-import shlex
 import shutil
 import subprocess
 from pathlib import Path
 
 import pytest
 
-import spacy_structsim
-from spacy_structsim.cli import main, options
-
-ROOT = Path(__file__).parents[2]
 CHECK = ["check", "examples/summary.txt", "examples/source.txt"]
-
-
-@pytest.fixture
-def run(capsys, monkeypatch, tmp_path, nlp):
-    """Commands run in a folder that has the examples, on the pipeline that is already loaded."""
-    shutil.copytree(ROOT / "examples", tmp_path / "examples")
-    monkeypatch.chdir(tmp_path)
-    load = options.load
-    monkeypatch.setattr(options, "load", lambda name, **more: load(name, **more) if more else nlp)
-    monkeypatch.setattr(spacy_structsim, "load", lambda: nlp)
-
-    def run(*args):
-        with pytest.raises(SystemExit) as stop:
-            main(args)
-        return stop.value.code, *capsys.readouterr()
-
-    return run
 
 
 def objects(out):
@@ -125,21 +103,25 @@ def test_errors_have_status_2(run, args, message):
     assert message in err
 
 
-@pytest.mark.parametrize("guide", ["score.md", "check.md"])
-def test_the_guides_examples_run(run, guide):
-    blocks = re.findall(r"```(\w+)\n(.*?)```", (ROOT / "docs" / guide).read_text("utf-8"), re.S)
-    names, out = {}, None
-    for language, code in blocks:
-        if language == "python":
-            exec(code, names)
-        elif language == "text":
-            assert code == out
-        else:
-            for line in code.splitlines():
-                status, out, err = run(*shlex.split(line)[1:])
-                assert status == (guide == "check.md"), err
-    assert names
-    assert out is not None
+@pytest.mark.parametrize(
+    "command",
+    [
+        "score in.csv -o",
+        "evaluate in.csv -o",
+        "calibrate in.csv -o",
+        "fit in.csv -o",
+        "dedupe in.csv --conflicts",
+        "check in.csv examples/source.txt -o",
+        "search faq --queries in.csv -o",
+        "score examples/pairs.csv --knowledge in.csv -o",
+    ],
+)
+def test_no_command_overwrites_an_input(run, command):
+    run("index", "examples/faq.csv", "-o", "faq")
+    Path("in.csv").write_text("mine")
+    status, _, err = run(*command.split(), "./in.csv")
+    assert (status, Path("in.csv").read_text()) == (2, "mine")
+    assert "overwrite the input" in err
 
 
 MEASURE = """

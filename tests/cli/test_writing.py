@@ -7,6 +7,7 @@ import pytest
 
 from spacy_structsim import StructSimError
 from spacy_structsim.atomic import atomic_folder
+from spacy_structsim.cli.file_options import Output
 from spacy_structsim.cli.files import open_table, open_writer
 
 COLUMNS = ["text", "score"]
@@ -66,8 +67,7 @@ def test_the_input_is_never_overwritten(tmp_path):
     (tmp_path / "in.csv").write_text("mine")
     (tmp_path / "link.csv").symlink_to("in.csv")
     with pytest.raises(StructSimError, match="overwrite the input"):
-        write_all(tmp_path / "link.csv", inputs=[tmp_path / "in.csv"])
-    assert (tmp_path / "in.csv").read_text() == "mine"
+        Output(str(tmp_path / "link.csv")).check([str(tmp_path / "in.csv")])
 
 
 def test_a_private_file_stays_private(tmp_path):

@@ -14,6 +14,7 @@ from spacy_structsim import errors
 from spacy_structsim.cli import app
 from spacy_structsim.pipeline.components import StructSim
 from spacy_structsim.pipeline.settings import METHODS
+from spacy_structsim.tasks.dedupe.results import Conflict, Duplicate, Kept
 
 COMPONENT = ("compare", "matrix", "paired", "to_bytes", "from_bytes", "to_disk", "from_disk")
 PROTOCOLS = ("__len__", "__contains__", "__iter__", "__getitem__", "_repr_html_")
@@ -25,6 +26,8 @@ def describe():
     for name in spacy_structsim.__all__:
         thing = getattr(spacy_structsim, name)
         found.update(_class(name, thing) if inspect.isclass(thing) else signature(name, thing))
+    for cls in (Kept, Duplicate, Conflict):  # reached through a DedupeResult
+        found.update(_class(f"dedupe.{cls.__name__}", cls))
     for name in errors.__all__:
         for base in getattr(errors, name).__mro__[1:-2]:
             found[f"errors.{name} is {base.__name__}"] = "class"

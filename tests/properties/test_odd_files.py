@@ -1,7 +1,6 @@
 """Odd raw text through the jobs and the commands, and damaged files through their readers."""
 
 import json
-import sys
 from heapq import nsmallest
 
 import pytest
@@ -10,6 +9,7 @@ import spacy
 import spacy_structsim as structsim
 from spacy_structsim.cli import main, options
 from spacy_structsim.cli.files import open_table
+from spacy_structsim.cli.files.prose import check_argument
 from spacy_structsim.cli.files.source import Layout
 from spacy_structsim.errors import InputError, SettingsError, StructSimWarning
 from spacy_structsim.methods.aligned.weights import shipped_weights
@@ -57,7 +57,7 @@ def test_check_tries_few_places_for_a_repeated_word(nlp, monkeypatch):
 
 @pytest.mark.parametrize("text", ODD, ids=range(len(ODD)))
 def test_compare_answers_or_refuses_in_one_line(nlp, monkeypatch, capsys, text):
-    monkeypatch.setattr(sys.modules["spacy_structsim.cli.compare"], "load_pipeline", lambda *_: nlp)
+    monkeypatch.setattr(options, "load", lambda *_: nlp)
     with pytest.raises(SystemExit) as stop:
         main(["compare", "--json", "--", text, PLAIN])
     out, err = capsys.readouterr()
@@ -85,7 +85,7 @@ def test_too_many_tokens_are_refused_before_parsing(make_nlp, monkeypatch):
     for job in (
         lambda: list(structsim.score(nlp, [text], [PLAIN])),
         lambda: structsim.Index(nlp).add([text]),
-        lambda: options.check_text(text, "A", nlp),
+        lambda: check_argument(nlp, text, "A"),
     ):
         with pytest.raises(InputError, match=r"1,001 tokens.*Split"):
             job()
@@ -114,7 +114,7 @@ def test_json_nested_too_deep_is_refused(nlp, make_nlp, tmp_path):
     with pytest.raises(SettingsError, match="Cannot read"):
         make_nlp(aligned={"weights": str(path)})(PLAIN)
     with pytest.raises(SettingsError, match="Cannot read"):
-        options.load_pipeline("en_core_web_sm", None, None, None, str(path))
+        options.Pipeline(knowledge=str(path)).load()
 
 
 def test_weights_saved_with_a_byte_order_mark_are_read(nlp, make_nlp, tmp_path):

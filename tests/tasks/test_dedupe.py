@@ -70,9 +70,11 @@ def test_a_common_kept_text_joins_no_conflict(nlp):
 
 def grouped(count, outcome):
     pairs = list(combinations(range(count), 2))
-    evidence = grouping.Evidence(None, [b""] * count, [(j, i) for j, i in pairs if i == j + 1])
-    evidence.outcomes = {pair: outcome(*pair) for pair in pairs}
-    return grouping.group(evidence, 0.8, False).kept
+    comparisons = grouping.Comparisons(
+        None, [b""] * count, [(j, i) for j, i in pairs if i == j + 1]
+    )
+    comparisons.outcomes = {pair: outcome(*pair) for pair in pairs}
+    return grouping.group(comparisons, 0.8, False).kept
 
 
 def test_no_chain_forms():
@@ -96,7 +98,7 @@ def test_twins_of_one_template_take_few_comparisons(nlp, exact, monkeypatch):
     assert [x.text for x in found.kept[123].duplicates] == [more[0], texts[123]]
     assert {x.text for c in found.conflicts for x in (c.a, c.b)} >= set(texts)
     assert "Parsed 257 of 257 texts" in shown
-    assert len(vars(found)["_source"].evidence.outcomes) < 4 * len(texts)
+    assert len(vars(found)["_source"].comparisons.outcomes) < 4 * len(texts)
 
 
 def test_the_graph_finds_the_neighbours_that_exact_search_does(monkeypatch):

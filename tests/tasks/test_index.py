@@ -70,6 +70,10 @@ def test_differences_point_into_the_texts_as_given(nlp):
     assert hit.text[place["start"] : place["end"]] == place["text"] == "50 mg"
 
 
+def test_hits_make_a_data_frame(index):
+    assert list(pd.DataFrame(index.search(QUERY))) == ["id", "text", "score"]
+
+
 def test_ids_and_copies(nlp):
     index = Index(nlp)
     frame = pd.DataFrame({"id": [7, 8, 9], "text": [QUERY, TEXTS[3], QUERY]}, index=[5, 3, 1])

@@ -41,10 +41,8 @@ def parquet_records(head: bytes, rest: BinaryIO, name: str) -> Iterator[Record]:
     """The rows, numbered from 1."""
     parquet = require("pyarrow.parquet", "parquet")
     with _whole(head, rest, name, "Parquet") as file:
-        batches = parquet.ParquetFile(file, buffer_size=1 << 20, pre_buffer=False).iter_batches(
-            1024
-        )
-        rows = (row for batch in batches for row in batch.to_pylist())
+        table = parquet.ParquetFile(file, buffer_size=1 << 20, pre_buffer=False)
+        rows = (row for batch in table.iter_batches(1024) for row in batch.to_pylist())
         for number, cells in enumerate(rows, 1):
             yield Record(number, cells)
 

@@ -15,7 +15,6 @@ class PairColumns(NamedTuple):
 
     a: str
     b: str
-    id: str | None
     label: str | None
 
 
@@ -30,21 +29,20 @@ def pair_columns(
     table: Table,
     a: str | None = None,
     b: str | None = None,
-    id: str | None = None,
     label: str | None = None,
     *,
     labelled: bool = False,
 ) -> PairColumns:
     """The arguments are the user's options. A label column is sought only if `labelled`."""
     a, b = _given(table, a, "--column-a"), _given(table, b, "--column-b")
-    id, label = _given(table, id, "--id-column"), _given(table, label, "--label-column")
+    label = _given(table, label, "--label-column")
     if len(table.columns) < 2:
         raise InputError(
             f"{table.name} has one column, and pairs need two. "
             "If it has more, name the character between them with --separator."
         )
     if not (a and b):
-        free = [column for column in table.columns if column not in (id, label)]
+        free = [column for column in table.columns if column != label]
         found = [(x, y) for x, y in _named_pairs(table, free) if a in (None, x) and b in (None, y)]
         if len(found) == 1:
             a, b = found[0]
@@ -56,16 +54,16 @@ def pair_columns(
             a, b = a or texts[0], b or texts[-1]
     if a == b:
         raise InputError(f"--column-a and --column-b are both {a!r}. Name two columns.")
-    id = id or _id_column(table, (a, b, label))
     if labelled and not label:
-        free = [column for column in table.columns if column not in (a, b, id)]
+        taken = a, b, _id_column(table, (a, b))
+        free = [column for column in table.columns if column not in taken]
         labels = _named(free, "label")
         if len(labels) != 1:
             labels = [c for c in labels or free if _holds_labels(table, c) and not _is_id_name(c)]
         if len(labels) != 1:
             raise _unclear(table, "holds the labels", "--label-column")
         label = labels[0]
-    return PairColumns(a, b, id, label)
+    return PairColumns(a, b, label)
 
 
 def text_columns(table: Table, text: str | None = None, id: str | None = None) -> TextColumns:
@@ -73,7 +71,9 @@ def text_columns(table: Table, text: str | None = None, id: str | None = None) -
     text, id = _given(table, text, "--text-column"), _given(table, id, "--id-column")
     if not text:
         free = [column for column in table.columns if column != id]
-        texts = free if len(free) == 1 else _named(free, "text") or _by_content(table, free, 1)
+        texts = _named(free, "text") or _by_content(table, free, 1)
+        if not texts and len(free) == 1 and not (_is_id_name(free[0]) or _named(free, "label")):
+            texts = free  # even numbers, if that is all there is
         if len(texts) > 1:
             texts = [column for column in texts if name_key(column) == "text"]
         if len(texts) != 1:

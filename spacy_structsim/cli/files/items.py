@@ -4,23 +4,24 @@ import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+from spacy.language import Language
+
 from spacy_structsim.cli.files.cells import as_text, is_blank, parse_label
 from spacy_structsim.cli.files.columns import PairColumns, TextColumns
 from spacy_structsim.cli.files.table import Row, Table
+from spacy_structsim.tasks.texts import length_fault
 
 __all__ = ["Pair", "TextRow", "read_pairs", "read_texts"]
 
-_LONGEST = 1_000_000  # characters: spaCy's default `max_length`
 _UNSEEN = re.compile(r"\x1b\[[0-9;]*m|[\0\ufeff\u200b\xad]")  # terminal colours; no width
 
 
 class Pair(NamedTuple):
-    """`id` and `label` are None if the table has no such column."""
+    """`label` is None if the table has no such column."""
 
     row: Row
     a: str
     b: str
-    id: Any
     label: float | None
 
 
@@ -36,30 +37,37 @@ class _UnusableError(Exception):
     pass
 
 
-def read_pairs(table: Table, columns: PairColumns, *, blanks: bool = False) -> Iterator[Pair]:
-    """Each good row. The others go to `table.reject`, as do empty texts unless `blanks`."""
+def read_pairs(
+    table: Table, columns: PairColumns, nlp: Language | None = None, *, blanks: bool = False
+) -> Iterator[Pair]:
+    """Each good row. The others go to `table.reject`.
+
+    Among those are rows with a text too long for `nlp`, and unless `blanks`, with an empty one.
+    """
     for row in table:
         try:
-            a, b = _text(row, columns.a, blanks), _text(row, columns.b, blanks)
+            a, b = (_text(row, column, nlp, blanks) for column in (columns.a, columns.b))
             label = _label(row, columns.label) if columns.label else None
         except _UnusableError as problem:
             table.reject(row.line, str(problem))
         else:
-            yield Pair(row, a, b, row.cells[columns.id] if columns.id else None, label)
+            yield Pair(row, a, b, label)
 
 
-def read_texts(table: Table, columns: TextColumns, *, blanks: bool = False) -> Iterator[TextRow]:
-    """Each good row. The others go to `table.reject`, as do empty texts unless `blanks`."""
+def read_texts(
+    table: Table, columns: TextColumns, nlp: Language | None = None
+) -> Iterator[TextRow]:
+    """Each good row. The others go to `table.reject`, as does a text too long for `nlp`."""
     for row in table:
         try:
-            text = _text(row, columns.text, blanks)
+            text = _text(row, columns.text, nlp, blanks=False)
         except _UnusableError as problem:
             table.reject(row.line, str(problem))
         else:
             yield TextRow(row, text, row.cells[columns.id] if columns.id else None)
 
 
-def _text(row: Row, column: str, blanks: bool) -> str:
+def _text(row: Row, column: str, nlp: Language | None, blanks: bool) -> str:
     cell = row.cells[column]
     own = as_text(cell)  # given as it is, so that offsets point into the cell
     text = _UNSEEN.sub("", own).strip()
@@ -70,12 +78,12 @@ def _text(row: Row, column: str, blanks: bool) -> str:
         raise _UnusableError(f"{column!r} holds a {type(cell).__name__}, not a text")
     if not (text or blanks):
         raise _UnusableError(f"{column!r} is empty")
-    if len(own) > _LONGEST:
-        raise _UnusableError(f"{column!r} is over {_LONGEST:,} characters long")
     try:
         text.encode()
     except UnicodeEncodeError as error:
         raise _UnusableError(f"{column!r} holds half of a Unicode character") from error
+    if nlp and (fault := length_fault(nlp, own)):
+        raise _UnusableError(f"{column!r} {fault}")
     return own if text else ""
 
 

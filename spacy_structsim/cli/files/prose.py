@@ -1,15 +1,27 @@
-"""A text file as one string, for commands that give offsets into it."""
+"""Text that is no table: an argument, or a file as one string to give offsets into."""
 
 import sys
 from io import BytesIO
 from pathlib import Path
 
+from spacy.language import Language
+
 from spacy_structsim.cli.files.source import read_lines
 from spacy_structsim.errors import InputError
+from spacy_structsim.tasks.texts import check_length
 
-__all__ = ["read_prose"]
+__all__ = ["check_argument", "read_prose"]
 
 _NOT_TEXT = (b"%PDF", b"PK\3\4", b"\xd0\xcf\x11\xe0", b"{\\rtf", b"\x1f\x8b", b"PAR1\x15")
+
+
+def check_argument(nlp: Language, text: str, name: str) -> str:
+    """A text from the command line, unless the pipeline cannot take it."""
+    try:
+        text.encode()
+    except UnicodeEncodeError as error:
+        raise InputError(f"{name} is not valid UTF-8. Convert it, with iconv for one.") from error
+    return check_length(nlp, text, name)
 
 
 def read_prose(path: str, encoding: str | None = None) -> str:

@@ -47,7 +47,6 @@ class Table:
         self, name: str, records: Iterator[Record], layout: Layout, names: Iterable[str] = ()
     ) -> None:
         self.name = name
-        self.skipped = 0
         self._layout = layout
         records = (record for record in records if not _is_nothing(record))
         head = list(islice(records, SAMPLE))
@@ -78,7 +77,6 @@ class Table:
         where = f"{self.name}, line {line}: {problem}."
         if not self._layout.skip_bad_rows:
             raise BadRowError(f"{where} Correct it, or use --skip-bad-rows.")
-        self.skipped += 1
         notify(f"{where} Skipped.")
 
     def _row(self, record: Record) -> Row | str:
@@ -194,10 +192,8 @@ def _find_start(head: list[Record], names: set[str], header: bool | None) -> tup
     for i, record in enumerate(head[:_TITLE_ROWS]):
         cells = _filled(record)
         known = sum(is_known_name(cell) or name_key(cell) in names for cell in cells)
-        sides = {side_of(as_text(cell)) for cell in cells if len(as_text(cell)) <= 2}
-        known += 2 * (
-            i == 0 and any(side and (side[0], 1 - side[1]) in sides for side in sides)
-        )  # a, b
+        if i == 0 and _has_both_sides(cells):
+            known += 2
         if full is None and len(cells) >= usual:
             full = i
         wordy = not any(map(_is_value, cells))
@@ -208,6 +204,12 @@ def _find_start(head: list[Record], names: set[str], header: bool | None) -> tup
     while start and len(_filled(head[start - 1])) > max(1, usual / 2):
         start -= 1
     return start, header or (usual > 1 and _is_header(head[start].cells, head[start + 1 :]))
+
+
+def _has_both_sides(cells: list[Any]) -> bool:
+    """Whether two cells are short names such as "a" and "b", or "Q1" and "Q2"."""
+    sides = {side_of(as_text(cell)) for cell in cells if len(as_text(cell)) <= 2}
+    return any(side and (side[0], 1 - side[1]) in sides for side in sides)
 
 
 def _is_header(first: list[Any], body: list[Record]) -> bool:

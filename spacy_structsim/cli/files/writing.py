@@ -4,7 +4,6 @@ import codecs
 import csv
 import json
 import math
-import os
 import re
 import shutil
 import sys
@@ -16,20 +15,20 @@ from itertools import zip_longest
 from pathlib import Path
 from typing import Any
 
-from spacy_structsim.atomic import atomic_file
+from spacy_structsim.atomic import PathLike, atomic_file
 from spacy_structsim.cli.files.cells import as_text
 from spacy_structsim.cli.files.source import notify, require
 from spacy_structsim.errors import InputError
 from spacy_structsim.pipeline.settings import check_choice
 
-__all__ = ["OUTPUT_FORMATS", "input_files", "open_writer", "output_format"]
+__all__ = ["OUTPUT_FORMATS", "Write", "input_files", "open_writer", "output_format"]
 
 OUTPUT_FORMATS = ("csv", "tsv", "jsonl", "table", "xlsx", "parquet")
 
-PathLike = str | os.PathLike[str]
 Cells = Mapping[str, Any]
 Write = Callable[[Cells], Any]
 
+_BINARY = ("xlsx", "parquet")
 _SUFFIXES = {"ndjson": "jsonl", "json": "jsonl", "txt": "table"}
 _FORMULA = re.compile(r"[\t\r]|\s*[-=+@＝＋－＠]")
 _NUMBER = re.compile(r"[-+]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d+)?%?")
@@ -51,33 +50,29 @@ def output_format(path: PathLike | None, format: str | None) -> str:
         if format not in OUTPUT_FORMATS:
             format = "table" if path is None and sys.stdout.isatty() else "csv"
     check_choice("--format", format, OUTPUT_FORMATS)
+    if path is None and format in _BINARY:
+        raise InputError(f"{format} cannot go to standard output. Name a file with --output.")
     return format
 
 
 @contextmanager
 def open_writer(
-    path: PathLike | None,
-    columns: Sequence[str],
-    format: str | None = None,
-    inputs: Iterable[PathLike | None] = (),
+    path: PathLike | None, columns: Sequence[str], format: str | None = None
 ) -> Iterator[Write]:
     """A function that writes one row. Without a path, or with "-", rows go to standard output."""
     path = None if str(path) == "-" else path
     format = output_format(path, format)
-    binary = format in ("xlsx", "parquet")
     with ExitStack() as stack:
         file: Any
         if path is not None:
-            file = stack.enter_context(atomic_file(path, input_files(inputs)))
-        elif binary:
-            raise InputError(f"{format} cannot go to standard output. Name a file with --output.")
+            file = stack.enter_context(atomic_file(path))
         else:
             sys.stdout.flush()
             file = sys.stdout.buffer
             stack.callback(file.flush)
         if path is None and format == "table":
             file = sys.stdout  # for people, so in the terminal's encoding
-        elif not binary:
+        elif format not in _BINARY:
             file = codecs.getwriter("utf-8")(file, "backslashreplace")
         write = stack.enter_context(_WRITERS[format](file, list(columns)))
         seen = set(columns)

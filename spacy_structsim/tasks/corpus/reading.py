@@ -1,6 +1,6 @@
 """From users' texts and ids to records and keys."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from numbers import Integral
 from typing import Any
 
@@ -10,23 +10,18 @@ from spacy_structsim.errors import InputError
 from spacy_structsim.lexicon.vectors import Vectors, WordLlamaVectors
 from spacy_structsim.pipeline.passage import DocPassage
 from spacy_structsim.pipeline.settings import METHODS
+from spacy_structsim.tasks.arguments import each
 from spacy_structsim.tasks.corpus.keys import Keys, joined, keys_of
 from spacy_structsim.tasks.corpus.records import pack
-from spacy_structsim.tasks.texts import check_length, clean, component_of, each, each_text, parse
-from spacy_structsim.tasks.workers import Workers
+from spacy_structsim.tasks.texts import clean, component_of, parse
+from spacy_structsim.tasks.workers import Workers, chunked
 
-__all__ = ["Id", "Progress", "checked_ids", "checked_texts", "key_vectors", "read_all"]
+__all__ = ["Id", "Progress", "checked_ids", "key_vectors", "read_all"]
 
 Id = str | int
 Progress = Callable[[str], None]
 
-_TEXTS, _CHARACTERS = 256, 100_000  # to a chunk
-
-
-def checked_texts(nlp: Language, texts: Any) -> list[str]:
-    """The texts as a list, if the pipeline can take each."""
-    found = enumerate(each_text(texts, "texts"))
-    return [check_length(nlp, text, f"texts[{i}]") for i, text in found]
+_TEXTS = 256  # to a chunk
 
 
 def checked_ids(ids: Any, count: int, first: int = 0) -> list[Id]:
@@ -57,21 +52,12 @@ def read_all(
     """The record and the keys of each of one or more texts."""
     records: list[bytes] = []
     parts = []
-    for found, keys in pool.map(_read_chunk, _chunks(texts)):
+    for found, keys in pool.map(_read_chunk, chunked(texts, _TEXTS, len)):
         records += found
         parts.append(keys)
         if progress:
             progress(f"Parsed {len(records):,} of {len(texts):,} texts")
     return records, joined(parts)
-
-
-def _chunks(texts: Sequence[str]) -> Iterator[Sequence[str]]:
-    start = size = 0
-    for end, text in enumerate(texts, 1):
-        size += len(text)
-        if end - start == _TEXTS or size > _CHARACTERS or end == len(texts):
-            yield texts[start:end]
-            start, size = end, 0
 
 
 def _read_chunk(nlp: Language, texts: Sequence[str]) -> tuple[list[bytes], Keys]:

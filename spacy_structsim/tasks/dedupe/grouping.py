@@ -13,14 +13,14 @@ from spacy_structsim.tasks.corpus.reading import Progress
 from spacy_structsim.tasks.dedupe.pairs import Outcome, Pair, compare_records
 from spacy_structsim.tasks.workers import Workers, chunked
 
-__all__ = ["Evidence", "Groups", "group"]
+__all__ = ["Comparisons", "Groups", "group"]
 
 _PAIRS = 256  # to a chunk
 _WORDINGS = 48  # to a group, whose members are all compared with each other
 _TWINS = 0.8  # the likeness from which a pair with a conflict is listed, at any threshold
 
 
-class Evidence:
+class Comparisons:
     """The records of distinct texts, and every comparison that has been made of them."""
 
     def __init__(self, nlp: Language, records: list[bytes], pairs: list[Pair]) -> None:
@@ -55,27 +55,27 @@ class Groups(NamedTuple):
     conflicts: list[Pair]
 
 
-def group(evidence: Evidence, threshold: float, unsure: bool) -> Groups:
+def group(comparisons: Comparisons, threshold: float, unsure: bool) -> Groups:
     """The groups for one threshold, whatever has been compared for others."""
     verdicts = ("same", "unsure") if unsure else ("same",)
 
     def is_duplicate(outcome: Outcome) -> bool:
         return outcome.score >= threshold and outcome.verdict in verdicts and not outcome.conflicts
 
-    count = len(evidence.records)
+    count = len(comparisons.records)
     kept, scores = list(range(count)), [1.0] * count
     members: dict[int, list[int]] = {}
     sequels: dict[int, int] = {}  # the latest kept row that a full group had no room for
-    seen = set(evidence.pairs)
+    seen = set(comparisons.pairs)
     leads: dict[int, list[int]] = {}
-    for j, i in evidence.pairs:
-        if is_duplicate(evidence.outcomes[j, i]):
+    for j, i in comparisons.pairs:
+        if is_duplicate(comparisons.outcomes[j, i]):
             leads.setdefault(i, []).append(j)
 
     def compared(rows: Iterable[int], i: int) -> list[Outcome]:
         pairs = [(j, i) for j in rows]
         seen.update(pairs)
-        return evidence.of(pairs)
+        return comparisons.of(pairs)
 
     for i in sorted(leads):
         heads = {kept[j] for j in leads[i]}
@@ -93,6 +93,6 @@ def group(evidence: Evidence, threshold: float, unsure: bool) -> Groups:
                 break
         else:
             sequels.update(dict.fromkeys(full, i))
-    outcomes, least = evidence.outcomes, min(threshold, _TWINS)
+    outcomes, least = comparisons.outcomes, min(threshold, _TWINS)
     twins = [pair for pair in seen if outcomes[pair].conflicts and outcomes[pair].likeness >= least]
     return Groups(kept, scores, sorted(twins))

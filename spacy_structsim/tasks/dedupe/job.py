@@ -4,11 +4,11 @@ from collections.abc import Iterable
 
 from spacy.language import Language
 
-from spacy_structsim.tasks.corpus.reading import Id, Progress, checked_ids, checked_texts, read_all
-from spacy_structsim.tasks.dedupe.grouping import Evidence
+from spacy_structsim.tasks.corpus.reading import Id, Progress, checked_ids, read_all
+from spacy_structsim.tasks.dedupe.grouping import Comparisons
 from spacy_structsim.tasks.dedupe.pairs import candidates
 from spacy_structsim.tasks.dedupe.results import DedupeResult, Source, check_rule, result_of
-from spacy_structsim.tasks.texts import aligned_of
+from spacy_structsim.tasks.texts import aligned_of, each_fitting
 from spacy_structsim.tasks.workers import Workers
 
 __all__ = ["THRESHOLD", "dedupe"]
@@ -35,18 +35,18 @@ def dedupe(
     aligned_of(nlp, "dedupe")
     check_rule(threshold, unsure)
     pool = Workers(nlp, workers=workers, scheduler=scheduler)
-    given = checked_texts(nlp, texts)
+    given = list(each_fitting(nlp, texts, "texts"))
     names = checked_ids(ids, len(given))
     distinct: dict[str, int] = {}
     rows = [distinct.setdefault(text if text.strip() else "", len(distinct)) for text in given]
-    evidence = Evidence(nlp, [], [])
+    comparisons = Comparisons(nlp, [], [])
     if given:
         with pool:
             records, keys = read_all(pool, list(distinct), progress)
             if progress:
                 progress("Finding candidates")
-            evidence = Evidence(nlp, records, candidates(keys))
-            evidence.compare_all(pool, progress)
+            comparisons = Comparisons(nlp, records, candidates(keys))
+            comparisons.compare_all(pool, progress)
     if progress:
         progress("Grouping")
-    return result_of(Source(names, given, rows, evidence), threshold, unsure)
+    return result_of(Source(names, given, rows, comparisons), threshold, unsure)

@@ -1,12 +1,12 @@
 """What `dedupe` finds."""
 
 from dataclasses import InitVar, asdict, dataclass
-from numbers import Real
 from typing import Any, NamedTuple
 
 from spacy_structsim.errors import SettingsError
+from spacy_structsim.tasks.arguments import as_share
 from spacy_structsim.tasks.corpus.reading import Id
-from spacy_structsim.tasks.dedupe.grouping import Evidence, group
+from spacy_structsim.tasks.dedupe.grouping import Comparisons, group
 from spacy_structsim.tasks.places import TextDifference, place_of
 from spacy_structsim.tasks.texts import clean
 
@@ -56,12 +56,12 @@ class Conflict:
 
 
 class Source(NamedTuple):
-    """The input, the row of each text among the distinct ones, and the evidence about those."""
+    """The input, the row of each text among the distinct ones, and how those compare."""
 
     ids: list[Id]
     texts: list[str]
     rows: list[int]
-    evidence: Evidence
+    comparisons: Comparisons
 
 
 @dataclass(frozen=True, repr=False)
@@ -72,7 +72,7 @@ class DedupeResult:
     conflicts: tuple[Conflict, ...]
     threshold: float
     unsure: bool
-    source: InitVar[Source]
+    source: InitVar[Source]  # no field, or `asdict` would copy nlp
 
     def __post_init__(self, source: Source) -> None:
         vars(self)["_source"] = source
@@ -112,17 +112,15 @@ class DedupeResult:
 
 def check_rule(threshold: Any, unsure: object) -> None:
     """Raise unless these can decide what is merged."""
-    is_number = isinstance(threshold, Real) and not isinstance(threshold, bool)
-    if not (is_number and 0 <= threshold <= 1):
-        raise SettingsError(f"threshold must be a number from 0 to 1, not {threshold!r}.")
+    as_share(threshold, "threshold")
     if not isinstance(unsure, bool):
         raise SettingsError(f"unsure must be True or False, not {unsure!r}.")
 
 
 def result_of(source: Source, threshold: float, unsure: bool) -> DedupeResult:
     """Group the distinct texts, and let each exact copy follow its first."""
-    ids, texts, rows, evidence = source
-    groups = group(evidence, threshold, unsure)
+    ids, texts, rows, comparisons = source
+    groups = group(comparisons, threshold, unsure)
     firsts: dict[int, Record] = {}
     duplicates: dict[int, list[Duplicate]] = {}
     for position, (name, text, row) in enumerate(zip(ids, texts, rows, strict=True)):
@@ -138,7 +136,7 @@ def result_of(source: Source, threshold: float, unsure: bool) -> DedupeResult:
     )
     conflicts = []
     for j, i in groups.conflicts:
-        outcome, a, b = evidence.outcomes[j, i], clean(firsts[j].text), clean(firsts[i].text)
+        outcome, a, b = comparisons.outcomes[j, i], clean(firsts[j].text), clean(firsts[i].text)
         clashes = tuple(
             TextDifference(kind, here and place_of(a, *here), there and place_of(b, *there), cost)
             for kind, here, there, cost in outcome.conflicts

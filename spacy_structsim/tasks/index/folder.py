@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from spacy.language import Language
 from thinc.api import Model, to_numpy
 
-from spacy_structsim.atomic import atomic_folder, check_target
+from spacy_structsim.atomic import PathLike, atomic_folder, check_target
 from spacy_structsim.errors import ArgumentTypeError, InputError, SettingsError, StructSimWarning
 from spacy_structsim.pipeline.components import StructLinks
 from spacy_structsim.pipeline.settings import METHODS
@@ -27,8 +27,6 @@ __all__ = ["FORMAT", "MANIFEST", "Contents", "check_free", "manifest_of", "read"
 
 FORMAT = 1
 MANIFEST = "structsim-index.json"
-
-PathLike = str | os.PathLike[str]
 
 _TEXTS, _RECORDS, _GRAPH = "texts.json", "records.bin", "graph.usearch"
 _ARRAYS = {f"{name}.npy": name for name in Shortlist.ARRAYS}
@@ -188,10 +186,10 @@ def _settings(nlp: Language) -> dict[str, Any]:
     found.update({f"{method}.{k}": x for k, x in settings["blocks"].get(method, {}).items()})
     if "vectors" in METHODS[method].needs:
         found["vectors"] = settings["vectors"]
+    uses_links = "links" in METHODS[method].needs
     for _, component in nlp.pipeline:
-        is_used = isinstance(component, StructLinks) and "links" in METHODS[method].needs
-        if is_used and getattr(component, "parser", None) != "spacy":
-            found["struct_links.parser"] = getattr(component, "parser", None)
+        if uses_links and isinstance(component, StructLinks) and component.parser != "spacy":
+            found["struct_links.parser"] = component.parser
     return found
 
 

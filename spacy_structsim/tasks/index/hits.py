@@ -20,7 +20,7 @@ class Hit:
     id: Id
     text: str
     score: float
-    source: InitVar[tuple[str, Callable[[], Comparison]]]
+    source: InitVar[tuple[str, Callable[[], Comparison]]]  # no field, or `asdict` would copy nlp
 
     def __post_init__(self, source: tuple[str, Callable[[], Comparison]]) -> None:
         vars(self)["_source"] = source

@@ -3,7 +3,6 @@
 import os
 from collections.abc import Iterable
 from functools import partial
-from numbers import Integral
 from typing import Any
 
 import numpy as np
@@ -13,12 +12,12 @@ from spacy.tokens import Doc
 from spacy_structsim.errors import InputError, SettingsError
 from spacy_structsim.pipeline.comparison import Comparison
 from spacy_structsim.pipeline.passage import DocPassage
+from spacy_structsim.tasks.arguments import as_count
 from spacy_structsim.tasks.corpus.keys import keys_of
 from spacy_structsim.tasks.corpus.reading import (
     Id,
     Progress,
     checked_ids,
-    checked_texts,
     key_vectors,
     read_all,
 )
@@ -26,7 +25,14 @@ from spacy_structsim.tasks.corpus.records import Stored, spelling
 from spacy_structsim.tasks.index import folder
 from spacy_structsim.tasks.index.hits import Hit
 from spacy_structsim.tasks.index.shortlist import Shortlist
-from spacy_structsim.tasks.texts import as_text, check_length, clean, component_of, parse
+from spacy_structsim.tasks.texts import (
+    as_text,
+    check_length,
+    clean,
+    component_of,
+    each_fitting,
+    parse,
+)
 from spacy_structsim.tasks.workers import Workers
 
 __all__ = ["Index"]
@@ -76,7 +82,7 @@ class Index:
         """
         self._check_settings()
         pool = Workers(self._nlp, workers=workers, scheduler=scheduler)
-        given = checked_texts(self._nlp, texts)
+        given = list(each_fitting(self._nlp, texts, "texts"))
         names = checked_ids(ids, len(given), len(self))
         seen: set[Id] = set()
         for name in names:
@@ -102,10 +108,10 @@ class Index:
         A blank query finds nothing.
         """
         self._check_settings()
-        k = _count("k", k)
+        k = as_count(k, "k")
         size = max(_SHORTLIST, 2 * k, _SMALL * (len(self._texts) <= _SMALL))
         if shortlist is not None:
-            size = max(k, _count("shortlist", shortlist))
+            size = max(k, as_count(shortlist, "shortlist"))
         text = check_length(self._nlp, as_text(text, "The query"), "The query")
         cleaned = clean(text)
         if not self._texts or not cleaned.text.strip():
@@ -177,12 +183,6 @@ class Index:
                 "The pipeline's struct_sim settings changed after this index was made. "
                 "Put them back, or make a new Index."
             )
-
-
-def _count(name: str, value: object) -> int:
-    if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < 1:
-        raise SettingsError(f"{name} must be a whole number from 1 up, not {value!r}.")
-    return int(value)
 
 
 def _reads_tokens(nlp: Language) -> bool:

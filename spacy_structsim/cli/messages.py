@@ -1,0 +1,42 @@
+"""What commands say on standard error: messages, and progress."""
+
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from time import monotonic
+from typing import TypeVar
+
+__all__ = ["counted", "say", "status_line"]
+
+Item = TypeVar("Item")
+
+_REDRAW = 0.2  # seconds
+
+
+def say(message: str) -> None:
+    """Print a message that is no result."""
+    print(message, file=sys.stderr)
+
+
+@contextmanager
+def status_line() -> Iterator[Callable[[str], None]]:
+    """A function that shows progress on one line of a terminal, and nothing anywhere else."""
+
+    def show(text: str) -> None:
+        if sys.stderr.isatty():
+            print(f"{text:<50}", end="\r", file=sys.stderr, flush=True)
+
+    try:
+        yield show
+    finally:
+        show("")
+
+
+def counted(items: Iterable[Item], what: str, show: Callable[[str], None]) -> Iterator[Item]:
+    """The items, with "1,200 `what`" given now and then to `show`, from `status_line()`."""
+    shown = monotonic()
+    for count, item in enumerate(items, 1):
+        if monotonic() - shown > _REDRAW:
+            show(f"{count:,} {what}")
+            shown = monotonic()
+        yield item

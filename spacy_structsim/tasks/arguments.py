@@ -1,0 +1,43 @@
+"""Checks of the columns and settings that callers pass to the jobs."""
+
+from collections.abc import Iterable, Iterator, Mapping, Set
+from numbers import Integral, Real
+from typing import Any
+
+from spacy.tokens import Doc, Span
+
+from spacy_structsim.errors import ArgumentTypeError, SettingsError
+
+__all__ = ["as_count", "as_list", "as_share", "each"]
+
+
+def each(values: Any, name: str) -> Iterator[Any]:
+    """The items of a list, generator, array or pandas column. `name` is the argument's."""
+    if (
+        isinstance(values, str | bytes | Mapping | Set | Doc | Span)
+        or not isinstance(values, Iterable)
+        or getattr(values, "ndim", 1) != 1
+    ):
+        raise ArgumentTypeError(
+            f"{name} must be a list, a generator or one column, not {type(values).__name__}."
+        )
+    return iter(values)
+
+
+def as_list(values: Any, name: str) -> list[Any]:
+    """`each`, as a list."""
+    return list(each(values, name))
+
+
+def as_share(value: Any, name: str) -> float:
+    """The setting, if it is a number from 0 to 1."""
+    if isinstance(value, bool) or not isinstance(value, Real) or not 0 <= float(value) <= 1:
+        raise SettingsError(f"{name} must be a number from 0 to 1, such as 0.9, not {value!r}.")
+    return float(value)
+
+
+def as_count(value: Any, name: str) -> int:
+    """The setting, if it is a whole number from 1 up."""
+    if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < 1:
+        raise SettingsError(f"{name} must be a whole number from 1 up, not {value!r}.")
+    return int(value)
