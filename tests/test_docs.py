@@ -1,41 +1,82 @@
-"""The reference pages' Python examples run, and every link between pages leads somewhere.
+"""The examples in the README and the docs run, and every link between pages leads somewhere.
 
-The guides to the jobs, which also have commands, are run in tests/cli.
+A page's blocks run in order, in a folder that has `examples/`. Output that a page shows must be
+what is printed: in a `text` block right after the code, or under a line that starts with `$`.
 """
 
+import os
 import re
+import shlex
 import shutil
+from doctest import ELLIPSIS, OutputChecker
 from pathlib import Path
 
 import pytest
 
+from spacy_structsim.cli import main
+from spacy_structsim.errors import MissingDependencyError
+
 ROOT = Path(__file__).parents[1]
 PAGES = ["README.md", *(f"docs/{path.name}" for path in sorted(ROOT.glob("docs/*.md")))]
-GUIDES = {f"docs/{name}.md" for name in ("score", "check", "search", "dedupe", "workers")}
+BLOCK = re.compile(r"^```(\w*)\n(.*?)^```\n(?:\n```text\n(.*?)^```\n)?", re.S | re.M)
+OURS = re.compile(r"(?:\$ )?(?:structsim|scripts/run) (.*)")
+CANNOT_RUN = (
+    "import spacy_wordnet",  # has an environment of its own: scripts/test-spacy-wordnet
+    "--scheduler tcp:",  # needs a cluster, as in tests/tasks/test_workers.py
+    "stsb-en-train.csv",  # a data set that is not shipped
+    "[--method NAME]",  # a synopsis
+)
 
 
 def examples(page):
-    blocks = re.findall(r"```python\n(.*?)```", (ROOT / page).read_text("utf-8"), re.S)
-    # spacy-wordnet has an environment of its own, and Link Grammar tests of its own.
-    return [code for code in blocks if "spacy_wordnet" not in code and "link_grammar" not in code]
+    """Python code and our own command lines, each with the output that is shown, if any.
+
+    Other command lines install something, run the tests, or need a data set.
+    """
+    for language, code, shown in BLOCK.findall((ROOT / page).read_text("utf-8")):
+        if any(sign in code for sign in CANNOT_RUN):
+            continue
+        if language == "python":
+            yield code, shown or "".join(re.findall(r"^print.*  # (.*\n)", code, re.M))
+        elif code.startswith("$ structsim"):
+            line, _, shown = code.partition("\n")
+            yield shlex.split(line)[2:], shown
+        elif language != "text":
+            for line in OURS.findall(code.replace("\\\n", " ")):
+                yield shlex.split(line, comments=True), shown
 
 
-@pytest.mark.parametrize("page", [page for page in PAGES if page not in GUIDES and examples(page)])
-def test_examples_run(page, tmp_path, monkeypatch):
+@pytest.mark.parametrize("page", [page for page in PAGES if any(examples(page))])
+def test_examples_run(page, tmp_path, monkeypatch, capsys):
     shutil.copytree(ROOT / "examples", tmp_path / "examples")
+    shutil.copy(ROOT / "examples/labelled.csv", tmp_path / "pairs.csv")  # the reader's own file
     monkeypatch.chdir(tmp_path)
     names = {"__name__": "__main__"}
-    for code in examples(page):
+    for example, shown in examples(page):
+        if isinstance(example, str):
+            run_python(example, names)
+            out = capsys.readouterr().out
+        else:
+            with pytest.raises(SystemExit) as stop:
+                main(example)
+            out, err = capsys.readouterr()
+            assert stop.value.code == (example[0] == "check"), err  # its sample has false claims
+        assert not shown or OutputChecker().check_output(shown, out, ELLIPSIS), out
+
+
+def run_python(code, names):
+    try:
         exec(code, names)
-    assert "nlp" in names
+    except MissingDependencyError:
+        if "link_grammar" not in code or os.environ.get("CI"):
+            raise
+        pytest.skip("Install Debian's link-grammar.")
 
 
-def test_the_readmes_example_prints_what_it_shows(capsys):
-    (code,) = examples("README.md")
-    exec(code, {})
-    shown = re.findall(r"^print.*  # (.*)", code, re.M)
-    assert shown
-    assert capsys.readouterr().out.splitlines() == shown
+def test_the_readme_shows_a_command_and_what_its_python_prints():
+    found = list(examples("README.md"))
+    assert any(example[0] == "compare" for example, _ in found)
+    assert any("struct_sim" in example and shown for example, shown in found)
 
 
 @pytest.mark.parametrize("page", PAGES)
