@@ -1,12 +1,14 @@
 """The `structsim` command. Each subcommand is a function in the module of its job."""
 
 import io
+import os
 import sys
 import warnings
 from collections.abc import Sequence
 from typing import Annotated, Any
 
 import typer
+from typer.core import TyperGroup
 
 from spacy_structsim.cli.check import check
 from spacy_structsim.cli.compare import CompareCommand, compare
@@ -15,13 +17,39 @@ from spacy_structsim.cli.fit import fit
 from spacy_structsim.cli.groups import with_groups
 from spacy_structsim.cli.index import index
 from spacy_structsim.cli.labelled import calibrate, evaluate
+from spacy_structsim.cli.messages import say
 from spacy_structsim.cli.score import score
 from spacy_structsim.cli.search import search
 from spacy_structsim.errors import StructSimError
 
 __all__ = ["app", "main"]
 
+_CLOSED_PIPE = 141  # what a shell reports for SIGPIPE
+
+
+class _Commands(TyperGroup):
+    """Typer would give a closed pipe the status 1, which for `check` means a failed text."""
+
+    def invoke(self, ctx: Any) -> None:
+        try:
+            try:
+                super().invoke(ctx)
+            finally:
+                _flush()
+        except BrokenPipeError:
+            sys.exit(_CLOSED_PIPE)
+
+
+def _flush() -> None:
+    try:
+        sys.stdout.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python tries again
+        raise
+
+
 app = typer.Typer(
+    cls=_Commands,
     add_completion=False,
     no_args_is_help=True,
     pretty_exceptions_enable=False,
@@ -52,7 +80,7 @@ def _options(
 
 
 def _show_warning(message: Warning | str, *where: Any, **more: Any) -> None:
-    print(f"warning: {message}", file=sys.stderr)
+    say(f"warning: {message}")
 
 
 def main(args: Sequence[str] | None = None) -> None:
@@ -63,6 +91,6 @@ def main(args: Sequence[str] | None = None) -> None:
         warnings.showwarning = _show_warning
         try:
             app(args, prog_name="structsim")
-        except StructSimError as error:
-            print(f"error: {error}", file=sys.stderr)
+        except (StructSimError, OSError) as error:  # such as a full disk
+            say(f"error: {error}")
             sys.exit(2)

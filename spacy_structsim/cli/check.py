@@ -37,7 +37,7 @@ def check(
         str, typer.Argument(metavar="TEXT", help="The text file to check; - is standard input.")
     ],
     sources: Annotated[
-        list[str], typer.Argument(metavar="SOURCE...", help="The text files that it rests on.")
+        list[str], typer.Argument(metavar="SOURCE", help="The text files that it rests on.")
     ],
     *,
     fail_on: Annotated[

@@ -68,6 +68,11 @@ def dedupe(
     names = OutputNames(table, [*numbered, *_ADDED])
     given = dict.fromkeys(chain(table.columns, *(x.row.cells for x in rows)))
     ids = [as_text(x.id).strip() if columns.id else i for i, x in enumerate(rows, 1)]
+    if len(set(ids) - {""}) < len(ids):
+        notify(
+            f"{table.name}: some ids in {columns.id!r} repeat or are empty, so the results cannot "
+            "tell those rows apart. Name another column with --id-column."
+        )
     with ExitStack() as stack:
         if html is not None:
             page = stack.enter_context(atomic_file(html))

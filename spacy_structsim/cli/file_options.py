@@ -1,5 +1,6 @@
 """The options of commands that read or write tables."""
 
+import os
 from collections.abc import Iterable, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
@@ -18,6 +19,7 @@ from spacy_structsim.cli.files import (
     Pair,
     Table,
     Write,
+    check_stdout,
     input_files,
     open_table,
     open_writer,
@@ -132,16 +134,20 @@ class Output:
     def check(self, inputs: Sequence[str | None], **others: str | None) -> None:
         """Raise, before the long work, if this or another output, by its option, cannot be."""
         output_format(self.file, self.asked_format)
+        if self.file in (None, "-"):
+            check_stdout(input_files(inputs))
         for option, file in others.items():
             if file == "-":
                 raise InputError(f"--{option} takes a file's name, not -.")
-        files = {option: x for option, x in {"output": self.file, **others}.items() if x}
+        named = {"output": self.file, **others}
+        files = {option: file for option, file in named.items() if file and file != "-"}
         for (first, a), (second, b) in combinations(files.items(), 2):
             if Path(a).expanduser().resolve() == Path(b).expanduser().resolve():
                 raise InputError(f"--{second} needs a file of its own, apart from --{first}.")
         for file in files.values():
-            if file != "-":
-                check_target(file, input_files(inputs))
+            if file.endswith(("/", os.sep)) or Path(file).expanduser().is_dir():
+                raise InputError(f"Cannot write {file}: it is a folder. Name a file.")
+            check_target(file, input_files(inputs))
 
     def open(self, columns: Iterable[str]) -> AbstractContextManager[Write]:
         """A function that writes one row. Call `check` first."""

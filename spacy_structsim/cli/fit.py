@@ -23,7 +23,7 @@ __all__ = ["fit"]
 def fit(
     paths: Annotated[
         list[str],
-        typer.Argument(metavar="FILE...", help="Tables of labelled pairs; - is standard input."),
+        typer.Argument(metavar="FILE", help="Tables of labelled pairs; - is standard input."),
     ],
     *,
     output: Annotated[

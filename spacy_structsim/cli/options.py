@@ -11,6 +11,7 @@ from spacy.language import Language
 from spacy_structsim.errors import SettingsError
 from spacy_structsim.pipeline.loading import load
 from spacy_structsim.pipeline.settings import METHODS, check_choice
+from spacy_structsim.tasks.texts import component_of
 
 __all__ = ["MethodOption", "Pipeline", "SchedulerOption", "WorkersOption"]
 
@@ -69,7 +70,9 @@ class Pipeline:
             aligned["weights"] = self.weights
         if aligned:
             settings["aligned"] = aligned
-        return load(self.model, **settings)
+        nlp = load(self.model, **settings)
+        component_of(nlp).initialize()  # missing weights or vectors fail now, before any output
+        return nlp
 
 
 def _read_knowledge(path: str) -> dict[str, Any]:

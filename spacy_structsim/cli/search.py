@@ -1,5 +1,6 @@
 """`structsim search INDEX QUERY`."""
 
+import os
 from collections.abc import Iterable
 from contextlib import ExitStack
 from pathlib import Path
@@ -14,6 +15,7 @@ from spacy_structsim.cli.file_options import (
     TextColumnOption,
 )
 from spacy_structsim.cli.files import (
+    notify,
     read_texts,
     text_columns,
 )
@@ -32,7 +34,7 @@ _COLUMNS = ("query", "rank", "id", "text", "score", "verdict", "differences")
 def search(
     path: Annotated[str, typer.Argument(metavar="INDEX", help="A folder from `structsim index`.")],
     texts: Annotated[
-        list[str] | None, typer.Argument(metavar="[QUERY]...", help="The texts to look for.")
+        list[str] | None, typer.Argument(metavar="QUERY", help="The texts to look for.")
     ] = None,
     *,
     queries: Annotated[
@@ -54,6 +56,9 @@ def search(
     """Find an index's best texts for each query, with their verdicts and differences."""
     if bool(texts) == (queries is not None):
         raise InputError("Give either the queries, each in quotes, or a file with --queries.")
+    for text in texts or ():
+        if os.path.isfile(text):
+            notify(f"{text} is taken as a query. To read queries from that file, use --queries.")
     method = method or folder.manifest_of(path)["settings"]["method"]
     output.check([queries, *pipeline.files])
     if output.file and _resolved(output.file).parent == _resolved(path):

@@ -119,6 +119,8 @@ SAVED = {
     "no-break spaces": CLEAN.replace(" ", "\xa0"),
     "json lines": "\n".join(map(json.dumps, OBJECTS)),
     "json array": json.dumps(OBJECTS, indent=2),
+    "fenced json lines": "\n".join(["```json", *map(json.dumps, OBJECTS), "```"]),
+    "fenced json array": f"```json\n{json.dumps(OBJECTS, indent=2)}\n```\n",
     "xlsx": xlsx(),
     "parquet": parquet(),
 }

@@ -14,6 +14,7 @@ from spacy_structsim.cli.files.table import INPUT_FORMATS, Table, open_table
 from spacy_structsim.cli.files.writing import (
     OUTPUT_FORMATS,
     Write,
+    check_stdout,
     input_files,
     open_writer,
     output_format,
@@ -29,6 +30,7 @@ __all__ = [
     "TextColumns",
     "TextRow",
     "Write",
+    "check_stdout",
     "input_files",
     "notify",
     "open_table",

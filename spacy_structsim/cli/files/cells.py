@@ -8,7 +8,16 @@ from unicodedata import normalize
 
 from spacy_structsim.lexicon.wordlists import DATA
 
-__all__ = ["NAMES", "as_text", "is_blank", "is_known_name", "name_key", "parse_label", "side_of"]
+__all__ = [
+    "NAMES",
+    "as_text",
+    "is_blank",
+    "is_fence",
+    "is_known_name",
+    "name_key",
+    "parse_label",
+    "side_of",
+]
 
 # Usual names of columns, by role, as `name_key` spells them.
 NAMES: dict[str, list[str]] = {
@@ -22,6 +31,7 @@ _KNOWN = {
     *(name for pair in NAMES["pairs"] for name in pair.split("/") if len(name) > 1),
 }
 _NUMBER = re.compile(r"'?([-+]?(?:\d+[.,]?\d*|[.,]\d+)(?:e[-+]?\d+)?)\s?(%?)")
+_FENCE = re.compile(r"```\w*")
 _STEM = "|".join([*NAMES["text"], "s", "q", "t", ""])
 _FIRST, _SECOND = (
     re.compile(rf"({_STEM})(?:{side})|(?:{side})({_STEM})")
@@ -45,6 +55,11 @@ def as_text(value: Any) -> str:
 def is_blank(value: Any) -> bool:
     """Whether a cell shows nothing."""
     return not as_text(value).strip()
+
+
+def is_fence(value: Any) -> bool:
+    """Whether a cell or a line is Markdown's mark for the start or end of code."""
+    return isinstance(value, str) and bool(_FENCE.fullmatch(value.strip()))
 
 
 def parse_label(value: Any) -> float | None:

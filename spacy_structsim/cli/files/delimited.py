@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 from typing import Any
 
-from spacy_structsim.cli.files.cells import is_known_name, parse_label
+from spacy_structsim.cli.files.cells import is_fence, is_known_name, parse_label
 from spacy_structsim.cli.files.source import SAMPLE, Layout, Line, Record, notify
 from spacy_structsim.errors import InputError
 
@@ -23,8 +23,7 @@ _QUOTED = re.compile(r'"[^"]*(?:""[^"]*)*"')
 def text_records(lines: Iterator[Line], name: str, suffix: str, layout: Layout) -> Iterator[Record]:
     """The records of a text file, whose format is inferred from its first lines."""
     csv.field_size_limit(2**31 - 1)
-    lines = iter(lines)
-    first = next((line for line in lines if line[1].strip()), None)
+    first = next((line for line in lines if line[1].strip() and not is_fence(line[1])), None)
     if first is None:
         return iter(())
     sample = [first, *islice(lines, 5 * SAMPLE)]
@@ -32,9 +31,8 @@ def text_records(lines: Iterator[Line], name: str, suffix: str, layout: Layout) 
     if layout.format == "lines":
         return _plain(chain(sample, lines))
     if layout.format == "jsonl" or (not layout.format and _is_json(first[1], suffix)):
-        if first[1].lstrip().startswith("["):
-            return _json_array(chain(sample, lines), name)
-        return _json_lines(chain(sample, lines))
+        bare = (line for line in chain(sample, lines) if not is_fence(line[1]))
+        return _json_array(bare, name) if first[1].lstrip().startswith("[") else _json_lines(bare)
     if hint := re.fullmatch(r'"?sep=(.)"?\s*', first[1]):  # Excel's
         separator, sample = separator or hint[1], sample[1:]
     tabular = bool(layout.format) or suffix in (".csv", ".tsv")

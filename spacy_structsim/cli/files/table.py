@@ -1,7 +1,6 @@
 """A file of any format as named columns and a stream of rows."""
 
 import os
-import re
 import sys
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
@@ -15,6 +14,7 @@ from spacy_structsim.cli.files.binary import parquet_records, xlsx_records
 from spacy_structsim.cli.files.cells import (
     as_text,
     is_blank,
+    is_fence,
     is_known_name,
     name_key,
     parse_label,
@@ -29,7 +29,6 @@ __all__ = ["INPUT_FORMATS", "Row", "Table", "open_table"]
 
 INPUT_FORMATS = ("csv", "tsv", "jsonl", "lines")  # xlsx and Parquet are known by their content
 _TITLE_ROWS = 20
-_FENCE = re.compile(r"```\w*")
 
 
 class Row(NamedTuple):
@@ -163,7 +162,7 @@ def _filled(record: Record) -> list[Any]:
 def _is_nothing(record: Record) -> bool:
     """An empty row, or the fence around a table that was copied from Markdown."""
     cells = _filled(record)
-    if len(cells) == 1 and isinstance(cells[0], str) and _FENCE.fullmatch(cells[0].strip()):
+    if len(cells) == 1 and is_fence(cells[0]):
         return True
     return not (record.problem or cells)
 

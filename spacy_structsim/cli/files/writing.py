@@ -4,8 +4,10 @@ import codecs
 import csv
 import json
 import math
+import os
 import re
 import shutil
+import stat
 import sys
 import textwrap
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
@@ -21,7 +23,7 @@ from spacy_structsim.cli.files.source import notify, require
 from spacy_structsim.errors import InputError
 from spacy_structsim.pipeline.settings import check_choice
 
-__all__ = ["OUTPUT_FORMATS", "Write", "input_files", "open_writer", "output_format"]
+__all__ = ["OUTPUT_FORMATS", "Write", "check_stdout", "input_files", "open_writer", "output_format"]
 
 OUTPUT_FORMATS = ("csv", "tsv", "jsonl", "table", "xlsx", "parquet")
 
@@ -29,6 +31,7 @@ Cells = Mapping[str, Any]
 Write = Callable[[Cells], Any]
 
 _BINARY = ("xlsx", "parquet")
+_NOT_WRITTEN = ("xls", "ods", "html", "xml", "pdf", "docx", "gz", "bz2", "xz", "zst", "zip")
 _SUFFIXES = {"ndjson": "jsonl", "json": "jsonl", "txt": "table"}
 _FORMULA = re.compile(r"[\t\r]|\s*[-=+@＝＋－＠]")
 _NUMBER = re.compile(r"[-+]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d+)?%?")
@@ -41,11 +44,25 @@ def input_files(paths: Iterable[PathLike | None]) -> list[PathLike | int]:
     return [0 if str(path) == "-" else path for path in paths if path is not None]
 
 
+def check_stdout(inputs: Iterable[PathLike | int]) -> None:
+    """Raise if standard output is redirected to an input, whose new rows would be read in turn."""
+    for source in inputs:
+        with suppress(OSError):
+            target = os.fstat(sys.stdout.fileno())
+            if stat.S_ISREG(target.st_mode) and os.path.samestat(target, os.stat(source)):
+                raise InputError("Standard output goes to the input file. Choose another name.")
+
+
 def output_format(path: PathLike | None, format: str | None) -> str:
     """The format asked for, or the extension's; else a readable table on a terminal, or CSV."""
     path = None if str(path) == "-" else path
     if format is None:
         suffix = Path(path or "").suffix.lower()[1:]
+        if suffix in _NOT_WRITTEN:
+            raise InputError(
+                f"Cannot write {path}: tables are not written as .{suffix}. End the name in .csv, "
+                ".tsv, .jsonl, .xlsx, .parquet or .txt."
+            )
         format = _SUFFIXES.get(suffix, suffix)
         if format not in OUTPUT_FORMATS:
             format = "table" if path is None and sys.stdout.isatty() else "csv"
