@@ -109,6 +109,12 @@ class Parse:
             found.extend(self.children[i])
         return found
 
+    def dominates(self, head: int, token: int) -> bool:
+        """Whether `token` is `head`, or is below it."""
+        while token != head and self.heads[token] != token:
+            token = self.heads[token]
+        return token == head
+
     def roots(self) -> list[int]:
         """The head word of each sentence."""
         return [i for i, head in enumerate(self.heads) if head == i]

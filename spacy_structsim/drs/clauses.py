@@ -22,11 +22,13 @@ def add_clauses(draft: Draft) -> None:
     parse = draft.parse
     tags, deps = parse.tags, parse.deps
     for i in draft.order:
-        if tags[i][:2] == "VB":
+        if tags[i][:2] == "VB" or i in draft.elided:
             if draft.sorts[i] == "event" or i in draft.stands_for:
                 _verb(draft, i)
-        elif deps[i] in ("nsubj", "nsubjpass") and tags[parse.heads[i]][:2] != "VB":
-            _predicate(draft, parse.heads[i], draft.conjuncts(i), parse.heads[i])
+        elif deps[i] in ("nsubj", "nsubjpass"):
+            head = parse.heads[i]
+            if tags[head][:2] != "VB" and head not in draft.elided:
+                _predicate(draft, head, draft.conjuncts(i), head)
 
 
 def add_role(draft: Draft, verb: int, slot: str, argument: int, anchor: int | None = None) -> None:
@@ -65,7 +67,7 @@ def _is_passive(draft: Draft, verb: int, below: dict[str, list[int]]) -> bool:
     parse = draft.parse
     if parse.tags[verb] not in ("VBN", "VBD"):
         return "nsubjpass" in below and "auxpass" in below and parse.tags[verb] != "VBG"
-    if "auxpass" in below or "agent" in below:
+    if "auxpass" in below or "agent" in below or (parse.tags[verb] == "VBN" and _is_bare(below)):
         return True
     if "aux" in below:
         return parse.lemmas[below["aux"][-1]] == "be" and "dobj" not in below
@@ -77,16 +79,24 @@ def _is_passive(draft: Draft, verb: int, below: dict[str, list[int]]) -> bool:
     return parse.tags[verb] == "VBN" and dep in ("acl", "advcl") and "dobj" not in below
 
 
+def _is_bare(below: dict[str, list[int]]) -> bool:
+    """ "Driver jailed"."""
+    return "nsubjpass" in below and "aux" not in below
+
+
 def _understood_subjects(draft: Draft, verb: int) -> list[int]:
     """The subject of a verb that has none of its own.
 
     Coordination: "Ann came and *went*". Control: "Ann told Bo to *go*", "Ann left after
-    *eating*". Participles: "the man *running*", "a *broken* cup".
+    *eating*". Participles: "the man *running*", "a *broken* cup". Headlines: "Bank cuts rates,
+    *signals* more".
     """
     parse = draft.parse
     dep, head = parse.deps[verb], parse.heads[verb]
     if dep in ("acl", "amod", "relcl"):
         return [] if dep != "amod" and _is_infinitive(draft, verb) else [head]
+    if (earlier := parse.child(verb, "parataxis")) is not None and parse.tags[verb] != "VB":
+        return parse.all_children(earlier, "nsubj")
     if dep == "pcomp":
         head = parse.heads[head]
         if parse.lower[parse.heads[verb]] not in ("from", "into", "of", "for"):
@@ -107,12 +117,24 @@ def _is_infinitive(draft: Draft, verb: int) -> bool:
     return draft.parse.tags[verb] == "VB" and draft.has_word(verb, "to")
 
 
-def _arguments(draft: Draft, verb: int, below: dict[str, list[int]], subjects: list[int]) -> None:
+def _objects(draft: Draft, verb: int, below: dict[str, list[int]]) -> tuple[list[int], list[int]]:
+    """The direct and indirect objects of "sent Bo it", "that I sent Bo", "Bo was given tea"."""
     parse = draft.parse
     objects = below.get("dobj", [])
     indirect = [i for i in below.get("dative", ()) if parse.tags[i] not in ("IN", "TO")]
-    if len(objects) > 1 and not indirect and objects[0] > verb:
-        indirect, objects = objects[:1], objects[1:]
+    if len(objects) > 1 and not indirect:
+        if objects[0] > verb:
+            return objects[1:], objects[:1]
+        if is_animate(draft, objects[1]):
+            return objects[:1], objects[1:]
+    if indirect and not objects and verb in draft.passives and not is_animate(draft, indirect[0]):
+        return indirect, []
+    return objects, indirect
+
+
+def _arguments(draft: Draft, verb: int, below: dict[str, list[int]], subjects: list[int]) -> None:
+    parse = draft.parse
+    objects, indirect = _objects(draft, verb, below)
     if "light" in below:
         objects, indirect = indirect, []  # "gave Bo a hug"
     elif not objects:
@@ -121,7 +143,9 @@ def _arguments(draft: Draft, verb: int, below: dict[str, list[int]], subjects: l
     indirect = [member for i in indirect for member in draft.conjuncts(i)]
     passive = verb in draft.passives
     if passive:
-        if objects and "dobj" in below:
+        if objects and (
+            "dobj" in below or (not indirect and "dative" in below and objects[0] > verb)
+        ):
             indirect = subjects  # "Bo was given a book"
         else:
             objects = subjects
@@ -169,6 +193,8 @@ def _adjacent_conjunct(draft: Draft, verb: int, below: dict[str, list[int]]) -> 
 def _understood_objects(draft: Draft, verb: int, below: dict[str, list[int]]) -> list[int]:
     """ "the book Ann *read*", "Ann *washed* and dried the cup", "Ann *told* Bo to go"."""
     parse = draft.parse
+    if verb in draft.elided:
+        return parse.all_children(draft.elided[verb], "dobj")
     if (partner := _adjacent_conjunct(draft, verb, below)) is not None:
         return parse.all_children(partner, "dobj")
     if "ccomp" in below and draft.concepts[verb] in _OBJECT_CONTROL:

@@ -11,6 +11,7 @@ _RAISING_PASSIVES = word_set("grammar", "raising in the passive")
 _LIGHT = {(verb, noun): meant for verb, noun, meant in word_groups("grammar", "light verbs")}
 _LIGHT_VERBS = frozenset(verb for verb, _ in _LIGHT)
 _IMPERSONAL = word_set("grammar", "impersonal verbs")
+_BESIDE_AUXILIARY = ("nsubj", "neg", "advmod", "punct", "cc", "parataxis")
 _ONLY_AS = {"go": "going", "use": "used", "get": "got"}  # the forms in which these verbs raise
 
 
@@ -20,7 +21,8 @@ def simplify_constructions(draft: Draft) -> None:
         if draft.sorts[i] == "event":
             if concept in ("be", "do", "have"):
                 _tag_question(draft, i)
-            if concept == "be" and draft.sorts[i]:
+                _ellipsis(draft, i)
+            if concept == "be" and draft.sorts[i] and i not in draft.elided:
                 if not (_cleft(draft, i) or _pseudo_cleft(draft, i)):
                     _existential(draft, i)
                 _adjectival_copula(draft, i)
@@ -28,6 +30,8 @@ def simplify_constructions(draft: Draft) -> None:
                 _light_verb(draft, i)
             if concept in _IMPERSONAL or (concept == "take" and _infinitive(draft, i) is not None):
                 _drop_dummy_subject(draft, i)
+        elif draft.parse.tags[i] == "MD":
+            _ellipsis(draft, i)
         if concept in _RAISING and draft.sorts[i] in ("event", "state"):
             _raising(draft, i)
 
@@ -132,6 +136,29 @@ def _tag_question(draft: Draft, verb: int) -> None:
             draft.sorts[i], parse.deps[i] = "", "tag"
 
 
+def _ellipsis(draft: Draft, helper: int) -> None:
+    """In "Ann paid but Bo *did* not" and "Ann is ill and Bo *is* too", the predicate recurs."""
+    parse = draft.parse
+    subject = parse.child(helper, "nsubj")
+    if subject is None or any(
+        parse.deps[i] not in _BESIDE_AUXILIARY for i in parse.children[helper]
+    ):
+        return
+    verb = parse.heads[helper] if parse.deps[helper] == "conj" else parse.child(helper, "parataxis")
+    if verb is None or verb > helper or (predicate := draft.referent(verb)) in draft.raised:
+        return
+    sort = "state" if draft.concepts[helper] == "be" else "event"
+    if draft.sorts[predicate] != sort or draft.concepts[predicate] == "be":
+        return
+    draft.sorts[helper], draft.concepts[helper] = sort, draft.concepts[predicate]
+    draft.elided[helper] = verb
+    for i in parse.all_children(helper, "advmod"):
+        if parse.lower[i] in ("so", "too", "either"):
+            draft.sorts[i] = ""
+    if sort == "state":
+        draft.relate_each("experiencer", helper, subject)
+
+
 def _light_verb(draft: Draft, verb: int) -> None:
     """ "Ann made a decision" is "Ann decided": the noun is the event."""
     parse = draft.parse
@@ -160,7 +187,7 @@ def _raising(draft: Draft, word: int) -> None:
             return
         if concept in _ONLY_AS and parse.lower[word] != _ONLY_AS[concept]:
             return
-    elif holder == word:
+    elif holder == word and parse.deps[word] != "ROOT":  # but "unable to log in"
         return
     draft.merge(word, clause)
     draft.raised[clause] = (_RAISING[concept], word)

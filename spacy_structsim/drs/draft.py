@@ -17,8 +17,8 @@ class Draft:
     """
 
     __slots__ = (
-        "concepts", "conjoined", "doubts", "edges", "extents", "order", "parse", "passives",
-        "raised", "sentences", "sorts", "stands_for", "subjects", "tenses", "values",
+        "concepts", "conjoined", "doubts", "edges", "elided", "extents", "order", "parse",
+        "passives", "raised", "sentences", "sorts", "stands_for", "subjects", "tenses", "values",
     )  # fmt: skip
 
     def __init__(self, parse: Parse) -> None:
@@ -33,10 +33,11 @@ class Draft:
         self.subjects: dict[int, list[int]] = {}  # as spoken or understood, by predicate
         self.passives: set[int] = set()
         self.raised: dict[int, tuple[str, int]] = {}  # complement: what is added to it, by whom
+        self.elided: dict[int, int] = {}  # an auxiliary, and the verb that it repeats
         self.doubts: list[Doubt] = []
         self.values: list[Value] = []
         self.edges: list[tuple[str, int, int, int, str]] = []
-        self.conjoined = "conj" in parse.deps
+        self.conjoined = True  # False once the repaired parse is known to have no conjunct
 
     def walk(self) -> None:
         """List every token after its head, once the tree has its final shape."""

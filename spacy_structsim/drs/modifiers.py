@@ -167,6 +167,14 @@ def _complement(draft: Draft, clause: int, head: int) -> None:
     draft.relate_each("content", head, clause)
 
 
+def _spliced_clause(draft: Draft, clause: int, head: int) -> None:
+    """ "It crashed, so we left" gives so(crashed, left). A bare comma gives no relation."""
+    for i in draft.parse.all_children(head, "advmod"):
+        if clause < i < head and draft.parse.lower[i] == "so":
+            draft.sorts[i] = ""
+            draft.relate("so", clause, head, anchor=head)
+
+
 def _noun_clause(draft: Draft, clause: int, noun: int) -> None:
     """ "a plan to leave", "the fact that it rained". Participles take roles instead."""
     if draft.parse.deps[clause] == "relcl" and not draft.has_word(clause, "to"):
@@ -201,6 +209,7 @@ _RULES: dict[str, Callable[[Draft, int, int], None]] = {
     "advcl": _adverbial_clause,
     "ccomp": _complement,
     "xcomp": _complement,
+    "parataxis": _spliced_clause,
     "acl": _noun_clause,
     "relcl": _noun_clause,
     "appos": _apposition,

@@ -49,3 +49,88 @@ def test_doubts(read, read_tree):
     assert not read("The dog bit the man.").doubts
     assert "unlabelled arc" in read_tree("go/VB/ROOT/0 home/NN/dep/0").doubts
     assert "two subjects" in read_tree("Ann/NNP/nsubj/2 Bo/NNP/nsubj/2 ran/VBD/ROOT/2").doubts
+
+
+@pytest.mark.parametrize(
+    ("tree", "relations"),
+    [
+        (
+            "how/WRB/advmod/1 long/RB/advmod/4 does/VBZ/aux/4 it/PRP/nsubj/4 last/JJ/ROOT/4",
+            "theme(last, it); manner(last, long); degree(long, how)",
+        ),
+        (
+            "does/VBZ/aux/4 the/DT/det/3 gold/NN/compound/3 plan/NN/nsubj/4 cost/NN/ROOT/4",
+            "theme(cost, plan); compound(plan, gold)",
+        ),
+        (
+            "Order/NN/ROOT/0 two/CD/nummod/2 pizzas/NNS/npadvmod/0",
+            "theme(order, pizza); quantity(pizza, 2)",
+        ),
+        (
+            "Email/NNP/compound/1 John/NNP/ROOT/1 the/DT/det/3 report/NN/appos/1",
+            "theme(email, report); recipient(email, john)",
+        ),
+        (
+            "Yeast/NN/compound/1 converts/NNS/nsubj/2 starch/VBP/ROOT/2",
+            "agent(convert, yeast); patient(convert, starch)",
+        ),
+        (
+            "Interest/NN/compound/1 rates/NNS/nsubj/2 fall/VBP/ROOT/2",
+            "theme(fall, rate); compound(rate, interest)",
+        ),
+        ("Driver/NN/nsubj/1 jailed/VBD/ROOT/1", "theme(jail, driver)"),
+        ("The/DT/det/1 bull/NN/nsubj/2 charged/VBD/ROOT/2", "agent(charge, bull)"),
+        ("invoice/NN/nsubj/2 not/RB/neg/2 printed/VBN/ROOT/2", "theme(print, invoice)"),
+        ("refund/VB/aux/2 not/RB/neg/2 received/VBN/ROOT/2", "theme(receive, refund)"),
+        (
+            "Storm/NN/nsubj/1 hits/VBZ/ROOT/1 Cuba/NNP/npadvmod/1",
+            "agent(hit, storm); patient(hit, cuba)",
+        ),
+        (
+            "Ann/NNP/nsubj/1 sings/VBZ/ROOT/1 Monday/NNP/npadvmod/1",
+            "agent(sing, ann); time(sing, monday)",
+        ),
+        ("is/VBZ/ROOT/0 the/DT/det/2 shop/NN/nsubj/0 open/JJ/amod/2", "experiencer(open, shop)"),
+        (
+            "Open/VB/ROOT/0 it/PRP/dobj/0 ,/,/punct/0 then/RB/advmod/0 wait/VB/dep/0",
+            "patient(open, it); before(open, wait)",
+        ),
+        (
+            "Ann/NNP/nsubj/1 chases/VBZ/ROOT/1 Bo/NNP/dobj/1 and/CC/cc/2 Cy/NNP/conj/2 "
+            "chases/VBZ/conj/1 Di/NNP/dobj/5",
+            "agent(chase, ann); theme(chase, bo); agent(chase, cy); theme(chase, di)",
+        ),
+        (
+            "Ann/NNP/nsubj/2 was/VBD/auxpass/2 given/VBN/ROOT/2 aspirin/NN/dative/2",
+            "recipient(give, ann); theme(give, aspirin)",
+        ),
+    ],
+)
+def test_a_wrong_parse_is_mended_and_a_right_one_kept(read_tree, tree, relations):
+    assert read_tree(tree).relations == set(relations.split("; "))
+
+
+@pytest.mark.parametrize(
+    ("text", "relations"),
+    [
+        (
+            "Sales grew 5% in Asia and 9% in Europe.",
+            "manner(grow, 5 %); in(5 %, asia); manner(grow, 9 %); in(9 %, europe)",
+        ),
+        ("We use Python to clean the table.", "agent(clean, we); purpose(use, clean)"),
+        ("Ann runs faster than Bob does.", "than(fast, bob)"),
+        ("The server crashed, so we restarted it.", "so(crash, restart)"),
+        ("Fed raises rates, signals more hikes", "agent(signal, fed)"),
+        ("The file that you sent me is corrupt.", "theme(send, file); recipient(send, i)"),
+    ],
+)
+def test_everyday_constructions(read, text, relations):
+    assert set(relations.split("; ")) <= read(text).relations
+
+
+def test_a_comma_splice_is_no_report(read):
+    assert read("The disk is full; the backup did not run.").scopes == {
+        "experiencer(full, disk)": "",
+        "theme(run, backup)": "not",
+    }
+    assert "content(say, full)" in read("The disk is full, she said.").relations

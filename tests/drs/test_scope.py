@@ -55,3 +55,39 @@ def test_names_are_presupposed_and_indefinites_are_not(read):
     reading = read("Ann did not buy a car.")
     boxes = {node.concept: reading.path(node.box) for node in reading.structure.nodes}
     assert boxes == {"ann": "", "buy": "not", "car": "not"}
+
+
+@pytest.mark.parametrize(
+    ("text", "asserted", "denied"),
+    [
+        ("Ann, not Bob, broke the window.", "agent(break, ann)", "agent(break, bob)"),
+        ("I want a refund, not a voucher.", "theme(want, refund)", "theme(want, voucher)"),
+        ("Ann ordered tea, not coffee.", "theme(order, tea)", "theme(order, coffee)"),
+        ("He is a nurse, not a doctor.", "is(he, nurse)", "is(he, doctor)"),
+        ("It is safe for adults but not for children.", "for(safe, adult)", "for(safe, child)"),
+        ("It was signed by Ann, not by Bob.", "agent(sign, ann)", "agent(sign, bob)"),
+        ("Ann passed the test but Bob didn't.", "agent(pass, ann)", "agent(pass, bob)"),
+        ("Ann is tired but Bob isn't.", "experiencer(tired, ann)", "experiencer(tired, bob)"),
+        (
+            "Metals conduct electricity but plastics do not.",
+            "agent(conduct, metal)",
+            "agent(conduct, plastic)",
+        ),
+    ],
+)
+def test_a_contrast_denies_only_its_second_half(read, text, asserted, denied):
+    scopes = read(text).scopes
+    assert (scopes[asserted], scopes[denied]) == ("", "not")
+
+
+def test_a_modal_with_no_verb_of_its_own(read):
+    assert read("Ann can swim but Bob can't.").scopes["theme(swim, bob)"] == "not > modal possible"
+
+
+def test_unable_needs_no_copula(read_tree):
+    tree = "unable/JJ/ROOT/0 to/TO/aux/2 open/VB/xcomp/0 files/NNS/dobj/2"
+    assert read_tree(tree).scopes == {"patient(open, file)": "not > modal possible"}
+
+
+def test_ought_shares_its_subject(read):
+    assert "agent(check, driver)" in read("Drivers ought to check their mirrors.").relations

@@ -1,13 +1,37 @@
 """Mend the parses that spaCy often gets wrong, and record those that stay in doubt."""
 
+from collections.abc import Callable
+
 from spacy_structsim.drs.draft import Draft
-from spacy_structsim.drs.repair.attachments import mend_attachments
+from spacy_structsim.drs.repair import arguments, coordination, prepositions
 from spacy_structsim.drs.repair.doubts import doubts_about
 from spacy_structsim.drs.repair.recast import NOT_WORDS, recast
 from spacy_structsim.drs.repair.verbs import lost_verb
 from spacy_structsim.drs.structure import Doubt
+from spacy_structsim.parse import Parse
 
 __all__ = ["repair_parse"]
+
+# A rule is called for each token that has its word, or its label.
+_Rule = Callable[[Parse, int], None]
+_BY_WORD: dict[str, _Rule] = {
+    **dict.fromkeys(prepositions.PARTICLES, prepositions.particle),
+    **dict.fromkeys(("to", "from", "into"), prepositions.path_phrase),
+    "instead": prepositions.instead_of,
+    "not": coordination.contrast,
+    "than": arguments.standard_of_comparison,
+}
+_BY_LABEL: dict[str, tuple[_Rule, ...]] = {
+    "amod": (arguments.questioned_adjective,),
+    "appos": (arguments.second_object,),
+    "aux": (arguments.noun_as_auxiliary,),
+    "ccomp": (coordination.spliced_clause,),
+    "conj": (coordination.gapped_conjunct, coordination.swallowed_subject),
+    "dep": (coordination.next_step,),
+    "npadvmod": (arguments.named_object,),
+    "nsubj": (arguments.bare_passive,),
+    "xcomp": (arguments.purpose_of_use,),
+}
 
 
 def repair_parse(draft: Draft) -> None:
@@ -20,5 +44,10 @@ def repair_parse(draft: Draft) -> None:
         if found := lost_verb(parse, words, root):
             root = recast(parse, *found, start, end)
             draft.doubts.append(Doubt(start, end, "repaired"))
-        mend_attachments(parse, words)
+        for i in words:
+            if rule := _BY_WORD.get(parse.lower[i]):
+                rule(parse, i)
+            for rule in _BY_LABEL.get(parse.deps[i], ()):
+                rule(parse, i)
         draft.doubts += [Doubt(start, end, why) for why in doubts_about(parse, words, root)]
+    draft.conjoined = "conj" in parse.deps

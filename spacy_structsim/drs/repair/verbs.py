@@ -4,15 +4,13 @@ spaCy's English pipelines learnt from edited prose. In commands, headlines and l
 they tend to read the verb as a noun: "Dog bites man" comes out as a kind of man.
 """
 
-from spacy_structsim.drs.repair.recast import BARE_AUXILIARIES
+from spacy_structsim.drs.repair.recast import BARE_AUXILIARIES, fronted_words
 from spacy_structsim.lexicon.morphology import lemma_of, verb_share
-from spacy_structsim.lexicon.wordlists import word_set
 from spacy_structsim.lexicon.wordnet import load_wordnet
 from spacy_structsim.parse import SUBJECTS, Parse
 
 __all__ = ["lost_verb"]
 
-_QUESTION_WORDS = word_set("grammar", "question words")
 _PHRASE_STARTS = frozenset({"DT", "PRP", "PRP$", "PDT"})
 _LONGEST_RECAST = 25  # words; longer sentences give the parser enough context
 
@@ -30,13 +28,14 @@ def lost_verb(parse: Parse, words: list[int], root: int) -> tuple[int, str] | No
         or _verb_after_clitic(parse, words, root)
         or _verb_of_command(parse, words, root)
         or _verb_of_headline(parse, words, root)
+        or _verb_as_subject(parse, root)
     )
 
 
 def _verb_of_question(parse: Parse, words: list[int], root: int) -> tuple[int, str] | None:
     """ "did the merchant *contact* the bank", "was the bank *contacted* by them"."""
     lower, tags = parse.lower, parse.tags
-    rest = words[1:] if lower[words[0]] in _QUESTION_WORDS else words
+    rest = words[len(fronted_words(parse, words)) :]
     helper = rest[0]
     if helper == root and lemma_of(lower[root], "VBZ") == "be":
         subject = parse.child(root, "nsubj", "attr")
@@ -50,7 +49,7 @@ def _verb_of_question(parse: Parse, words: list[int], root: int) -> tuple[int, s
         return None
     if (
         any(tags[i] in ("VB", "VBP") for i in rest[1:])
-        or parse.child(helper, *SUBJECTS) == words[0]
+        or parse.child(helper, *SUBJECTS) in words[: max(1, len(words) - len(rest))]
     ):
         return None
     odds = {
@@ -60,6 +59,8 @@ def _verb_of_question(parse: Parse, words: list[int], root: int) -> tuple[int, s
     }
     if not odds or (lower[helper] == "do" and helper == root and helper == words[0]):
         return None
+    if root in odds and parse.child(root, "nsubj") is not None:
+        return root, "VB"  # only its tag was wrong
     return max(odds, key=odds.__getitem__), "VB"
 
 
@@ -85,6 +86,7 @@ def _verb_of_command(parse: Parse, words: list[int], root: int) -> tuple[int, st
         return None
     if (
         _starts_phrase(parse, first + 1)
+        or _starts_objects(parse, first + 1)
         or parse.child(first, "dobj") is not None
         or (parse.tags[first] == "JJ" and not load_wordnet().senses(word, "a"))
         or (
@@ -122,6 +124,25 @@ def _verb_of_headline(parse: Parse, words: list[int], root: int) -> tuple[int, s
         if odds > highest:
             best, highest = (i, tag), odds
     return best
+
+
+def _verb_as_subject(parse: Parse, root: int) -> tuple[int, str] | None:
+    """ "The enzyme *converts* starch" is not about converts who starch."""
+    i = root - 1
+    if parse.tags[root] != "VBP" or i < 1 or parse.tags[i - 1 : root] != ["NN", "NNS"]:
+        return None
+    if parse.heads[i - 1] != i or parse.heads[i] != root or parse.child(root, "dobj") is not None:
+        return None
+    share = verb_share(lemma_of(parse.lower[i], "VBZ"))
+    return (i, "VBZ") if share > _LIKELY_VERB > verb_share(parse.lower[root]) else None
+
+
+def _starts_objects(parse: Parse, i: int) -> bool:
+    """ "Order *two pizzas*", "Email *John the* report"; not "Room 5 guests"."""
+    if parse.tags[i] == "NNP":
+        return parse.word_after(i) in ("a", "an", "the", "my", "our")
+    noun = parse.heads[i]
+    return parse.deps[i] == "nummod" and parse.lower[i].isalpha() and parse.tags[noun] == "NNS"
 
 
 def _agreeing_tag(word: str, plural_subject: bool) -> str:

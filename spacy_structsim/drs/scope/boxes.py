@@ -5,7 +5,6 @@ from typing import NamedTuple
 from spacy_structsim.drs.draft import NOMINAL, Draft
 from spacy_structsim.drs.scope.operators import (
     ALTERNATIVE,
-    REPORTING,
     Opening,
     Operators,
 )
@@ -84,12 +83,6 @@ def _inherited(found: Operators, i: int, inner: int, outside: int) -> int:
         finite = parse.tags[i] in ("VBZ", "VBD", "VBP") and parse.child(head, "aux") is not None
         if own or finite or found.draft.has_word(head, "but") or found.draft.has_word(i, "no"):
             return outside
-    if (
-        dep == "ccomp"
-        and i < parse.heads[i]
-        and found.draft.concepts[parse.heads[i]] not in REPORTING
-    ):
-        return outside  # two clauses joined by a comma or semicolon
     return inner
 
 

@@ -5,7 +5,6 @@ from spacy_structsim.drs.scope.operators import (
     CLAUSE,
     CONDITIONAL,
     EMBEDDING,
-    REPORTING,
     Operators,
     Rule,
 )
@@ -15,6 +14,7 @@ from spacy_structsim.parse import SUBJECTS
 __all__ = ["RULES", "add_complement"]
 
 _LIST_LENGTH = 30  # tokens in which the "neither" of a "nor" is sought
+_REPORTING = word_set("grammar", "reporting")
 _IMPLICATIVES = word_set("grammar", "negative implicatives")
 _RAISED = {
     "not": [("not", "")],
@@ -80,7 +80,7 @@ def add_complement(found: Operators, clause: int) -> None:
             return
         verb = parse.heads[verb]
     concept = draft.concepts[verb]
-    if concept in REPORTING:
+    if concept in _REPORTING:
         found.add(clause, "content", concept, verb, EMBEDDING, position=-1)
     if _denies(concept, infinitive=draft.has_word(clause, "to")):
         found.add(clause, "not", "", verb, EMBEDDING)

@@ -26,8 +26,10 @@ def _modal(found: Operators, i: int) -> None:
     word = parse.lower[i]
     if word in _MODAL_ADVERBS:
         found.add(found.clause_of(i), "modal", _MODAL_ADVERBS[word], i)
-    elif parse.deps[i] == "aux" and (parse.tags[i] == "MD" or word == "need"):
-        host = parse.heads[i]
+    elif parse.tags[i] == "MD" or (word == "need" and parse.deps[i] == "aux"):
+        host = parse.heads[i] if parse.deps[i] == "aux" else i
+        if host == i and i not in found.draft.elided:
+            return
         negator = parse.child(host, "neg")
         position = negator + 0.5 if negator is not None and word in _UNDER_NEGATION else i
         found.add(host, "modal", _MODALS[word], i, position=position)

@@ -29,6 +29,9 @@ def _negator(found: Operators, i: int) -> None:
         if following == "-" and i + 2 < len(parse):
             found.add(i + 2, "not", "", i)
         return
+    if parse.tags[host] in ("IN", "TO") and parse.child(host, "pobj") is not None:
+        _deny_objects(found, host, i)
+        return
     if following in QUANTIFIERS or parse.deps[host] in ("advmod", "attr", "light"):
         host = found.clause_of(host)
     elif parse.deps[host] in ("aux", "auxpass"):
@@ -66,8 +69,13 @@ def _yet_to(found: Operators, i: int) -> None:
 
 def _without(found: Operators, i: int) -> None:
     """ "tea without sugar", "left without paying"."""
-    for phrase in found.parse.all_children(i, "pobj", "pcomp"):
-        found.add(phrase, "not", "", i, EMBEDDING)
+    _deny_objects(found, i, i)
+
+
+def _deny_objects(found: Operators, preposition: int, negator: int) -> None:
+    """In "safe for adults but not for children", the box holds the phrase alone."""
+    for phrase in found.parse.all_children(preposition, "pobj", "pcomp"):
+        found.add(phrase, "not", "", negator, EMBEDDING)
 
 
 RULES: dict[str, Rule] = {

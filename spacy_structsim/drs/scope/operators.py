@@ -5,7 +5,6 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from spacy_structsim.drs.draft import NOMINAL, Draft
-from spacy_structsim.lexicon.wordlists import word_set
 
 __all__ = [
     "ALTERNATIVE",
@@ -13,13 +12,11 @@ __all__ = [
     "CONDITIONAL",
     "EMBEDDING",
     "MOOD",
-    "REPORTING",
     "Opening",
     "Operators",
     "Rule",
 ]
 
-REPORTING = word_set("grammar", "reporting")
 _WITHIN_CLAUSE = frozenset({
     "nsubj", "nsubjpass", "dobj", "dative", "pobj", "prep", "agent", "attr", "poss", "npadvmod",
     "advmod", "light", "det", "predet", "amod", "preconj",

@@ -1,32 +1,25 @@
-"""Words that the parser hung in the wrong place, or under the wrong label."""
+"""Prepositions and particles that the parser misread or misplaced."""
 
 from spacy_structsim.lexicon.morphology import lemma_of, verb_share
 from spacy_structsim.lexicon.wordlists import word_set
 from spacy_structsim.parse import Parse
 
-__all__ = ["mend_attachments"]
+__all__ = ["PARTICLES", "instead_of", "particle", "path_phrase"]
 
 _SEPARABLE = word_set("grammar", "separable verbs")
-_PARTICLES = frozenset(phrase.split()[1] for phrase in _SEPARABLE)
+PARTICLES = frozenset(phrase.split()[1] for phrase in _SEPARABLE)
 _RARELY_VERB = 0.3  # the share of a word's uses
 
 
-def mend_attachments(parse: Parse, words: list[int]) -> None:
-    """Apply each rule to the words of one sentence that it is about."""
-    for i in words:
-        word = parse.lower[i]
-        if word == "instead":
-            _instead_of(parse, i)
-        elif word in ("to", "from", "into"):
-            if parse.deps[i] == "aux":
-                _false_infinitive(parse, i)
-            elif parse.deps[i] == "prep":
-                _source_and_goal(parse, i)
-        elif word in _PARTICLES and parse.deps[i] != "prt":
-            _particle(parse, i)
+def path_phrase(parse: Parse, i: int) -> None:
+    """The rules for "to", "from" and "into"."""
+    if parse.deps[i] == "aux":
+        _false_infinitive(parse, i)
+    elif parse.deps[i] == "prep":
+        _source_and_goal(parse, i)
 
 
-def _instead_of(parse: Parse, i: int) -> None:
+def instead_of(parse: Parse, i: int) -> None:
     """ "tea *instead of* coffee" is no coordination."""
     head = parse.heads[i]
     noun = parse.child(parse.heads[head], "conj") if parse.deps[head] == "cc" else None
@@ -59,11 +52,12 @@ def _source_and_goal(parse: Parse, i: int) -> None:
         parse.attach(i, above, "prep")
 
 
-def _particle(parse: Parse, i: int) -> None:
+def particle(parse: Parse, i: int) -> None:
     """ "turn *on* the light" and "turn it *on*" have a particle, as "turn off the light" has."""
     verb = parse.heads[i]
     if (
         verb > i
+        or parse.deps[i] == "prt"
         or f"{lemma_of(parse.lower[verb], parse.tags[verb])} {parse.lower[i]}" not in _SEPARABLE
     ):
         return

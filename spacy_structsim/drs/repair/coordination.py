@@ -1,0 +1,106 @@
+"""Conjuncts that the parser joined to the wrong word, or did not see as conjuncts."""
+
+from spacy_structsim.lexicon.morphology import lemma_of
+from spacy_structsim.lexicon.wordlists import word_set
+from spacy_structsim.lexicon.wordnet import load_wordnet
+from spacy_structsim.parse import SUBJECTS, Parse
+
+__all__ = ["contrast", "gapped_conjunct", "next_step", "spliced_clause", "swallowed_subject"]
+
+_REPORTING = word_set("grammar", "reporting")
+_NOT_CONTRASTS = word_set("grammar", "after a not that is no contrast")
+_NOUNS = ("NN", "PR", "CD")
+_PREPOSITIONS = ("IN", "TO")
+_BEFORE_NOUN = ("det", "predet", "amod", "compound", "poss", "nummod", "nmod", "quantmod")
+_OBJECTS = ("dobj", "dative", "attr", "npadvmod")
+
+
+def contrast(parse: Parse, i: int) -> None:
+    """ "Ann paid Bo, *not* Cy" is "Bo and not Cy": what follows is a conjunct, and is denied."""
+    if parse.word_before(i) not in (",", "but", "and") or parse.word_after(i) in _NOT_CONTRASTS:
+        return
+    second = i + 1
+    if second == len(parse):
+        return
+    while parse.deps[second] in _BEFORE_NOUN and parse.heads[second] > second:
+        second = parse.heads[second]
+    if parse.deps[second] in (*SUBJECTS, "ROOT", "mark", "aux"):
+        return
+    if parse.tags[second] == "JJ" and not load_wordnet().senses(parse.lower[second], "a"):
+        parse.tags[second] = "NN"
+    first = _contrasted_with(parse, i, second)
+    if first is None or parse.dominates(second, first) or parse.dominates(i, first):
+        return
+    parse.attach(second, first, "conj")
+    parse.attach(i, second, "neg")
+
+
+def _contrasted_with(parse: Parse, negator: int, second: int) -> int | None:
+    """The earlier word of the same class: the parser's own choice, or else the nearest."""
+    tag = parse.tags[second][:2]
+    alike = next((tags for tags in (_NOUNS, _PREPOSITIONS, ("JJ",)) if tag in tags), ())
+    last = negator - 3 if parse.word_before(negator - 1) == "," else negator - 2
+    if last < 0:
+        return None
+    nearest = parse.heads[last] if alike is _PREPOSITIONS else last
+    for first in (parse.heads[second], parse.heads[negator], nearest):
+        if first < negator and parse.tags[first][:2] in alike:
+            return first
+    return None
+
+
+def gapped_conjunct(parse: Parse, i: int) -> None:
+    """In "grew 5% in Asia and *9%* in Europe", each figure has the verb and a place of its own."""
+    verb = parse.heads[i]
+    if parse.tags[verb][:2] != "VB" or not _is_figure(parse, i):
+        return
+    figures = [j for j in parse.all_children(verb, *_OBJECTS) if verb < j < i]
+    first = next((j for j in figures if _is_figure(parse, j)), None)
+    if first is None or parse.child(i, *SUBJECTS) is not None:
+        return
+    has_phrase = parse.child(i, "prep") is not None
+    for j in parse.all_children(verb, "cc", "prep"):
+        if first < j < i and (has_phrase or parse.deps[j] == "cc"):
+            parse.attach(j, first, parse.deps[j])
+    parse.attach(i, first, "conj")
+
+
+def _is_figure(parse: Parse, i: int) -> bool:
+    return parse.tags[i] == "CD" or any(j < i for j in parse.all_children(i, "nummod"))
+
+
+def swallowed_subject(parse: Parse, i: int) -> None:
+    """In "the moon orbits the earth and the *earth* orbits the sun", "and" joins two clauses."""
+    verb, noun = i + 1, parse.heads[i]
+    if verb == len(parse) or parse.tags[verb] not in ("VBZ", "VBP", "VBD"):
+        return
+    other, joint = parse.heads[noun], parse.child(noun, "cc")
+    if parse.deps[noun] != "dobj" or joint is None or parse.tags[i][:2] not in _NOUNS:
+        return
+    is_joined = (parse.deps[verb], parse.heads[verb]) == ("conj", other) or (
+        parse.deps[verb] == "ROOT" and parse.heads[other] == verb and parse.deps[other] == "ccomp"
+    )
+    if is_joined and parse.child(verb, *SUBJECTS) is None:
+        parse.attach(i, verb, "nsubj")
+        parse.attach(joint, other, "cc")
+        if parse.deps[other] == "ccomp" and parse.heads[other] == verb:
+            parse.deps[other] = "parataxis"
+
+
+def spliced_clause(parse: Parse, i: int) -> None:
+    """In "the disk *is* full; the backup failed", the first clause is not what the second says."""
+    verb = parse.heads[i]
+    if i > verb or lemma_of(parse.lower[verb], parse.tags[verb]) in _REPORTING:
+        return
+    marks = {parse.tags[j] for j in parse.all_children(verb, "punct") if j < verb}
+    if marks & {",", ":"} and not marks & {"``", "''"}:
+        parse.deps[i] = "parataxis"
+
+
+def next_step(parse: Parse, i: int) -> None:
+    """ "Open the valve, then *start* the pump" has two commands."""
+    head = parse.heads[i]
+    if parse.word_before(i) == "then" and head < i and parse.tags[i] == parse.tags[head]:
+        parse.deps[i] = "conj"
+        if not parse.dominates(i - 1, i):
+            parse.attach(i - 1, i, "advmod")
