@@ -6,10 +6,7 @@ from typing import Annotated, Any
 import typer
 
 from spacy_structsim.atomic import atomic_file
-from spacy_structsim.cli.file_options import (
-    EncodingOption,
-    Output,
-)
+from spacy_structsim.cli.file_options import EncodingOption, Output
 from spacy_structsim.cli.files.prose import read_prose
 from spacy_structsim.cli.messages import say, status_line
 from spacy_structsim.cli.options import MethodOption, Pipeline, WorkersOption

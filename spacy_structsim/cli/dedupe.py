@@ -16,13 +16,7 @@ from spacy_structsim.cli.file_options import (
     TextColumnOption,
     TextsArgument,
 )
-from spacy_structsim.cli.files import (
-    notify,
-    open_writer,
-    output_format,
-    read_texts,
-    text_columns,
-)
+from spacy_structsim.cli.files import notify, open_writer, output_format, read_texts, text_columns
 from spacy_structsim.cli.files.cells import as_text
 from spacy_structsim.cli.messages import say, status_line
 from spacy_structsim.cli.options import MethodOption, Pipeline, SchedulerOption, WorkersOption

@@ -6,19 +6,8 @@ from typing import Annotated
 
 import typer
 
-from spacy_structsim.cli.file_options import (
-    IdColumnOption,
-    Input,
-    TextColumnOption,
-    TextsArgument,
-)
-from spacy_structsim.cli.files import (
-    Table,
-    TextColumns,
-    TextRow,
-    read_texts,
-    text_columns,
-)
+from spacy_structsim.cli.file_options import IdColumnOption, Input, TextColumnOption, TextsArgument
+from spacy_structsim.cli.files import Table, TextColumns, TextRow, read_texts, text_columns
 from spacy_structsim.cli.files.cells import as_text
 from spacy_structsim.cli.messages import say, status_line
 from spacy_structsim.cli.options import MethodOption, Pipeline, SchedulerOption, WorkersOption

@@ -6,18 +6,8 @@ from typing import Annotated
 
 import typer
 
-from spacy_structsim.cli.file_options import (
-    ColumnAOption,
-    ColumnBOption,
-    Input,
-    Output,
-)
-from spacy_structsim.cli.files import (
-    Pair,
-    notify,
-    pair_columns,
-    read_pairs,
-)
+from spacy_structsim.cli.file_options import ColumnAOption, ColumnBOption, Input, Output
+from spacy_structsim.cli.files import Pair, notify, pair_columns, read_pairs
 from spacy_structsim.cli.messages import counted, status_line
 from spacy_structsim.cli.options import MethodOption, Pipeline, SchedulerOption, WorkersOption
 from spacy_structsim.cli.rows import OutputNames, differences_cell

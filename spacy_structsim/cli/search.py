@@ -8,17 +8,8 @@ from typing import Annotated, Any
 
 import typer
 
-from spacy_structsim.cli.file_options import (
-    IdColumnOption,
-    Input,
-    Output,
-    TextColumnOption,
-)
-from spacy_structsim.cli.files import (
-    notify,
-    read_texts,
-    text_columns,
-)
+from spacy_structsim.cli.file_options import IdColumnOption, Input, Output, TextColumnOption
+from spacy_structsim.cli.files import notify, read_texts, text_columns
 from spacy_structsim.cli.files.prose import check_argument
 from spacy_structsim.cli.messages import counted, say, status_line
 from spacy_structsim.cli.options import MethodOption, Pipeline

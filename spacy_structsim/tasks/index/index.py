@@ -14,13 +14,7 @@ from spacy_structsim.pipeline.comparison import Comparison
 from spacy_structsim.pipeline.passage import DocPassage
 from spacy_structsim.tasks.arguments import as_count
 from spacy_structsim.tasks.corpus.keys import keys_of
-from spacy_structsim.tasks.corpus.reading import (
-    Id,
-    Progress,
-    checked_ids,
-    key_vectors,
-    read_all,
-)
+from spacy_structsim.tasks.corpus.reading import Id, Progress, checked_ids, key_vectors, read_all
 from spacy_structsim.tasks.corpus.records import Stored, spelling
 from spacy_structsim.tasks.index import folder
 from spacy_structsim.tasks.index.hits import Hit
