@@ -9,8 +9,6 @@ SOURCE = (ROOT / "examples" / "source.txt").read_text("utf-8")
 LINES = (ROOT / "benchmarks" / "cases" / "claims.tsv").read_text("utf-8").splitlines()
 CASES = [line.split("\t") for line in LINES[1:]]
 KNOWN_MISSES = {
-    "Sales grew 9% in Asia.",
-    "Sales grew 5% in Europe.",
     "Refunds go to the original payment method.",
     "Revenue rose 12%.",
     "The patient was discharged.",
@@ -83,3 +81,34 @@ def test_bad_input(nlp, text, source, message):
 def test_other_methods_are_refused(make_nlp):
     with pytest.raises(StructSimError, match="check needs the aligned method"):
         check(make_nlp(method="grammar_matrix"), "It rains.", "It rains.")
+
+
+@pytest.mark.parametrize(
+    ("text", "source", "label"),
+    [
+        (
+            "Tickets cost $5 for adults.",
+            "Tickets cost $10 for adults and $5 for children.",
+            'number: "$5" vs "$10"',
+        ),
+        (
+            "Take 5 mg at night.",
+            "Take 5 mg in the morning and 10 mg at night.",
+            'number: "5 mg" vs "10 mg"',
+        ),
+        ("Ann paid Carl.", "Ann paid Bob, not Carl.", 'negation: "Carl" vs "not Carl"'),
+        (
+            "It is safe for children.",
+            "It is safe for adults but not for children.",
+            'negation: "children" vs "not for children"',
+        ),
+    ],
+)
+def test_the_other_item_of_a_list_or_a_contrast_contradicts(nlp, text, source, label):
+    (claim,) = check(nlp, text, source)
+    assert (claim.status, [reason.label for reason in claim.reasons]) == ("contradicted", [label])
+
+
+def test_a_figure_is_not_against_another_items_bound(nlp):
+    (claim,) = check(nlp, "Sales grew 9% in Asia.", "Sales grew over 5% in Asia and 9% in Europe.")
+    assert claim.status == "not_found"

@@ -10,10 +10,11 @@ from spacy_structsim.tasks.support.words import (
     VERBS,
 )
 
-__all__ = ["is_loose", "other_figures"]
+__all__ = ["is_loose", "misplaced_figures", "unsure_figures"]
 
 _BOUNDS = word_set("support", "bounds")
 _SEPARATORS = word_set("support", "separators")
+_ITEM_LENGTH = 3  # words, from the figure on: "9% in Europe"
 _UP_TO = {"up", "to"}
 
 
@@ -23,14 +24,30 @@ def is_loose(case: Case, i: int) -> bool:
     return bool((ours ^ theirs) & (_BOUNDS | ROUGH)) or (ours == _UP_TO) != (theirs == _UP_TO)
 
 
-def other_figures(case: Case) -> Iterator[Finding]:
-    """A figure that is only a bound, or is another item's: "5% in Asia and 9% in Europe"."""
-    passage = case.passage
-    for i, j in case.image.items():
-        if j not in passage.values or case.laid[i].gainsays:
-            continue
-        if _is_bound(case.claim, i) != _is_bound(passage, j) or _takes_from_next_item(case, j):
+def misplaced_figures(case: Case) -> Iterator[Finding]:
+    """ "9% in Asia" is against "5% in Asia and 9% in Europe", though that has each word."""
+    for i, j in _equal_figures(case):
+        rival = _figure_of_item(case, j)
+        if (
+            rival is not None
+            and not _is_bound(case.claim, i)
+            and not _is_bound(case.passage, rival)
+        ):
+            yield Finding("number", case.claim.extents[i], case.passage.extents[rival])
+
+
+def unsure_figures(case: Case) -> Iterator[Finding]:
+    """A figure that is a bound in one text alone, or is another item's."""
+    for i, j in _equal_figures(case):
+        is_bound_in_one = _is_bound(case.claim, i) != _is_bound(case.passage, j)
+        if is_bound_in_one or _figure_of_item(case, j) is not None:
             yield case.finding("number", i)
+
+
+def _equal_figures(case: Case) -> Iterator[tuple[int, int]]:
+    for i, j in case.image.items():
+        if j in case.passage.values and not case.laid[i].gainsays:
+            yield i, j
 
 
 def _is_bound(text: Text, figure: int) -> bool:
@@ -38,23 +55,28 @@ def _is_bound(text: Text, figure: int) -> bool:
     return bool(before & _BOUNDS) or before == _UP_TO
 
 
-def _takes_from_next_item(case: Case, j: int) -> bool:
+def _figure_of_item(case: Case, j: int) -> int | None:
+    """The figure of the item in a list that the claim speaks of, if that is not figure `j`."""
     passage = case.passage
-    for k, other in passage.values.items():
-        if k == j or k in case.used or other.kind != passage.values[j].kind:
-            continue
-        inner = range(min(j, k) + 1, max(j, k))
-        tokens = range(passage.extents[min(j, k)][1], passage.extents[max(j, k)][0])
-        cuts = [t for t in tokens if passage.tokens[t] in _SEPARATORS]
-        if not cuts or any(passage.kinds[w] in VERBS or w in passage.breaks for w in inner):
-            continue
-        if k < j:
-            foreign = [w for w in inner if passage.extents[w][0] < cuts[-1]]
-        else:
-            foreign = [w for w in range(j, k + 3) if w < len(passage.keys)]
-            foreign = [w for w in foreign if passage.extents[w][0] > cuts[-1]]
-            foreign *= any(passage.extents[w][0] < cuts[-1] for w in inner)
-        own = {passage.keys[w] for w in range(len(passage.keys)) if w not in foreign}
-        if any(w in case.used and passage.keys[w] not in own for w in foreign):
-            return True
-    return False
+    for k in sorted(passage.values, key=lambda k: abs(k - j)):
+        if k not in case.used and passage.values[k].kind == passage.values[j].kind:
+            item = _words_of_item(passage, k, j)
+            elsewhere = {key for w, key in enumerate(passage.keys) if w not in item}
+            if any(w in case.used and passage.keys[w] not in elsewhere for w in item):
+                return k
+    return None
+
+
+def _words_of_item(passage: Text, figure: int, other: int) -> list[int]:
+    """The words that go with `figure` and not with `other`, if the two are in one list."""
+    first, last = sorted((figure, other))
+    inner = range(first + 1, last)
+    tokens = range(passage.extents[first][1], passage.extents[last][0])
+    cut = max((t for t in tokens if passage.tokens[t] in _SEPARATORS), default=None)
+    if cut is None or any(passage.kinds[w] in VERBS or w in passage.breaks for w in inner):
+        return []
+    before = [w for w in inner if passage.extents[w][0] < cut]
+    if figure == first or not before:
+        return before
+    after = range(first, min(figure + _ITEM_LENGTH, len(passage.keys)))
+    return [w for w in after if passage.extents[w][0] > cut]

@@ -13,7 +13,7 @@ from spacy_structsim.methods.aligned.explain import Account
 from spacy_structsim.methods.aligned.text import Kind, Text
 from spacy_structsim.tasks.support import conflicts, gaps
 from spacy_structsim.tasks.support.case import Case, Finding
-from spacy_structsim.tasks.support.figures import other_figures
+from spacy_structsim.tasks.support.figures import misplaced_figures, unsure_figures
 from spacy_structsim.tasks.support.hedges import added_force, hedges, is_asserted
 
 __all__ = ["Judgement", "judge"]
@@ -44,12 +44,13 @@ def judge(
     if case.broken and not order:
         order = list(conflicts.reversals(case, account))
     unsaid = [Finding("missing", claim.extents[i], None) for i in case.unsaid]
-    doubts = [*hedges(case), *added_force(case), *gaps.unread(case), *other_figures(case)]
+    doubts = [*hedges(case), *added_force(case), *gaps.unread(case), *unsure_figures(case)]
     distance = case.cost + _PER_DOUBT * len(doubts) + _UNLIKENESS * (1 - account.score)
     shared = sum(claim.kinds[i] != Kind.PRONOUN for i in case.laid) - len(words)
     related = shared >= max(1, len(case.unsaid))
     if len(words) == 1 == len(negations) and words[0].kind == "antonym" and case.claim_negations:
         words, negations = [], []  # "it is big" supports "it is not small"
+    words += misplaced_figures(case)
     if against := [*words, *negations, *order]:
         if _contradicts(case, len(words), bool(negations), bool(order)):
             return Judgement("contradicted", against, distance)
