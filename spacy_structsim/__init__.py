@@ -88,6 +88,8 @@ _EXPORTS = {
 
 
 def __getattr__(name: str) -> Any:
+    if name == "__version__":
+        return import_module("importlib.metadata").version("spacy-structsim")
     for module, names in _EXPORTS.items():
         if name in names:
             return getattr(import_module(f"{__name__}.{module}"), name)

@@ -30,6 +30,7 @@ _ROLE_OF_SLOT = {"sole": "agent", "subject": "agent", "object": "theme"}
 
 # An explanation's table shows this many relations of each text.
 _SHOWN = 100
+_HEAVIEST = 10**9  # so that sums of weights stay finite
 
 
 class RelationText:
@@ -64,8 +65,16 @@ class RelationCoverage:
         for name, value in (("same_name", same_name), ("different_name", different_name)):
             if not 0.0 <= value <= 1.0:
                 raise SettingsError(f"relation_coverage.{name} must be from 0 to 1, not {value}.")
-        if min(other_weight, *weights.values(), 0.0) < 0.0:
-            raise SettingsError("relation_coverage's weights and other_weight must be 0 or more.")
+        if not all(0.0 <= weight <= _HEAVIEST for weight in (other_weight, *weights.values())):
+            raise SettingsError(
+                "relation_coverage's weights and other_weight must be 0 or more, "
+                f"and at most {_HEAVIEST:,}."
+            )
+        for name in (*weights, *aliases, *aliases.values()):
+            if name != str(name).lower():
+                raise SettingsError(
+                    f"Relation names are in lower case: write {str(name).lower()!r}."
+                )
         self._weights = dict(weights)
         self._other_weight = other_weight
         self._expand_words = expand_words

@@ -18,7 +18,7 @@ class DRS(Box):
         return drs_clauses(self)
 
     def to_dict(self) -> dict[str, Any]:
-        """Plain data for JSON, with a format `version`."""
+        """Plain data for JSON, with the number of its `format`."""
         return drs_data(self)
 
     def __str__(self) -> str:

@@ -1,17 +1,19 @@
 """A pipeline in one call."""
 
+import json
 import os
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import spacy
 from spacy.language import Language
 
 from spacy_structsim.errors import ArgumentTypeError, MissingDependencyError, SettingsError
 from spacy_structsim.pipeline.blas import use_numpy_blas
 from spacy_structsim.pipeline.files import pack, unpack
-from spacy_structsim.pipeline.settings import METHODS, check_choice
+from spacy_structsim.pipeline.settings import METHODS, check_choice, defaults_of
 from spacy_structsim.pipeline.shortcuts import take_shortcuts
 
 __all__ = ["load"]
@@ -30,9 +32,13 @@ def load(model: str | os.PathLike[str] = "en_core_web_sm", **settings: Any) -> L
             f"model must be a pipeline's name or path, not {type(model).__name__}. "
             "To use a loaded pipeline, call nlp.add_pipe('struct_sim')."
         )
-    for name in settings:
-        check_choice("setting", name, Language.get_factory_meta("struct_sim").default_config)
-    model = os.fspath(model)
+    settings = {name: _checked_setting(name, value) for name, value in settings.items()}
+    model = os.path.expanduser(model)
+    if os.path.dirname(model) and not _is_pipeline(model):
+        raise MissingDependencyError(
+            f"There is no saved pipeline at {model!r}. Name the folder that nlp.to_disk wrote, "
+            "which holds meta.json."
+        )
     if not _is_pipeline(model):
         raise MissingDependencyError(
             f"The spaCy pipeline {model!r} is neither installed nor a saved pipeline's folder. "
@@ -47,10 +53,33 @@ def load(model: str | os.PathLike[str] = "en_core_web_sm", **settings: Any) -> L
         nlp.add_pipe("struct_sim", config=settings)
     elif settings:
         _change_settings(nlp, settings)
+    component: Any = nlp.get_pipe("struct_sim")
+    _ = component.scorer  # a missing weights file fails here, and not on the first text
     take_shortcuts(nlp)
     use_numpy_blas(nlp)
     nlp.batch_size = min(nlp.batch_size, _BATCH_SIZE)
     return nlp
+
+
+def _checked_setting(name: str, value: Any) -> Any:
+    """The value as the plain data that a config needs: a Path becomes a string."""
+    known = Language.get_factory_meta("struct_sim").default_config or {}
+    if name not in known and (owners := [key for key in METHODS if name in defaults_of(key)]):
+        raise SettingsError(
+            f"{name} is a method's own setting. Write {owners[0]}={{{name!r}: ...}}."
+        )
+    check_choice("setting", name, known)
+    try:
+        return json.loads(json.dumps(value, default=_plain))
+    except (TypeError, ValueError) as error:
+        raise SettingsError(
+            f"{name} must be plain data, since it is saved in the config: strings, numbers, lists "
+            f"and dicts. Vectors of your own go by a registered name. Got {value!r:.80}."
+        ) from error
+
+
+def _plain(value: Any) -> Any:
+    return value.tolist() if isinstance(value, np.generic | np.ndarray) else os.fspath(value)
 
 
 def _change_settings(nlp: Language, settings: dict[str, Any]) -> None:

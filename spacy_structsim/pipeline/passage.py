@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Hashable, Iterable, Iterator, Sequence, Sized
-from itertools import islice, zip_longest
+from itertools import islice, tee, zip_longest
 from typing import Any
 
 from spacy.tokens import Doc, Span
@@ -145,7 +145,9 @@ def passages(texts: object) -> list[DocPassage]:
 
 def paired_chunks(a: object, b: object) -> Iterator[Pairs]:
     """Both sides in step, a chunk at a time, so that generators may be of any length."""
-    pairs, count = zip_longest(_batch(a), _batch(b), fillvalue=_ENDED), 0
+    # One generator on both sides would otherwise pair each text with the next.
+    sides = tee(_batch(a)) if a is b else (_batch(a), _batch(b))
+    pairs, count = zip_longest(*sides, fillvalue=_ENDED), 0
     if isinstance(a, Sized) and isinstance(b, Sized) and len(a) != len(b):
         raise _unequal(f"got {len(a)} and {len(b)}")
     while chunk := list(islice(pairs, _CHUNK)):

@@ -15,7 +15,7 @@ from typing import Any, NamedTuple
 
 from spacy_structsim.errors import InputError, SettingsError
 
-__all__ = ["METHODS", "MethodEntry", "Settings", "check_choice"]
+__all__ = ["METHODS", "MethodEntry", "Settings", "check_choice", "defaults_of"]
 
 
 class MethodEntry(NamedTuple):
@@ -88,14 +88,19 @@ def check_choice(what: str, value: Any, choices: Any) -> None:
     raise SettingsError(f"Unknown {what} {value!r}.{hint} Use one of: {names}.")
 
 
+def defaults_of(method: str) -> dict[str, Any]:
+    """A method's settings, with their defaults. This imports the method."""
+    parameters = inspect.signature(METHODS[method].load()).parameters.values()
+    return {p.name: p.default for p in parameters if p.default is not p.empty}
+
+
 def _changes(method: str, block: Any) -> dict[str, Any]:
     check_choice("method", method, METHODS)
     if not isinstance(block, Mapping):
         raise SettingsError(f"{method} must be a dict of that method's settings, not {block!r}.")
     if not block:
         return {}
-    parameters = inspect.signature(METHODS[method].load()).parameters.values()
-    defaults = {p.name: p.default for p in parameters if p.default is not p.empty}
+    defaults = defaults_of(method)
     changes = {}
     for name, value in block.items():
         check_choice(f"{method} setting", name, defaults)

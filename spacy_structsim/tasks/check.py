@@ -1,12 +1,14 @@
 """Check each sentence of a text against its sources."""
 
+import os
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import asdict, dataclass
 from typing import Any
 
 from spacy.language import Language
+from spacy.tokens import Doc, Span
 
-from spacy_structsim.errors import InputError
+from spacy_structsim.errors import ArgumentTypeError, InputError
 from spacy_structsim.methods.aligned import Aligned
 from spacy_structsim.quoting import clipped
 from spacy_structsim.render.claims import Card, claims_html
@@ -58,8 +60,12 @@ class Claim(Place):
     reasons: tuple[Reason, ...] = ()
 
     def to_dict(self) -> dict[str, Any]:
-        """Plain data, fit for JSON."""
-        return {**asdict(self), "reasons": [asdict(reason) for reason in self.reasons]}
+        """Plain data, fit for JSON. A source's name, such as a Path, becomes a string."""
+        data = {**asdict(self), "reasons": [asdict(reason) for reason in self.reasons]}
+        for place in filter(None, (data["evidence"], data["nearest"])):
+            if not isinstance(place["source"], str | int):
+                place["source"] = str(place["source"])
+        return data
 
 
 @dataclass(frozen=True, repr=False)
@@ -97,6 +103,9 @@ class CheckResult:
     def __iter__(self) -> Iterator[Claim]:
         return iter(self.claims)
 
+    def __len__(self) -> int:
+        return len(self.claims)
+
     def __repr__(self) -> str:
         return f"CheckResult({self.summary})"
 
@@ -124,7 +133,9 @@ def check(
     paragraphs, joined by blank lines. `workers` processes parse; `progress` is told of each step.
     """
     method, report = aligned_of(nlp, "check"), progress or (lambda step: None)
-    if not isinstance(text, str) and isinstance(text, Iterable):
+    if not callable(report):
+        raise ArgumentTypeError(f"progress must be a function, such as print, not {progress!r}.")
+    if not _is_one(text):
         text = "\n\n".join(each_text(text, "text"))
     sources = _sources(source)
     texts = [clean(as_text(text, "text")), *map(clean, sources.values())]
@@ -143,10 +154,19 @@ def check(
     return CheckResult(tuple(found))
 
 
+def _is_one(value: object) -> bool:
+    """Whether the argument is meant as one text, though it may be of the wrong type."""
+    return isinstance(value, str | bytes | Doc | Span) or not isinstance(value, Iterable)
+
+
 def _sources(source: Any) -> dict[Any, str]:
+    if isinstance(source, os.PathLike):
+        raise ArgumentTypeError("source is a path. Pass the file's content: path.read_text().")
+    if _is_one(source):
+        return {0: as_text(source, "source")}
     if isinstance(source, Mapping):
         return {name: as_text(text, f"source[{name!r}]") for name, text in source.items()}
-    return dict(enumerate(each_text([source] if isinstance(source, str) else source, "source")))
+    return dict(enumerate(each_text(source, "source")))
 
 
 def _best(method: Aligned, shelf: Shelf, claim: Passage) -> tuple[Judgement, Passage]:

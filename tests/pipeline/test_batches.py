@@ -165,3 +165,8 @@ def test_past_the_limits_the_fix_is_named(nlp, sim):
     doc[0].dep_ = "ROOT"
     with pytest.raises(InputError, match=r"200,001 tokens.*Split"):
         doc._.struct_similarity(doc)
+
+
+def test_one_generator_on_both_sides_pairs_each_text_with_itself(nlp):
+    docs = nlp.pipe(["A dog barked.", "Prices fell."])
+    assert nlp.get_pipe("struct_sim").paired(docs, docs).tolist() == [1.0, 1.0]

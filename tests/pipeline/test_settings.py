@@ -2,6 +2,7 @@
 
 import json
 import pickle
+from importlib.metadata import version
 
 import numpy as np
 import pytest
@@ -213,3 +214,39 @@ def test_load_names_the_fix(tmp_path):
 def test_every_export_exists():
     assert all(getattr(spacy_structsim, name).__name__ == name for name in spacy_structsim.__all__)
     assert not hasattr(spacy_structsim, "nothing")
+
+
+def test_the_version_is_the_distributions():
+    assert spacy_structsim.__version__ == version("spacy-structsim")
+
+
+@pytest.mark.parametrize(
+    ("settings", "message"),
+    [
+        ({"synonyms": [["a", "b"]]}, "Write aligned={'synonyms'"),
+        ({"aligned": {"synonyms": [{"a", "b"}]}}, "aligned must be plain data"),
+        ({"aligned": {"weights": "v0"}}, "Cannot read 'v0'"),
+        ({"relation_coverage": {"weights": {"Agent": 1}}}, "write 'agent'"),
+        ({"relation_coverage": {"other_weight": 1e308}}, "at most"),
+    ],
+)
+def test_load_refuses_a_wrong_setting_at_once(settings, message):
+    with pytest.raises(SettingsError, match=message):
+        spacy_structsim.load(**settings)
+
+
+def test_load_takes_paths_and_numpy_numbers(tmp_path):
+    path = tmp_path / "vectors.txt"
+    path.write_text("dog 1 0\ncat 0.6 0.8\n")
+    nlp = spacy_structsim.load(
+        method="relation_coverage",
+        vectors={"@misc": "structsim.GensimVectors.v1", "path": path},
+        relation_coverage={"other_weight": np.float32(2)},
+    )
+    a, b = nlp.pipe(TEXTS)
+    assert a.similarity(b) == pytest.approx((1 + 0.6) / 2)
+
+
+def test_a_missing_folder_is_not_a_download(tmp_path):
+    with pytest.raises(MissingDependencyError, match="no saved pipeline at"):
+        spacy_structsim.load(tmp_path / "gone")

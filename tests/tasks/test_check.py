@@ -1,3 +1,4 @@
+import json
 from pathlib import Path
 
 import pytest
@@ -70,6 +71,8 @@ def test_a_text_supports_itself(nlp):
         (" ...", "It rains.", "text to check has no words"),
         ("It rains.", [], "source has no words"),
         ("It rains.", ["It rains.", None], r"source\[1\] is None"),
+        (b"It rains.", "It rains.", "must be a string"),
+        ("It rains.", Path("source.txt"), "read_text"),
         (None, "It rains.", "text is None"),
     ],
 )
@@ -112,3 +115,21 @@ def test_the_other_item_of_a_list_or_a_contrast_contradicts(nlp, text, source, l
 def test_a_figure_is_not_against_another_items_bound(nlp):
     (claim,) = check(nlp, "Sales grew 9% in Asia.", "Sales grew over 5% in Asia and 9% in Europe.")
     assert claim.status == "not_found"
+
+
+def test_other_mistakes_name_their_fix(nlp):
+    doc = nlp("It rains.")
+    for text, source in ((doc, doc.text), (doc.text, doc[:])):
+        with pytest.raises(StructSimError, match=r"Pass its \.text"):
+            check(nlp, text, source)
+    with pytest.raises(StructSimError, match="such as print"):
+        check(nlp, doc.text, doc.text, progress=True)
+
+
+def test_sources_may_be_named_by_paths(nlp):
+    result = check(nlp, "It rains.", {Path("notes.txt"): "It rains."})
+    assert len(result) == 1
+    assert result.claims[0].evidence.source == Path("notes.txt")
+    assert (
+        json.loads(json.dumps(result.to_dict()))["claims"][0]["evidence"]["source"] == "notes.txt"
+    )
