@@ -4,11 +4,11 @@ from typing import Any
 
 from spacy.tokens import Span
 
-from spacy_structsim.drs.model import Box, Referent
+from spacy_structsim.drs.model import Box, Condition, Referent
 
-__all__ = ["FORMAT_VERSION", "drs_data"]
+__all__ = ["drs_data"]
 
-FORMAT_VERSION = 1
+_FORMAT = 1
 
 
 def _place(span: Span) -> dict[str, Any]:
@@ -28,6 +28,14 @@ def _referent(referent: Referent) -> dict[str, Any]:
     }
 
 
+def _condition(condition: Condition) -> dict[str, Any]:
+    return {
+        "predicate": condition.predicate,
+        "arguments": [referent.name for referent in condition.arguments],
+        "slot": condition.slot or None,
+    }
+
+
 def _box(box: Box, parent: int | None) -> dict[str, Any]:
     operator = box.operator
     return {
@@ -36,10 +44,7 @@ def _box(box: Box, parent: int | None) -> dict[str, Any]:
         "label": operator.label if operator else "",
         "token": operator.token.i if operator and operator.token is not None else None,
         "referents": [_referent(referent) for referent in box.referents],
-        "conditions": [
-            {"predicate": item.predicate, "arguments": [each.name for each in item.arguments]}
-            for item in box.conditions
-        ],
+        "conditions": [_condition(condition) for condition in box.conditions],
     }
 
 
@@ -51,7 +56,7 @@ def drs_data(drs: Box) -> dict[str, Any]:
         boxes.append(_box(box, parents.get(id(box))))
         parents.update((id(inner), i) for inner in box.boxes)
     return {
-        "version": FORMAT_VERSION,
+        "format": _FORMAT,
         "text": None if drs.span is None else drs.span.text,
         "boxes": boxes,
         "doubts": [{"reason": doubt.reason, **_place(doubt.span)} for doubt in drs.doubts],

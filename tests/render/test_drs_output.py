@@ -175,14 +175,15 @@ def test_clauses_declare_every_referent_that_they_use(nlp):
 
 def test_json(dose):
     data = json.loads(json.dumps(dose.to_dict()))
-    assert data["version"] == 1
+    assert data["format"] == 1
     assert [(box["kind"], box["parent"]) for box in data["boxes"]] == [
         ("main", None), ("if", 0), ("then", 0), ("modal", 2), ("not", 3),
     ]  # fmt: skip
     amount = data["boxes"][4]["referents"][1]
     assert amount["quantity"] == {"kind": "measure", "value": "0.5", "unit": "g"}
     assert data["text"][amount["start_char"] : amount["end_char"]] == amount["text"] == "500 mg"
-    assert {"predicate": "theme", "arguments": ["e2", "x3"]} in data["boxes"][4]["conditions"]
+    role = {"predicate": "theme", "arguments": ["e2", "x3"], "slot": "object"}
+    assert role in data["boxes"][4]["conditions"]
     assert [doubt["reason"] for doubt in data["doubts"]] == ["fragment"]
 
 
