@@ -80,6 +80,7 @@ def test_doubts(read, read_tree):
         ),
         ("Driver/NN/nsubj/1 jailed/VBD/ROOT/1", "theme(jail, driver)"),
         ("The/DT/det/1 bull/NN/nsubj/2 charged/VBD/ROOT/2", "agent(charge, bull)"),
+        ("Ann/NNP/nsubj/1 delivered/VBD/ROOT/1 ././punct/1", "agent(deliver, ann)"),
         ("invoice/NN/nsubj/2 not/RB/neg/2 printed/VBN/ROOT/2", "theme(print, invoice)"),
         ("refund/VB/aux/2 not/RB/neg/2 received/VBN/ROOT/2", "theme(receive, refund)"),
         (
@@ -134,3 +135,4 @@ def test_a_comma_splice_is_no_report(read):
         "theme(run, backup)": "not",
     }
     assert "content(say, full)" in read("The disk is full, she said.").relations
+    assert "content(concede, dead)" in read("The plan is dead, officials conceded.").relations

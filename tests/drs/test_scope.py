@@ -66,6 +66,10 @@ def test_names_are_presupposed_and_indefinites_are_not(read):
         ("He is a nurse, not a doctor.", "is(he, nurse)", "is(he, doctor)"),
         ("It is safe for adults but not for children.", "for(safe, adult)", "for(safe, child)"),
         ("It was signed by Ann, not by Bob.", "agent(sign, ann)", "agent(sign, bob)"),
+        ("It is not red but blue.", "experiencer(blue, it)", "experiencer(red, it)"),
+        ("He is not a nurse but a doctor.", "is(he, doctor)", "is(he, nurse)"),
+        ("Ann did not invite Bob but Carl.", "theme(invite, carl)", "theme(invite, bob)"),
+        ("She sent it to my office not my home", "to(send, office)", "to(send, home)"),
         ("Ann passed the test but Bob didn't.", "agent(pass, ann)", "agent(pass, bob)"),
         ("Ann is tired but Bob isn't.", "experiencer(tired, ann)", "experiencer(tired, bob)"),
         (
@@ -75,7 +79,7 @@ def test_names_are_presupposed_and_indefinites_are_not(read):
         ),
     ],
 )
-def test_a_contrast_denies_only_its_second_half(read, text, asserted, denied):
+def test_a_contrast_denies_only_one_half(read, text, asserted, denied):
     scopes = read(text).scopes
     assert (scopes[asserted], scopes[denied]) == ("", "not")
 
@@ -91,3 +95,15 @@ def test_unable_needs_no_copula(read_tree):
 
 def test_ought_shares_its_subject(read):
     assert "agent(check, driver)" in read("Drivers ought to check their mirrors.").relations
+
+
+@pytest.mark.parametrize(
+    ("text", "relation", "scope"),
+    [
+        ("Ann did not eat anything but rice.", "agent(eat, ann)", "not"),
+        ("The test passed, not surprisingly.", "theme(pass, test)", ""),
+        ("which plan includes support", "theme(include, support)", "question which"),
+    ],
+)
+def test_look_alikes_of_other_constructions(read, text, relation, scope):
+    assert read(text).scopes[relation] == scope

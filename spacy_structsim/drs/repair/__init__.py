@@ -18,7 +18,7 @@ _BY_WORD: dict[str, _Rule] = {
     **dict.fromkeys(prepositions.PARTICLES, prepositions.particle),
     **dict.fromkeys(("to", "from", "into"), prepositions.path_phrase),
     "instead": prepositions.instead_of,
-    "not": coordination.contrast,
+    **dict.fromkeys(("not", "n't"), coordination.contrast),
     "than": arguments.standard_of_comparison,
 }
 _BY_LABEL: dict[str, tuple[_Rule, ...]] = {

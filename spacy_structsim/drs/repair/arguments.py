@@ -31,7 +31,9 @@ def bare_passive(parse: Parse, i: int) -> None:
         return
     if parse.child(verb, "aux", "auxpass", "prt", *_COMPLEMENTS, "conj") is not None:
         return
-    is_bare = parse.tags[i] != "PRP" and parse.child(i, "det") is None
+    is_sentence = any(parse.lower[j] == "." for j in parse.children[verb])
+    needs_article = parse.tags[i] == "NN" or (parse.tags[i] != "PRP" and not is_sentence)
+    is_bare = needs_article and parse.child(i, "det") is None
     needs_object = lemma_of(parse.lower[verb], "VBN") in _TRANSITIVE
     if parse.word_before(verb) == "not" or (is_bare and needs_object):
         parse.deps[i], parse.tags[verb] = "nsubjpass", "VBN"

@@ -17,10 +17,13 @@ _OBJECTS = ("dobj", "dative", "attr", "npadvmod")
 
 def contrast(parse: Parse, i: int) -> None:
     """ "Ann paid Bo, *not* Cy" is "Bo and not Cy": what follows is a conjunct, and is denied."""
-    if parse.word_before(i) not in (",", "but", "and") or parse.word_after(i) in _NOT_CONTRASTS:
+    second, last = i + 1, i - 1
+    while last > 0 and last >= i - 2 and parse.lower[last] in (",", "but", "and"):
+        last -= 1
+    if i == 0 or second == len(parse) or parse.word_after(i) in _NOT_CONTRASTS:
         return
-    second = i + 1
-    if second == len(parse):
+    if last == i - 1 and parse.deps[last] not in ("dobj", "pobj"):
+        _correction(parse, i)
         return
     while parse.deps[second] in _BEFORE_NOUN and parse.heads[second] > second:
         second = parse.heads[second]
@@ -28,20 +31,33 @@ def contrast(parse: Parse, i: int) -> None:
         return
     if parse.tags[second] == "JJ" and not load_wordnet().senses(parse.lower[second], "a"):
         parse.tags[second] = "NN"
-    first = _contrasted_with(parse, i, second)
+    first = _contrasted_with(parse, last, i, second)
     if first is None or parse.dominates(second, first) or parse.dominates(i, first):
         return
     parse.attach(second, first, "conj")
     parse.attach(i, second, "neg")
 
 
-def _contrasted_with(parse: Parse, negator: int, second: int) -> int | None:
-    """The earlier word of the same class: the parser's own choice, or else the nearest."""
+def _correction(parse: Parse, negator: int) -> None:
+    """ "It is *not* red but blue" and "did *not* pay Bo but Cy" deny the first conjunct alone."""
+    verb = parse.heads[negator]
+    if any(parse.tags[j] == "MD" for j in parse.children[verb]):
+        return
+    for first in parse.all_children(verb, "dobj", "attr", "acomp", "prep"):
+        joint, second = parse.child(first, "cc"), parse.child(first, "conj")
+        if first < negator or joint is None or second is None or parse.lower[joint] != "but":
+            continue
+        is_exception = parse.lower[first].startswith("any")  # "did not eat anything but rice"
+        is_alike = parse.tags[first][:2] == parse.tags[second][:2]
+        if is_alike and not is_exception and parse.child(second, "neg", *SUBJECTS) is None:
+            parse.attach(negator, first, "neg")
+            return
+
+
+def _contrasted_with(parse: Parse, last: int, negator: int, second: int) -> int | None:
+    """The earlier word of the same class: the parser's own choice, or else the `last` one."""
     tag = parse.tags[second][:2]
     alike = next((tags for tags in (_NOUNS, _PREPOSITIONS, ("JJ",)) if tag in tags), ())
-    last = negator - 3 if parse.word_before(negator - 1) == "," else negator - 2
-    if last < 0:
-        return None
     nearest = parse.heads[last] if alike is _PREPOSITIONS else last
     for first in (parse.heads[second], parse.heads[negator], nearest):
         if first < negator and parse.tags[first][:2] in alike:
@@ -90,11 +106,20 @@ def swallowed_subject(parse: Parse, i: int) -> None:
 def spliced_clause(parse: Parse, i: int) -> None:
     """In "the disk *is* full; the backup failed", the first clause is not what the second says."""
     verb = parse.heads[i]
-    if i > verb or lemma_of(parse.lower[verb], parse.tags[verb]) in _REPORTING:
+    if i > verb or _reports(parse, verb):
         return
     marks = {parse.tags[j] for j in parse.all_children(verb, "punct") if j < verb}
     if marks & {",", ":"} and not marks & {"``", "''"}:
         parse.deps[i] = "parataxis"
+
+
+def _reports(parse: Parse, verb: int) -> bool:
+    """ "..., she said", or any other verb of speech that has no object: "..., she conceded"."""
+    lemma, wordnet = lemma_of(parse.lower[verb], parse.tags[verb]), load_wordnet()
+    if lemma in _REPORTING:
+        return True
+    classes = map(wordnet.lexname, wordnet.senses(lemma, "v")[:1])
+    return "verb.communication" in classes and parse.child(verb, "dobj", "auxpass") is None
 
 
 def next_step(parse: Parse, i: int) -> None:

@@ -75,7 +75,7 @@ def add_mood(found: Operators, start: int, end: int) -> None:
     unmarked = parse.tags[words[-1]] != "." and (
         inverted
         or parse.lower[first] in _ASKING
-        or (asks and (root == parse.heads[first] or subject is None))
+        or (asks and (parse.heads[first] in (root, subject) or subject is None))
     )
     if "?" in parse.lower[words[-1]] or unmarked:
         label = next((parse.lower[i] for i in words[:3] if parse.lower[i] in _QUESTION_WORDS), "")

@@ -32,11 +32,17 @@ def _negator(found: Operators, i: int) -> None:
     if parse.tags[host] in ("IN", "TO") and parse.child(host, "pobj") is not None:
         _deny_objects(found, host, i)
         return
-    if following in QUANTIFIERS or parse.deps[host] in ("advmod", "attr", "light"):
+    if following in QUANTIFIERS or _denies_clause(found, i, host):
         host = found.clause_of(host)
     elif parse.deps[host] in ("aux", "auxpass"):
         host = parse.heads[host]
     found.add(host, "not", "", i)
+
+
+def _denies_clause(found: Operators, negator: int, host: int) -> bool:
+    """ "is not a nurse" does; "is not a nurse but a vet" and "left, not surprisingly" do not."""
+    is_local = found.parse.word_before(negator) == "," or found.draft.has_word(host, "but")
+    return found.parse.deps[host] in ("advmod", "attr", "light") and not is_local
 
 
 def _is_not_only(words: list[str], i: int) -> bool:
