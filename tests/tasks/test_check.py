@@ -1,3 +1,4 @@
+import json
 from pathlib import Path
 
 import pytest
@@ -9,8 +10,6 @@ SOURCE = (ROOT / "examples" / "source.txt").read_text("utf-8")
 LINES = (ROOT / "benchmarks" / "cases" / "claims.tsv").read_text("utf-8").splitlines()
 CASES = [line.split("\t") for line in LINES[1:]]
 KNOWN_MISSES = {
-    "Sales grew 9% in Asia.",
-    "Sales grew 5% in Europe.",
     "Refunds go to the original payment method.",
     "Revenue rose 12%.",
     "The patient was discharged.",
@@ -72,6 +71,8 @@ def test_a_text_supports_itself(nlp):
         (" ...", "It rains.", "text to check has no words"),
         ("It rains.", [], "source has no words"),
         ("It rains.", ["It rains.", None], r"source\[1\] is None"),
+        (b"It rains.", "It rains.", "must be a string"),
+        ("It rains.", Path("source.txt"), "read_text"),
         (None, "It rains.", "text is None"),
     ],
 )
@@ -83,3 +84,52 @@ def test_bad_input(nlp, text, source, message):
 def test_other_methods_are_refused(make_nlp):
     with pytest.raises(StructSimError, match="check needs the aligned method"):
         check(make_nlp(method="grammar_matrix"), "It rains.", "It rains.")
+
+
+@pytest.mark.parametrize(
+    ("text", "source", "label"),
+    [
+        (
+            "Tickets cost $5 for adults.",
+            "Tickets cost $10 for adults and $5 for children.",
+            'number: "$5" vs "$10"',
+        ),
+        (
+            "Take 5 mg at night.",
+            "Take 5 mg in the morning and 10 mg at night.",
+            'number: "5 mg" vs "10 mg"',
+        ),
+        ("Ann paid Carl.", "Ann paid Bob, not Carl.", 'negation: "Carl" vs "not Carl"'),
+        (
+            "It is safe for children.",
+            "It is safe for adults but not for children.",
+            'negation: "children" vs "not for children"',
+        ),
+    ],
+)
+def test_the_other_item_of_a_list_or_a_contrast_contradicts(nlp, text, source, label):
+    (claim,) = check(nlp, text, source)
+    assert (claim.status, [reason.label for reason in claim.reasons]) == ("contradicted", [label])
+
+
+def test_a_figure_is_not_against_another_items_bound(nlp):
+    (claim,) = check(nlp, "Sales grew 9% in Asia.", "Sales grew over 5% in Asia and 9% in Europe.")
+    assert claim.status == "not_found"
+
+
+def test_other_mistakes_name_their_fix(nlp):
+    doc = nlp("It rains.")
+    for text, source in ((doc, doc.text), (doc.text, doc[:])):
+        with pytest.raises(StructSimError, match=r"Pass its \.text"):
+            check(nlp, text, source)
+    with pytest.raises(StructSimError, match="such as print"):
+        check(nlp, doc.text, doc.text, progress=True)
+
+
+def test_sources_may_be_named_by_paths(nlp):
+    result = check(nlp, "It rains.", {Path("notes.txt"): "It rains."})
+    assert len(result) == 1
+    assert result.claims[0].evidence.source == Path("notes.txt")
+    assert (
+        json.loads(json.dumps(result.to_dict()))["claims"][0]["evidence"]["source"] == "notes.txt"
+    )

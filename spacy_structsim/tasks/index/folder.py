@@ -3,20 +3,22 @@
 import io
 import json
 import os
+import warnings
 from hashlib import sha256
 from itertools import accumulate, pairwise
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 from spacy.language import Language
 from thinc.api import Model, to_numpy
 
-from spacy_structsim.atomic import atomic_folder, check_target
-from spacy_structsim.errors import ArgumentTypeError, InputError, SettingsError
+from spacy_structsim.atomic import PathLike, atomic_folder, check_target
+from spacy_structsim.errors import ArgumentTypeError, InputError, SettingsError, StructSimWarning
 from spacy_structsim.pipeline.components import StructLinks
 from spacy_structsim.pipeline.settings import METHODS
-from spacy_structsim.tasks.corpus.neighbours import new_graph
+from spacy_structsim.tasks.corpus.neighbours import extend, load_graph, new_graph
 from spacy_structsim.tasks.corpus.reading import Id
 from spacy_structsim.tasks.index.shortlist import Shortlist
 from spacy_structsim.tasks.texts import component_of
@@ -25,8 +27,6 @@ __all__ = ["FORMAT", "MANIFEST", "Contents", "check_free", "manifest_of", "read"
 
 FORMAT = 1
 MANIFEST = "structsim-index.json"
-
-PathLike = str | os.PathLike[str]
 
 _TEXTS, _RECORDS, _GRAPH = "texts.json", "records.bin", "graph.usearch"
 _ARRAYS = {f"{name}.npy": name for name in Shortlist.ARRAYS}
@@ -132,12 +132,25 @@ def read(path: PathLike, nlp: Language) -> Contents:
         name: np.load(io.BytesIO(content(file)), allow_pickle=False)
         for file, name in _ARRAYS.items()
     }
-    graph = None
-    if _GRAPH in manifest["files"]:
-        graph = new_graph(arrays["vectors"].shape[1])
-        graph.load(content(_GRAPH))
+    graph = (
+        _graph(path, content(_GRAPH), arrays["vectors"]) if _GRAPH in manifest["files"] else None
+    )
     shortlist = Shortlist(arrays, graph)
     return Contents(entries["ids"], entries["rows"], entries["texts"], records, shortlist)
+
+
+def _graph(path: PathLike, data: bytes, vectors: NDArray[np.int8]) -> Any:
+    """The file's format is USearch's to change, so it is only a cache of the vectors."""
+    graph = load_graph(data, vectors)
+    if graph is None:
+        warnings.warn(
+            f"This version of USearch cannot read the graph of the index {path}, so it is built "
+            "again. Save the index to keep the new one.",
+            StructSimWarning,
+            stacklevel=4,
+        )
+        extend(graph := new_graph(vectors.shape[1]), vectors)
+    return graph
 
 
 def _check_origin(path: PathLike, manifest: dict[str, Any], nlp: Language) -> None:
@@ -173,10 +186,10 @@ def _settings(nlp: Language) -> dict[str, Any]:
     found.update({f"{method}.{k}": x for k, x in settings["blocks"].get(method, {}).items()})
     if "vectors" in METHODS[method].needs:
         found["vectors"] = settings["vectors"]
+    uses_links = "links" in METHODS[method].needs
     for _, component in nlp.pipeline:
-        is_used = isinstance(component, StructLinks) and "links" in METHODS[method].needs
-        if is_used and getattr(component, "parser", None) != "spacy":
-            found["struct_links.parser"] = getattr(component, "parser", None)
+        if uses_links and isinstance(component, StructLinks) and component.parser != "spacy":
+            found["struct_links.parser"] = component.parser
     return found
 
 
