@@ -3,7 +3,7 @@
 from typing import Any
 
 from spacy_structsim.methods.aligned.conflicts import CONTEXT_CLUES
-from spacy_structsim.methods.aligned.weights import CONFLICT_KINDS, FORMAT, NAMES, Weights
+from spacy_structsim.methods.aligned.weights import CONFLICT_KINDS, FORMAT, Weights, graded_names
 
 TIES = {
     "none": -2.0, "sibling": -2.5, "loose": -1.0, "kind": -0.5, "opposing": -2.0, "spelling": 1.0,
@@ -62,12 +62,12 @@ FLOORS = dict.fromkeys(CONFLICT_KINDS, 0.46) | {
 
 
 def starting_weights() -> Weights:
-    graded: dict[str, Any] = {name: dict.fromkeys(keys, 0.0) for name, keys in NAMES.items()}
+    graded: dict[str, Any] = {name: dict.fromkeys(keys, 0.0) for name, keys in graded_names().items()}
     graded["size"]["power"] = 1.0
     graded["tie"].update(TIES)
     graded["likeness"].update(cosine=4.0, best=1.0, repeated=1.0)
-    graded["scale"] = dict.fromkeys(NAMES["scale"], -0.7)
-    graded["power"] = dict.fromkeys(NAMES["power"], 0.2)
+    graded["scale"] = dict.fromkeys(graded["scale"], -0.7)
+    graded["power"] = dict.fromkeys(graded["power"], 0.2)
     verdict = {"same_from": 0.65, "different_below": 0.4, "doubt_from": 0.25, "conflict_from": 0.6}
     depths = dict.fromkeys(CONFLICT_KINDS, 0.7) | {"tense": 0.3, "role_swap": 0.85}
     rules = {

@@ -20,7 +20,7 @@ Words are lower case, with spaces in multiword entries. The parts of speech are 
 from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 from zlib import crc32
 
 import numpy as np
@@ -28,7 +28,7 @@ from numpy.typing import NDArray
 
 from spacy_structsim.errors import InputError
 
-__all__ = ["BUCKETS", "FORMAT", "INDEX_PATH", "WordNet", "load_wordnet"]
+__all__ = ["BUCKETS", "FORMAT", "INDEX_PATH", "Entry", "WordNet", "load_wordnet"]
 
 FORMAT = 1
 INDEX_PATH = Path(__file__).parent / "data" / "wordnet.npz"
@@ -49,6 +49,16 @@ def _starts(lengths: NDArray[Any]) -> memoryview:
     starts = np.zeros(len(lengths) + 1, np.int32)
     np.cumsum(lengths, dtype=np.int32, out=starts[1:])
     return starts.data
+
+
+class Entry(NamedTuple):
+    """A lemma under one part of speech."""
+
+    pos: str
+    senses: tuple[int, ...]
+    derived: list[str]
+    opposites: list[str]
+    frequency: int
 
 
 class _Runs:
@@ -82,7 +92,7 @@ class WordNet:
         self._frequency = arrays["frequency"].astype(np.uint16, copy=False).data
         self._instance = arrays["instance"].tobytes()
         self._lexfile = arrays["lexfile"].tobytes()
-        self._lexnames = arrays["lexnames"].tobytes().decode().split()
+        self.lexnames: list[str] = arrays["lexnames"].tobytes().decode().split()
 
     def __len__(self) -> int:
         """The number of synsets."""
@@ -116,16 +126,17 @@ class WordNet:
         keys = map(self._key, self._derivations[self._entry(lemma, pos)])
         return tuple((key[1:], key[0]) for key in keys)
 
-    def entries(self, lemma: str) -> list[tuple[str, tuple[int, ...], list[str], list[str]]]:
-        """For each part of speech that has the lemma: its senses, derived words and antonyms."""
+    def entries(self, lemma: str, parts: str = "nvar") -> list[Entry]:
+        """An entry for each of these parts of speech that has the lemma."""
         return [
-            (
+            Entry(
                 pos,
                 senses,
                 [self._key(other)[1:] for other in self._derivations[entry]],
                 [self._key(other)[1:] for other in self._antonyms[entry]],
+                self._frequency[entry],
             )
-            for pos in "nvar"
+            for pos in parts
             if (entry := self._entry(lemma, pos)) >= 0 and (senses := self._senses[entry])
         ]
 
@@ -147,7 +158,7 @@ class WordNet:
 
     def lexname(self, synset: int) -> str:
         """The lexicographer's class, such as "noun.person"."""
-        return self._lexnames[self._lexfile[synset]]
+        return self.lexnames[self._lexfile[synset]]
 
     def _entry(self, word: str, pos: str) -> int:
         """The entry's number, or -1. Keys lie between line breaks, grouped by their hash."""

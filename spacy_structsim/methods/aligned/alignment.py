@@ -19,6 +19,7 @@ __all__ = ["Array", "Evidence", "Side", "Stack", "align", "vectors_of"]
 Array = NDArray[Any]
 
 _LEAST_SIMILAR = 0.12
+_DEEPEST = 6
 _NEIGHBOUR = np.float32(0.04)  # what a like word to the left, to the right or above adds
 _HEAD = np.float32(0.05)
 _PLACE = np.float32(0.002)  # the last tie-break: the same place in the text
@@ -39,11 +40,24 @@ class Stack:
         self.kinds, self.heads = np.zeros((2, *used.shape), np.intp)
         self.kinds[used] = list(chain.from_iterable([text.kinds for text in texts]))
         self.heads[used] = list(chain.from_iterable([text.heads for text in texts]))
+        self.depths, self.dependents = _shape_of_trees(self.heads, used)
+        self.repeats = np.tril(self.ids[:, :, None] == self.ids[:, None, :], -1).any(2)
+
+
+def _shape_of_trees(heads: Array, used: Array) -> tuple[Array, Array]:
+    """For each word, how many heads stand above it, and how many words depend on it."""
+    text, word = np.indices(heads.shape)
+    is_dependent = used & (heads != word)
+    dependents, depths = np.zeros((2, *heads.shape))
+    np.add.at(dependents, (text, heads), is_dependent)
+    for _ in range(_DEEPEST):
+        depths = is_dependent * (1 + depths[text, heads])
+    return depths, dependents
 
 
 def vectors_of(texts: Sequence[Text]) -> Array:
     """The summed vector of each text, at length `GRID`."""
-    return texts[0].lexicon.sums([text.keys + text.grammar for text in texts])
+    return texts[0].lexicon.sums([text.forms for text in texts])
 
 
 class Side(NamedTuple):

@@ -36,7 +36,17 @@ _MISLABELLED = 0.02
 _STEPS = 150
 _LIMIT = 12.0  # of any fitted number, either way
 # How hard each number is drawn to its start, against the loss of one pair of weight 1.
-_PULL = {"word": 25.0, "scale": 0.2, "clues": 1.2, "depths": 2.0, "link": 0.0}
+_PULL = {
+    "word": 25.0,
+    "field": 25.0,
+    "field leeway": 10.0,
+    "trait": 10.0,
+    "trait leeway": 10.0,
+    "scale": 0.2,
+    "clues": 1.2,
+    "depths": 2.0,
+    "link": 0.0,
+}
 _OTHER_PULL = 4.0
 _RATING = 20.0  # makes a squared error of a rating comparable with the log loss of a label
 _RANKING = 12.0  # log odds per unit of score between a rewording and a changed meaning
@@ -234,7 +244,11 @@ def _fit_graded(
 
 
 def _fit_conflicts(
-    observed: list[_Observed], start: Parameters, current: Parameters, graded: Parameters, doubts: list[bool]
+    observed: list[_Observed],
+    start: Parameters,
+    current: Parameters,
+    graded: Parameters,
+    doubts: list[bool],
 ) -> Parameters:
     scores = [data.graded(graded) for data in observed]
 

@@ -15,11 +15,15 @@ import numpy as np
 
 from spacy_structsim.methods.aligned.ties import Tie
 
-__all__ = ["Arithmetic", "Words", "ratings", "steadied", "word_credits"]
+__all__ = ["TRAITS", "Arithmetic", "Words", "ratings", "steadied", "word_credits"]
+
+# What else bears on a word's weight and credit. `scoring._traits` measures them.
+TRAITS = ["frequency", "depth", "dependents", "repeat", "left found", "head found", "partner size"]
 
 _UNRELATED = 0.06  # the raw score of texts with nothing in common
-_COSINE = 0.2  # the share of the graded score that is the cosine of the summed vectors
-_OVERLAP = 0.1  # and the share that is the overlap of the words as written
+_SOFT = 0.08
+_COSINE = 0.12  # the share of the graded score that is the cosine of the summed vectors
+_OVERLAP = 0.08  # and the share that is the overlap of the words as written
 _SHORT = 10.0  # the weight below which a text counts as short
 
 
@@ -41,6 +45,8 @@ class Words(NamedTuple):
     kinds: Any
     sizes: Any  # logarithms
     emphases: Any
+    fields: Any
+    traits: Any  # a row of `TRAITS` for each word
     entries: Any  # in the weights' list of common words; 0 for the others
 
 
@@ -48,11 +54,17 @@ def word_credits(p: Mapping[str, Any], words: Words, on: Arithmetic) -> tuple[An
     """For each word, the weight that it shares with the other text, and what it lacks."""
     xp, take = on.xp, on.take
     weights = words.emphases * xp.exp(
-        p["size"][0] * words.sizes + take(p["kind"], words.kinds) + take(p["word"], words.entries)
+        p["size"][0] * words.sizes
+        + take(p["kind"], words.kinds)
+        + take(p["word"], words.entries)
+        + take(p["field"], words.fields)
+        + xp.dot(words.traits, p["trait"])
     )
     odds = (
         take(p["tie"], words.ties)
         + take(p["leeway"], words.kinds)
+        + take(p["field leeway"], words.fields)
+        + xp.dot(words.traits, p["trait leeway"])
         + p["likeness"][0] * words.cosines
         + p["likeness"][1] * words.best
         + p["likeness"][2] * (words.best == 1)
@@ -107,4 +119,16 @@ def steadied(rating: Any, a: Words, b: Words, cosines: Any, overlaps: Any) -> An
     )
     reworded = np.minimum(1, 8 * inexact / (words + 1e-9))
     angles, changes = np.clip(1 - cosines, 0, 1) * reworded, (1 - overlaps) * reworded
-    return rating + _COSINE * (1 - angles - rating) + _OVERLAP * (1 - changes - rating)
+    sizes_a, sizes_b = (side.emphases * np.exp(side.sizes) for side in (a, b))
+    soft = (
+        np.bincount(a.pairs, sizes_a * (1 - a.best), count)
+        / (1e-9 + np.bincount(a.pairs, sizes_a, count))
+        + np.bincount(b.pairs, sizes_b * (1 - b.best), count)
+        / (1e-9 + np.bincount(b.pairs, sizes_b, count))
+    ) / 2
+    return (
+        rating
+        + _SOFT * (1 - soft - rating)
+        + _COSINE * (1 - angles - rating)
+        + _OVERLAP * (1 - changes - rating)
+    )

@@ -56,7 +56,10 @@ class Batch:
         self.weights, self.cosines = weights, cosines.astype(np.float64) / GRID**2
         self._a, self._b, self._rows, self._columns = a.texts, b.texts, rows, columns
         self.evidence: Evidence = align(table, a, b, rows, columns)
-        self.words = _words(self.evidence.a, a, weights), _words(self.evidence.b, b, weights)
+        self.words = (
+            _words(weights, self.evidence.a, a, rows, b.terms.sizes, self.evidence.b),
+            _words(weights, self.evidence.b, b, columns, a.terms.sizes, self.evidence.a),
+        )
         rating, *self.coverage = ratings(weights.graded, *self.words, self.cosines, Arithmetic())
         self.overlaps = _overlaps(a, b, rows, columns)
         self.graded = steadied(rating, *self.words, self.cosines, self.overlaps)
@@ -151,17 +154,35 @@ def _overlaps(a: Stack, b: Stack, rows: Array, columns: Array) -> Array:
     return shared / np.maximum(1, sizes - shared)
 
 
-def _words(side: Side, stack: Stack, weights: Weights) -> Words:
+def _words(
+    weights: Weights, side: Side, stack: Stack, rows: Array, sizes: Array, other: Side
+) -> Words:
     used = side.ids >= 0
     ids = side.ids[used]
+    pairs, words = used.nonzero()
+    cells = rows[pairs], words
+    heads, partners = stack.heads[cells], side.partners[used]
+    traits = np.column_stack(
+        [
+            stack.terms.frequencies[ids] / 3,
+            stack.depths[cells] / 3,
+            np.minimum(3, stack.dependents[cells]) / 2,
+            stack.repeats[cells],
+            np.where(words > 0, side.best[pairs, words - 1], 0.5),
+            np.where(heads != words, side.best[pairs, heads], 0.5),
+            np.where(partners >= 0, sizes[other.ids[pairs, partners]], 0.0),
+        ]
+    )
     return Words(
-        used.nonzero()[0],
+        pairs,
         side.cosines[used].astype(np.float64),
         side.ties[used],
         side.best[used].astype(np.float64),
         side.kinds[used],
         stack.terms.sizes[ids],
         stack.terms.emphases[ids],
+        stack.terms.fields[ids],
+        traits,
         np.array([weights.words.get(key, 0) for key in stack.terms.places], np.intp)[ids],
     )
 

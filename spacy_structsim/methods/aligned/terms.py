@@ -1,20 +1,21 @@
 """What the method knows of single words, and the table of one list of words against another."""
 
 from collections.abc import Iterable, Sequence
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import chain
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from spacy_structsim.errors import SettingsError
-from spacy_structsim.lexicon.vectors import Vectors
+from spacy_structsim.lexicon.vectors import Vectors, checked_rows
 from spacy_structsim.lexicon.wordlists import word_table
+from spacy_structsim.lexicon.wordnet import load_wordnet
 from spacy_structsim.methods.aligned.knowledge import Knowledge
 from spacy_structsim.methods.aligned.ties import Key, Tie, ties_of
 
-__all__ = ["GRID", "VALUE", "Lexicon", "Term", "Terms", "WordTable"]
+__all__ = ["GRID", "VALUE", "Lexicon", "Term", "Terms", "WordTable", "fields"]
 
 VALUE = "#"  # starts the key of a quantity, and no word's
 
@@ -30,6 +31,12 @@ _FLOORS = np.array(
 )
 
 
+@cache
+def fields() -> dict[str, int]:
+    """WordNet's classes of word, such as "noun.food", numbered. The first is for unlisted words."""
+    return {name: i for i, name in enumerate(["unlisted", *load_wordnet().lexnames])}
+
+
 class Term(NamedTuple):
     """A lemma or a quantity. It has `tie` with any term that is `known_as` a key of `ties`."""
 
@@ -38,6 +45,8 @@ class Term(NamedTuple):
     size: float  # the length of the raw vector, against a typical word's
     emphasis: float  # the user's weight
     valence: float  # from bad, below 0, to good
+    frequency: int  # in WordNet's corpus
+    field: int  # the place of its commonest sense's class in `fields()`
     known_as: tuple[Key, ...]
     ties: dict[Key, int]
 
@@ -94,17 +103,31 @@ class Lexicon:
         vectors = np.rint(rows * (GRID / np.maximum(lengths, 1e-30))[:, None]).astype(np.float32)
         valences = (vectors @ goodness / GRID**2).tolist()
         weights, opposites = self.knowledge.weights, self.knowledge.opposites
-        terms = []
+        wordnet, terms = load_wordnet(), []
         for key, vector, length, valence in zip(
             keys, vectors, lengths.tolist(), valences, strict=True
         ):
             is_value = key[0] == VALUE
-            known_as, ties = ([key], {}) if is_value else ties_of(key)
+            entries = [] if is_value else wordnet.entries(key)
+            known_as, ties = ([key], {}) if is_value else ties_of(key, entries)
+            usual = max(entries, key=attrgetter("frequency"), default=None)
+            field = fields()[wordnet.lexname(usual.senses[0])] if usual else 0
+            frequency = sum([entry.frequency for entry in entries])
             if key in opposites:
                 ties.update(dict.fromkeys(opposites[key], int(Tie.USER_ANTONYM)))
             size = length / typical if length and not is_value else 1.0
             terms.append(
-                Term(key, vector, size, weights.get(key, 1.0), valence, tuple(known_as), ties)
+                Term(
+                    key,
+                    vector,
+                    size,
+                    weights.get(key, 1.0),
+                    valence,
+                    frequency,
+                    field,
+                    tuple(known_as),
+                    ties,
+                )
             )
         return terms
 
@@ -122,12 +145,7 @@ class Lexicon:
     def _rows(self, phrases: list[str]) -> NDArray[np.float32]:
         words = [phrase[:100].split() or ["."] for phrase in phrases]
         flat = [word for phrase in words for word in phrase]
-        rows = np.asarray(self._vectors(flat), np.float32)
-        if rows.ndim != 2 or len(rows) != len(flat) or not np.isfinite(rows).all():
-            raise SettingsError(
-                f"The vectors {self._vectors.name!r} must return one row of finite numbers for "
-                f"each word, with zeros for unknown ones. The shape was {rows.shape}."
-            )
+        rows = checked_rows(self._vectors, flat)
         if len(flat) == len(phrases):
             return rows
         return np.add.reduceat(rows, np.cumsum([0, *map(len, words[:-1])]))
@@ -170,6 +188,8 @@ class Terms:
         self.places = {term.key: i for i, term in enumerate(terms)}
         self.vectors = np.array([*(term.vector for term in terms), np.zeros(width, np.float32)])
         self.sizes = np.log([term.size for term in terms])
+        self.frequencies = np.log1p([term.frequency for term in terms])
+        self.fields = np.array([term.field for term in terms], np.intp)
         self.emphases = np.array([term.emphasis for term in terms])
         self.values = np.array([i for key, i in self.places.items() if key[0] == VALUE], np.intp)
 

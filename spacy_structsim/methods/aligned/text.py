@@ -78,7 +78,7 @@ class Text:
 
     lexicon: Lexicon
     keys: list[str]
-    grammar: list[str]  # the words left out, which still count in the summed vector
+    forms: list[str]  # for the summed vector: the different words as written, grammar included
     kinds: list[int]
     extents: list[tuple[int, int]]  # token ranges in the Doc
     heads: list[int]  # the word that each mainly depends on, or itself
@@ -102,7 +102,7 @@ class Text:
     @cached_property
     def vector(self) -> NDArray[np.float32]:
         """The words' weighted sum, at length `GRID`. `alignment.vectors_of` is quicker for many."""
-        return self.lexicon.sums([self.keys + self.grammar])[0]
+        return self.lexicon.sums([self.forms])[0]
 
     @cached_property
     def vocabulary(self) -> frozenset[str]:

@@ -9,8 +9,9 @@ from collections.abc import Iterator
 from enum import IntEnum
 from functools import cache
 
+from spacy_structsim.lexicon.morphology import lemma_of
 from spacy_structsim.lexicon.wordlists import word_groups
-from spacy_structsim.lexicon.wordnet import load_wordnet
+from spacy_structsim.lexicon.wordnet import Entry, load_wordnet
 
 __all__ = ["Key", "Tie", "ties_of"]
 
@@ -49,13 +50,20 @@ _SIBLING, _LOOSE, _KIND, _OPPOSING, _SPELLING, _SYNONYM, _DERIVED = map(int, lis
 _ANTONYM = int(Tie.ANTONYM)
 
 
-def ties_of(word: str) -> tuple[list[Key], dict[Key, int]]:
+def ties_of(word: str, entries: list[Entry]) -> tuple[list[Key], dict[Key, int]]:
     """The keys by which other words find this one, and the keys by which it finds them."""
     wordnet = load_wordnet()
     known_as: list[Key] = [word]
     ties: dict[Key, int] = {}
-    entries = wordnet.entries(word)
-    for pos, senses, _, opposites in entries:  # the weaker ties first, for the stronger to replace
+    if any(entry.pos == "v" for entry in entries):  # "gifted" is read as "gift"
+        entries = entries + wordnet.entries(word.removesuffix("e") + "ed", "a")
+    for (
+        pos,
+        senses,
+        _,
+        opposites,
+        _,
+    ) in entries:  # the weaker ties first, for the stronger to replace
         for sense in senses[_SENSES:]:
             ties[sense] = _LOOSE
         if pos == "a":
@@ -75,14 +83,14 @@ def ties_of(word: str) -> tuple[list[Key], dict[Key, int]]:
         for other in opposites:
             for sense in wordnet.senses(other, pos)[:1]:
                 ties.update(dict.fromkeys((sense, *wordnet.similar(sense)), _OPPOSING))
-    for _, senses, derived, _ in entries:
+    for _, senses, derived, *_ in entries:
         for sense in senses[:_SENSES]:
             known_as.append(sense)
             ties[sense] = _SYNONYM
         for other in derived:
             ties[other] = _DERIVED
-    for *_, opposites in entries:
-        for other in opposites:
+    for entry in entries:
+        for other in entry.opposites:
             ties[other] = _ANTONYM
     if len(word) > 4:
         outline = "~" + _SILENT.sub("", word.replace("z", "s"))
@@ -110,6 +118,12 @@ def _formed_opposites(word: str) -> Iterator[str]:
                 yield other
 
 
+def _forms(word: str) -> set[str]:
+    """A text's adjective "tired" is read as "tire"."""
+    is_participle = word.endswith(("ed", "ing")) and load_wordnet().senses(word, "a")
+    return {word, lemma_of(word, "VBN")} if is_participle else {word}
+
+
 @cache
 def _listed() -> dict[str, list[tuple[list[str], int]]]:
     """For each word of the thesaurus, the groups that it is tied to, the weakest tie first."""
@@ -117,7 +131,8 @@ def _listed() -> dict[str, list[tuple[list[str], int]]]:
     sections = {"synonyms": Tie.LISTED, "contrasts": Tie.CONTRAST, "antonyms": Tie.ANTONYM,
                 "converses": Tie.CONVERSE}  # fmt: skip
     for section, tie in sections.items():
-        for group in word_groups("thesaurus", section):
+        for spelt in word_groups("thesaurus", section):
+            group = [form for word in spelt for form in _forms(word)]
             sides = [(group, group)]
             if "|" in group:
                 first, second = group[: group.index("|")], group[group.index("|") + 1 :]

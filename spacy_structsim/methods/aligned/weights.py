@@ -13,10 +13,20 @@ from numpy.typing import NDArray
 from spacy_structsim.errors import SettingsError
 from spacy_structsim.lexicon.wordlists import DATA
 from spacy_structsim.methods.aligned.conflicts import Conflict
+from spacy_structsim.methods.aligned.graded import TRAITS
+from spacy_structsim.methods.aligned.terms import fields
 from spacy_structsim.methods.aligned.text import Kind
 from spacy_structsim.methods.aligned.ties import Tie
 
-__all__ = ["CONFLICT_KINDS", "FLOOR", "FORMAT", "LATEST", "NAMES", "Weights", "shipped_weights"]
+__all__ = [
+    "CONFLICT_KINDS",
+    "FLOOR",
+    "FORMAT",
+    "LATEST",
+    "Weights",
+    "graded_names",
+    "shipped_weights",
+]
 
 FORMAT = 1
 LATEST = "v1"
@@ -28,19 +38,26 @@ CONFLICT_KINDS = (
 
 _KINDS = [kind.name.lower() for kind in Kind]
 _DISTANCES = ["wider gap", "narrower gap", "gap", "gap if short", "angle"]
-# The entries of each array of the graded score, as the file names them.
-NAMES = {
-    "size": ["power"],
-    "kind": _KINDS,
-    "leeway": _KINDS,
-    "absence": _KINDS,
-    "tie": [tie.name.lower() for tie in Tie],
-    "likeness": ["cosine", "best", "repeated"],
-    "scale": _DISTANCES,
-    "power": _DISTANCES,
-}
 _VERDICT = ("same_from", "different_below", "doubt_from", "conflict_from")
 _LARGEST = 30.0
+
+
+def graded_names() -> dict[str, list[str]]:
+    """The entries of each array of the graded score, as the file names them."""
+    return {
+        "size": ["power"],
+        "kind": _KINDS,
+        "leeway": _KINDS,
+        "absence": _KINDS,
+        "field": list(fields()),
+        "field leeway": list(fields()),
+        "trait": TRAITS,
+        "trait leeway": TRAITS,
+        "tie": [tie.name.lower() for tie in Tie],
+        "likeness": ["cosine", "best", "repeated"],
+        "scale": _DISTANCES,
+        "power": _DISTANCES,
+    }
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,7 +81,9 @@ class Weights:
 
     def to_dict(self) -> dict[str, Any]:
         """The content of a weights file."""
-        graded = {name: zip(keys, self.graded[name], strict=True) for name, keys in NAMES.items()}
+        graded = {
+            name: zip(keys, self.graded[name], strict=True) for name, keys in graded_names().items()
+        }
         return {
             "format": FORMAT,
             "vectors": self.vectors,
@@ -93,7 +112,7 @@ class Weights:
             words = _numbers(data["words"])
             graded = {
                 name: np.array([_number(data["graded"][name][key]) for key in keys])
-                for name, keys in NAMES.items()
+                for name, keys in graded_names().items()
             }
             return cls(
                 str(data["vectors"]),

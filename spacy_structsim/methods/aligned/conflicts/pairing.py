@@ -70,7 +70,9 @@ class View:
     def keeps_order(self, but: Container[int] = ()) -> bool:
         """Whether the shared content words come in the same order in the other text."""
         kinds, resolved = self.text.kinds, Kind.RESOLVED
-        order = [j for i, j in enumerate(self.firm) if j >= 0 and kinds[i] < resolved and i not in but]
+        order = [
+            j for i, j in enumerate(self.firm) if j >= 0 and kinds[i] < resolved and i not in but
+        ]
         return order == sorted(order)
 
     def extent(self, *words: int) -> Extent:

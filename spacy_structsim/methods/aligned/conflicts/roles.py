@@ -93,7 +93,9 @@ def _report_mark(pairing: Pairing, word: int, ours: str, theirs: str) -> None:
         if both(ours, theirs) in _EXCLUSIVE
         else "other"
     )
-    pairing.report("direction", f"{rule} relation", a, extents[0], extents[1], clues, plain=rule != "other")
+    pairing.report(
+        "direction", f"{rule} relation", a, extents[0], extents[1], clues, plain=rule != "other"
+    )
 
 
 def _general(family: str) -> str:

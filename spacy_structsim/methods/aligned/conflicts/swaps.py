@@ -7,7 +7,14 @@ words took each other's roles; the surface says whether they took each other's p
 from collections import defaultdict
 from itertools import combinations
 
-from spacy_structsim.methods.aligned.conflicts.pairing import ALIKE, OPPOSED, SORTS, Pairing, View, amount
+from spacy_structsim.methods.aligned.conflicts.pairing import (
+    ALIKE,
+    OPPOSED,
+    SORTS,
+    Pairing,
+    View,
+    amount,
+)
 from spacy_structsim.methods.aligned.conflicts.slots import (
     ROLES,
     TWO_WAY,
@@ -25,7 +32,14 @@ _ARTICLES = frozenset({"the", "a", "an", "``", "''", '"', "“", "”", "-"})
 _COMMAS = frozenset({",", "and", "or"})
 _JOINERS = frozenset({"and", "or", "nor", ",", "&", "/", "-", "vs", "versus"}) | _ARTICLES
 _ANYWHERE = -2  # in place of a slot's head
-_LEVELS = ["displaced afar", "displaced", "exchanged roughly", "exchanged loosely", "exchanged", "reversed"]
+_LEVELS = [
+    "displaced afar",
+    "displaced",
+    "exchanged roughly",
+    "exchanged loosely",
+    "exchanged",
+    "reversed",
+]
 _MOST_MOVED = 12  # blocks whose pairs are examined
 
 
@@ -62,7 +76,9 @@ def _swaps(
     levels: dict[tuple[range, range], str] = {}
     for (i, j), level in sorted(_role_exchanges(a, blocks, lost, gained).items()):
         if blocks[i] != blocks[j]:
-            levels[blocks[i], blocks[j]] = max(level, levels.get((blocks[i], blocks[j]), level), key=_LEVELS.index)
+            levels[blocks[i], blocks[j]] = max(
+                level, levels.get((blocks[i], blocks[j]), level), key=_LEVELS.index
+            )
     if not pairing.in_order:
         phrases = [p for p in dict.fromkeys(blocks.values()) if not a.settled.issuperset(p)]
         for first, second in combinations(phrases[:_MOST_MOVED], 2):
@@ -76,7 +92,18 @@ def _swaps(
     for (first, second), level in levels.items():
         if not _are_listed(a, first, second):
             frames = _frames(a, first, second) if a.firm[first[0]] > a.firm[second[0]] else -1
-            found.append((level[:2] != "ex", -frames, level[:2] == "di", first[0], second[0], first, second, level))
+            found.append(
+                (
+                    level[:2] != "ex",
+                    -frames,
+                    level[:2] == "di",
+                    first[0],
+                    second[0],
+                    first,
+                    second,
+                    level,
+                )
+            )
     return {
         (first, second): [level, f"frames {-frames}" if frames < 1 else "uncrossed"]
         for _, frames, *_, first, second, level in sorted(found, key=lambda item: item[:5])
@@ -110,7 +137,9 @@ def _role_exchanges(
                     level = "displaced afar"
                 elif any(s[1] or s[2] == other for s in won & left):
                     level = "exchanged" + " loosely" * (other < 0)
-                elif family in ROLES and all(any(s[1:] == slot[1:] for s in x) for x in (won, left)):
+                elif family in ROLES and all(
+                    any(s[1:] == slot[1:] for s in x) for x in (won, left)
+                ):
                     level = "exchanged roughly"
                 else:
                     level = "displaced"
@@ -233,7 +262,15 @@ def _report_swap(
     if len(heads) == 1:
         head = heads.pop()
         tie = a.ties[head] if head >= 0 else Tie.NONE
-        clues.append("same head" if tie == Tie.SAME else "like head" if tie in ALIKE else "opposite head" if tie in OPPOSED else "other head")
+        clues.append(
+            "same head"
+            if tie == Tie.SAME
+            else "like head"
+            if tie in ALIKE
+            else "opposite head"
+            if tie in OPPOSED
+            else "other head"
+        )
     there = b.extent(*(a.firm[i] for i in words))
     pairing.report(kind, "swap", a, a.extent(*words), there, clues)
 

@@ -44,7 +44,11 @@ def word_conflicts(pairing: Pairing) -> None:
     places = [(_shared_place(a, i, j), i, j) for i, j in options]
     used_a, used_b = set(), set()
     for place, i, j in sorted(places, key=lambda item: (-len(item[0]), item[1:])):
-        if (place not in ([], ["aligned"]) or _are_rivals(a, i, j, ours, theirs)) and i not in used_a and j not in used_b:
+        if (
+            (place not in ([], ["aligned"]) or _are_rivals(a, i, j, ours, theirs))
+            and i not in used_a
+            and j not in used_b
+        ):
             used_a.add(i)
             used_b.add(j)
             _report_replacement(pairing, i, j, place)
@@ -55,7 +59,12 @@ def _are_rivals(a: View, i: int, j: int, ours: list[int], theirs: list[int]) -> 
     if a.partners[i] == j and a.ties[i] == Tie.CONTRAST:
         return True
     return all(
-        {view.text.heads[k] if view.text.kinds[view.text.heads[k]] == Kind.NAME else k for k in words if view.text.kinds[k] == Kind.NAME} == {word}
+        {
+            view.text.heads[k] if view.text.kinds[view.text.heads[k]] == Kind.NAME else k
+            for k in words
+            if view.text.kinds[k] == Kind.NAME
+        }
+        == {word}
         for view, words, word in ((a, ours, i), (a.other, theirs, j))
     )
 
@@ -174,5 +183,8 @@ def _report_replacement(pairing: Pairing, i: int, j: int, place: list[str]) -> N
     if rival:
         clues = [c for c in clues if not c.startswith(("over", "valence"))]
     import os
+
     plain = rival or len(place) - aligned >= int(os.environ.get("PL", 9))
-    pairing.report(kind, "rival" if rival else "replacement", a, a.phrase(i), b.phrase(j), clues, plain=plain)
+    pairing.report(
+        kind, "rival" if rival else "replacement", a, a.phrase(i), b.phrase(j), clues, plain=plain
+    )

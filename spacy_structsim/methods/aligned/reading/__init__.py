@@ -34,7 +34,7 @@ def read_text(source: Source, start: int, end: int, lexicon: Lexicon) -> Text:
     return Text(
         lexicon,
         reader.keys,
-        reader.grammar,
+        reader.forms(lexicon),
         reader.kinds,
         reader.extents,
         heads,

@@ -21,6 +21,7 @@ SPELLED_OUT = {
     "n't": "not", "nt": "not", "ca": "can", "wo": "will", "sha": "shall", "'ll": "will",
     "'re": "are", "'m": "am", "'ve": "have",
 }  # fmt: skip
+_KEYED = frozenset({Kind.VALUE, Kind.RESOLVED})
 _NOUN_KINDS = {
     "nsubj": Kind.SUBJECT, "ROOT": Kind.SUBJECT, "dobj": Kind.OBJECT, "nsubjpass": Kind.OBJECT,
     "compound": Kind.NOUN_MODIFIER, "nmod": Kind.NOUN_MODIFIER, "amod": Kind.NOUN_MODIFIER,
@@ -172,6 +173,17 @@ class Reader:
         self.keys[first : last + 1] = [""] * (last - first) + [key]
         self.extents[last] = (start, end)
         self.affixed = [token for token in self.affixed if not start <= token < end]
+
+    def forms(self, lexicon: Lexicon) -> list[str]:
+        """The different words as written. Values, pronouns and the user's terms keep their keys."""
+        lower, own = self.parse.lower, lexicon.knowledge.canonical
+        forms = [
+            key
+            if kind in _KEYED or key in own or end - start > 1 or lower[start][0] == VALUE
+            else lower[start]
+            for key, kind, (start, end) in zip(self.keys, self.kinds, self.extents, strict=True)
+        ]
+        return list(dict.fromkeys(forms + self.grammar))
 
     def object_of(self, linker: int) -> int:
         """The word that a preposition or conjunction introduces."""
