@@ -107,3 +107,14 @@ def test_ought_shares_its_subject(read):
 )
 def test_look_alikes_of_other_constructions(read, text, relation, scope):
     assert read(text).scopes[relation] == scope
+
+
+def test_a_complaint_with_no_subject_is_no_question(read_tree):
+    tree = "ca/MD/aux/2 n't/RB/neg/2 open/VB/ROOT/2 files/NNS/dobj/2"
+    assert read_tree(tree).scopes == {"patient(open, file)": "not > modal possible"}
+    assert read_tree(f"{tree} ?/./punct/2").scopes["patient(open, file)"].startswith("question")
+
+
+def test_contrasted_adjectives_that_were_read_as_one_phrase(read_tree):
+    tree = "It/PRP/nsubj/1 is/VBZ/ROOT/1 blue/JJ/amod/5 ,/,/punct/2 not/RB/neg/5 red/JJ/acomp/1"
+    assert read_tree(tree).scopes == {"experiencer(blue, it)": "", "experiencer(red, it)": "not"}

@@ -32,6 +32,8 @@ def contrast(parse: Parse, i: int) -> None:
     if parse.tags[second] == "JJ" and not load_wordnet().senses(parse.lower[second], "a"):
         parse.tags[second] = "NN"
     first = _contrasted_with(parse, last, i, second)
+    if first is not None and (parse.heads[first], parse.deps[second]) == (second, "acomp"):
+        parse.attach(first, parse.heads[second], "acomp")  # "is blue, not red" as one phrase
     if first is None or parse.dominates(second, first) or parse.dominates(i, first):
         return
     parse.attach(second, first, "conj")

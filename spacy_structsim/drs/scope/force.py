@@ -72,9 +72,10 @@ def add_mood(found: Operators, start: int, end: int) -> None:
         for i in (root, *parse.all_children(root, "aux", "auxpass"))
     )
     helpers = {parse.lower[i] for i in parse.all_children(root, "aux")}
+    is_report = subject is None and parse.child(root, "neg") == first + 1 == root - 1  # "can't pay"
     unmarked = parse.tags[words[-1]] != "." and (
         inverted
-        or parse.lower[first] in _ASKING
+        or (parse.lower[first] in _ASKING and not is_report)
         or (asks and (parse.heads[first] in (root, subject) or subject is None))
     )
     if "?" in parse.lower[words[-1]] or unmarked:
