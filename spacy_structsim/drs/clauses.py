@@ -94,7 +94,7 @@ def _understood_subjects(draft: Draft, verb: int) -> list[int]:
     parse = draft.parse
     dep, head = parse.deps[verb], parse.heads[verb]
     if dep in ("acl", "amod", "relcl"):
-        return [] if dep != "amod" and _is_infinitive(draft, verb) else [head]
+        return [] if dep != "amod" and draft.is_infinitive(verb) else [head]
     if (earlier := parse.child(verb, "parataxis")) is not None and parse.tags[verb] != "VB":
         return parse.all_children(earlier, "nsubj")
     if dep == "pcomp":
@@ -111,10 +111,6 @@ def _understood_subjects(draft: Draft, verb: int) -> list[int]:
     if controller is not None and draft.concepts[head] not in _SUBJECT_CONTROL:
         return draft.conjuncts(controller)
     return draft.subjects.get(head, [])
-
-
-def _is_infinitive(draft: Draft, verb: int) -> bool:
-    return draft.parse.tags[verb] == "VB" and draft.has_word(verb, "to")
 
 
 def _objects(draft: Draft, verb: int, below: dict[str, list[int]]) -> tuple[list[int], list[int]]:

@@ -50,7 +50,7 @@ def _cleft(draft: Draft, copula: int) -> bool:
     if subject is None or focus is None or parse.lower[subject] != "it":
         return False
     clause = parse.child(focus, "relcl")
-    if clause is None or draft.has_word(focus, "a", "an") or draft.has_word(clause, "to"):
+    if clause is None or draft.has_word(focus, "a", "an") or draft.is_infinitive(clause):
         return False
     draft.sorts[subject] = ""
     draft.merge(copula, clause)
@@ -85,7 +85,7 @@ def _existential(draft: Draft, copula: int) -> None:
         return
     parse.deps[thing] = "nsubj"
     clause = parse.child(thing, "acl", "relcl")
-    if clause is not None and not draft.has_word(clause, "to"):
+    if clause is not None and not draft.is_infinitive(clause):
         if parse.deps[clause] == "acl":
             draft.subjects[clause] = [thing]
             if parse.tags[clause] == "VBN":
@@ -198,7 +198,7 @@ def _infinitive(draft: Draft, head: int) -> int | None:
     parse = draft.parse
     for clause in parse.children[head]:
         dep = parse.deps[clause]
-        if dep in ("xcomp", "ccomp", "advcl") and clause > head and draft.has_word(clause, "to"):
+        if dep in ("xcomp", "ccomp", "advcl") and clause > head and draft.is_infinitive(clause):
             return clause
         if dep == "prep" and parse.lower[clause] in ("of", "from"):
             return parse.child(clause, "pcomp")

@@ -93,6 +93,10 @@ class Draft:
             or parse.child(token, *SUBJECTS, "aux", "auxpass") is not None
         )
 
+    def is_infinitive(self, verb: int) -> bool:
+        """ "to *leave*", but not "*went* to Rome"."""
+        return any(self.parse.lower[i] == "to" for i in self.parse.all_children(verb, "aux"))
+
     def has_word(self, head: int, *words: str) -> bool:
         """Whether one of these words depends on `head`."""
         lower = self.parse.lower

@@ -177,7 +177,7 @@ def _spliced_clause(draft: Draft, clause: int, head: int) -> None:
 
 def _noun_clause(draft: Draft, clause: int, noun: int) -> None:
     """ "a plan to leave", "the fact that it rained". Participles take roles instead."""
-    if draft.parse.deps[clause] == "relcl" and not draft.has_word(clause, "to"):
+    if draft.parse.deps[clause] == "relcl" and not draft.is_infinitive(clause):
         return
     if noun not in draft.subjects.get(clause, ()):
         draft.relate_each("content", noun, clause)

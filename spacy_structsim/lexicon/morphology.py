@@ -13,9 +13,10 @@ _INFLECTED = {
 }  # fmt: skip
 LEMMATISED = frozenset({*_INFLECTED, "VB", "VBP"})  # under any other tag, a word is its own lemma
 _CLITICS = {
-    "'s": "be", "'m": "be", "'re": "be", "m": "be", "am": "be", "are": "be", "ai": "be",
+    "'s": "be", "s": "be", "'m": "be", "'re": "be", "m": "be", "am": "be", "are": "be", "ai": "be",
     "'ve": "have", "ve": "have",
 }  # fmt: skip
+_OWN_LEMMAS = frozenset({"more", "most", "less", "least", "data", "media", "species"})
 _LONGEST_WORD = 40
 _ACTION_SUFFIXES = ("ion", "ment", "al", "ance", "ence", "ure", "sis", "ery", "ing", "ism")
 
@@ -30,7 +31,7 @@ def lemma_of(word: str, tag: str) -> str:
     if tag[:2] == "VB" and word in _CLITICS:
         return _CLITICS[word]
     pos = "v" if tag[:2] == "VB" else _INFLECTED.get(tag)
-    if pos is None or word in ("more", "most", "less", "least"):
+    if pos is None or word in _OWN_LEMMAS:
         return word
     wordnet = load_wordnet()
     forms = list(wordnet.base_forms(word, pos))

@@ -18,6 +18,11 @@ import pytest
             "are/VBP/ROOT/0 dogs/NNS/nsubj/0 chased/VBN/acl/1 by/IN/agent/2 cats/NNS/pobj/3",
             "agent(chase, cat); theme(chase, dog)",
         ),
+        ("dogs/NNS/nsubj/1 sleep/NN/ROOT/1", "agent(sleep, dog)"),
+        (
+            "fish/NN/compound/1 eat/VB/compound/2 snails/NNS/ROOT/2",
+            "agent(eat, fish); patient(eat, snail)",
+        ),
         ("Tom/NNP/poss/2 's/POS/case/0 smiling/NN/ROOT/2 ././punct/2", "agent(smile, tom)"),
     ],
 )
@@ -30,6 +35,11 @@ def test_a_verb_read_as_a_noun_is_restored(read_tree, tree, relations):
 def test_an_unknown_word_after_to_is_no_infinitive(read_tree):
     tree = "convert/VB/ROOT/0 json/NNP/dobj/0 to/TO/aux/3 yaml/VB/xcomp/0"
     assert "to(convert, yaml)" in read_tree(tree).relations
+
+
+def test_a_subject_after_the_verb_is_its_object(read_tree):
+    tree = "dogs/NNS/nsubj/1 bite/VBP/ROOT/1 the/DT/det/3 child/NN/nsubj/1"
+    assert read_tree(tree).relations == {"agent(bite, dog)", "patient(bite, child)"}
 
 
 def test_from_and_to_share_a_head(read_tree):

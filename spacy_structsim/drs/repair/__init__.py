@@ -25,11 +25,13 @@ _BY_LABEL: dict[str, tuple[_Rule, ...]] = {
     "amod": (arguments.questioned_adjective,),
     "appos": (arguments.second_object,),
     "aux": (arguments.noun_as_auxiliary,),
-    "ccomp": (coordination.spliced_clause,),
+    "ccomp": (coordination.spliced_clause, arguments.clause_of_cleft),
     "conj": (coordination.gapped_conjunct, coordination.swallowed_subject),
     "dep": (coordination.next_step,),
     "npadvmod": (arguments.named_object,),
-    "nsubj": (arguments.bare_passive,),
+    "nsubj": (arguments.bare_passive, arguments.second_subject),
+    "nmod": (arguments.recipient_before_number,),
+    "compound": (arguments.recipient_before_number,),
     "xcomp": (arguments.purpose_of_use,),
 }
 

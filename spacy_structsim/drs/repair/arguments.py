@@ -8,17 +8,21 @@ from spacy_structsim.parse import SUBJECTS, Parse
 
 __all__ = [
     "bare_passive",
+    "clause_of_cleft",
     "named_object",
     "noun_as_auxiliary",
     "purpose_of_use",
     "questioned_adjective",
+    "recipient_before_number",
     "second_object",
+    "second_subject",
     "standard_of_comparison",
 ]
 
 _AUXILIARIES = word_set("grammar", "auxiliaries")
 _TIMES = word_set("grammar", "time nouns").union(MONTHS)
 _TRANSITIVE = word_set("grammar", "verbs that need an object")
+_GIVING = word_set("grammar", "verbs of giving")
 _USING = word_set("grammar", "verbs of using")
 _ONLY_VERB = 0.9  # the share of a word's uses
 _COMPLEMENTS = ("dobj", "dative", "attr", "acomp", "oprd", "ccomp", "xcomp")
@@ -77,6 +81,42 @@ def second_object(parse: Parse, i: int) -> None:
     if parse.tags[i] in ("NN", "NNS") and parse.child(i, "det", "poss") == first + 1:
         parse.deps[first] = "dative"
         parse.attach(i, parse.heads[first], "dobj")
+
+
+def second_subject(parse: Parse, i: int) -> None:
+    """In "the parrot frightens the *child*", what follows the verb is its object."""
+    verb = parse.heads[i]
+    if verb > i or parse.tags[verb][:2] != "VB" or parse.lower[verb] in _AUXILIARIES:
+        return
+    first = parse.child(verb, "nsubj")
+    if first is not None and first < verb and parse.child(verb, *_COMPLEMENTS) is None:
+        parse.deps[i] = "dobj"
+
+
+def recipient_before_number(parse: Parse, i: int) -> None:
+    """In "gave *Maria* 25 laptops", the number counts the laptops, and Maria gets them."""
+    noun, number = parse.heads[i], i + 1
+    verb = parse.heads[noun]
+    if parse.deps[noun] != "dobj" or not verb < i < noun - 1 or parse.tags[noun] != "NNS":
+        return
+    if (parse.tags[i], parse.tags[number]) != ("NNP", "CD") or parse.child(verb, "dative"):
+        return
+    is_next = all(parse.heads[j] == i for j in range(verb + 1, i))
+    has_goal = any(parse.lower[j] == "to" for j in parse.children[verb])
+    if is_next and not has_goal and lemma_of(parse.lower[verb], parse.tags[verb]) in _GIVING:
+        parse.attach(number, noun, "nummod")
+        parse.attach(i, verb, "dative")
+
+
+def clause_of_cleft(parse: Parse, i: int) -> None:
+    """In "it was Ann who *sent* it", the clause is about Ann."""
+    copula = parse.heads[i]
+    subject, focus = parse.child(copula, "nsubj"), parse.child(copula, "attr")
+    if subject is None or focus is None or parse.lower[subject] != "it" or not focus < i:
+        return
+    pronoun = parse.child(i, *SUBJECTS)
+    if pronoun is not None and parse.lower[pronoun] in ("who", "that", "which"):
+        parse.attach(i, focus, "relcl")
 
 
 def questioned_adjective(parse: Parse, i: int) -> None:

@@ -29,6 +29,8 @@ def lost_verb(parse: Parse, words: list[int], root: int) -> tuple[int, str] | No
         or _verb_of_command(parse, words, root)
         or _verb_of_headline(parse, words, root)
         or _verb_as_subject(parse, root)
+        or _verb_by_parser(parse, root)
+        or _verb_by_tagger(parse, words, root)
     )
 
 
@@ -135,6 +137,30 @@ def _verb_as_subject(parse: Parse, root: int) -> tuple[int, str] | None:
         return None
     share = verb_share(lemma_of(parse.lower[i], "VBZ"))
     return (i, "VBZ") if share > _LIKELY_VERB > verb_share(parse.lower[root]) else None
+
+
+def _verb_by_parser(parse: Parse, root: int) -> tuple[int, str] | None:
+    """In "none of the keys *work*", the tag says noun, but the word has a subject."""
+    subject, word = parse.child(root, "nsubj"), parse.lower[root]
+    if parse.tags[root] not in ("NN", "NNS") or subject is None or subject > root:
+        return None
+    if parse.child(root, "det", "amod", "compound", "poss", "nummod", "aux") is not None:
+        return None
+    tag = _agreeing_tag(word, plural_subject=not word.endswith("s"))
+    return (root, tag) if tag else None
+
+
+def _verb_by_tagger(parse: Parse, words: list[int], root: int) -> tuple[int, str] | None:
+    """In "algae *eat* snails", the tree says compound, but the word can only be a verb."""
+    if parse.tags[root][:2] != "NN":
+        return None
+    for i in words[1:-1]:
+        in_compound = parse.deps[i] == "compound" and parse.tags[i - 1][:2] == "NN"
+        if in_compound and parse.tags[i] in ("VB", "VBP", "VBZ"):
+            tag = "VBZ" if parse.tags[i] == "VBZ" else "VBP"
+            if verb_share(lemma_of(parse.lower[i], tag)) > _NEARLY_ALWAYS_VERB:
+                return i, tag
+    return None
 
 
 def _starts_objects(parse: Parse, i: int) -> bool:

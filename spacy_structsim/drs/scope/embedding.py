@@ -82,7 +82,7 @@ def add_complement(found: Operators, clause: int) -> None:
     concept = draft.concepts[verb]
     if concept in _REPORTING:
         found.add(clause, "content", concept, verb, EMBEDDING, position=-1)
-    if _denies(concept, infinitive=draft.has_word(clause, "to")):
+    if _denies(concept, infinitive=draft.is_infinitive(clause)):
         found.add(clause, "not", "", verb, EMBEDDING)
 
 

@@ -50,10 +50,16 @@ class Term(NamedTuple):
     known_as: tuple[Key, ...]
     ties: dict[Key, int]
 
-    def tie_with(self, other: "Term") -> int:
+    def tie_with(self, other: "Term") -> Tie:
         """The strongest tie between two terms. A `WordTable` is quicker for many."""
+        if self.key == other.key:
+            return Tie.SAME
         meetings = ((self, other), (other, self))
-        return max(x.ties.get(key, 0) for x, y in meetings for key in y.known_as)
+        return Tie(max(x.ties.get(key, 0) for x, y in meetings for key in y.known_as))
+
+    def cosine_with(self, other: "Term") -> float:
+        """The cosine of the two vectors."""
+        return float(self.vector @ other.vector) / GRID**2
 
 
 class Lexicon:

@@ -78,7 +78,7 @@ class Text:
 
     lexicon: Lexicon
     keys: list[str]
-    forms: list[str]  # for the summed vector: the different words as written, grammar included
+    forms: list[str]  # for the summed vector: the different tokens as written
     kinds: list[int]
     extents: list[tuple[int, int]]  # token ranges in the Doc
     heads: list[int]  # the word that each mainly depends on, or itself

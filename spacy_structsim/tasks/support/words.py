@@ -12,7 +12,6 @@ from spacy.tokens import Doc
 from spacy_structsim.lexicon.morphology import CACHE_SIZE
 from spacy_structsim.lexicon.wordlists import word_set
 from spacy_structsim.lexicon.wordnet import load_wordnet
-from spacy_structsim.methods.aligned.terms import GRID, Term
 from spacy_structsim.methods.aligned.text import Kind, Text
 from spacy_structsim.methods.aligned.ties import Tie
 
@@ -107,7 +106,7 @@ def _needing_support(claim: Text) -> Iterator[int]:
 def _relation(claim: Text, i: int, passage: Text, j: int, exact: bool, denied: bool) -> str:
     kind, theirs = claim.kinds[i], passage.kinds[j]
     ours, other = claim.keys[i], passage.keys[j]
-    tie = _tie(claim.terms[i], passage.terms[j])
+    tie = claim.terms[i].tie_with(passage.terms[j])
     if Kind.VALUE in (kind, theirs):
         return _value_relation(claim, i, passage, j) if tie != Tie.SAME else "same"
     if tie == Tie.SAME or (spoken(claim, i) == spoken(passage, j) and kind != Kind.RESOLVED):
@@ -135,16 +134,9 @@ def _relation(claim: Text, i: int, passage: Text, j: int, exact: bool, denied: b
         return "like"
     if pos and _is_kind_of(general, specific, pos):
         return ""
-    cosine = float(claim.terms[i].vector @ passage.terms[j].vector) / GRID**2
+    cosine = claim.terms[i].cosine_with(passage.terms[j])
     alike = cosine >= _LEAST_COSINE.get(tie, 2.0) and _is_listed(ours) and _is_listed(other)
     return "like" * alike
-
-
-def _tie(x: Term, y: Term) -> Tie:
-    if x.key == y.key:
-        return Tie.SAME
-    ties = [a.ties[key] for a, b in ((x, y), (y, x)) for key in b.known_as if key in a.ties]
-    return Tie(max(ties, default=0))
 
 
 def _value_relation(claim: Text, i: int, passage: Text, j: int) -> str:

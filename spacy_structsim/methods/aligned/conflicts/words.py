@@ -83,7 +83,9 @@ def _is_rounded(first: Value, second: Value) -> bool:
         return False
     short, long = sorted((Fraction(first.value), Fraction(second.value)), key=_digits)
     year = first.kind == "number" and 1000 <= short <= 2100
-    return not year and _digits(short) < _digits(long) and abs(short - long) * 40 < abs(long)
+    converted = first.kind == "measure" and _digits(long) > 5  # "3 km" for "two miles"
+    margin = abs(long) / (12 if converted else 40)
+    return not year and _digits(short) < _digits(long) and abs(short - long) < margin
 
 
 def _digits(number: Fraction) -> int:

@@ -5,12 +5,17 @@ from bisect import bisect_left
 from spacy_structsim.methods.aligned.reading.arcs import read_arcs
 from spacy_structsim.methods.aligned.reading.operators import read_operators
 from spacy_structsim.methods.aligned.reading.source import Source
-from spacy_structsim.methods.aligned.reading.words import SPELLED_OUT, Reader
+from spacy_structsim.methods.aligned.reading.words import Reader
 from spacy_structsim.methods.aligned.terms import Lexicon
 from spacy_structsim.methods.aligned.text import Kind, Text
 from spacy_structsim.parse import Parse
 
 __all__ = ["Source", "read_text"]
+
+_SPELLED_OUT = {
+    "n't": "not", "nt": "not", "ca": "can", "wo": "will", "sha": "shall", "'ll": "will",
+    "'re": "are", "'m": "am", "'ve": "have",
+}  # fmt: skip
 
 
 def read_text(source: Source, start: int, end: int, lexicon: Lexicon) -> Text:
@@ -30,11 +35,12 @@ def read_text(source: Source, start: int, end: int, lexicon: Lexicon) -> Text:
     inherited += [
         reader.keys[reader.index[i]] for i, head in reader.antecedents.items() if head < start
     ]
+    spelling = _spelling(parse, start, end)
     firsts = [first for first, _ in reader.extents]
     return Text(
         lexicon,
         reader.keys,
-        reader.forms(lexicon),
+        _forms(reader, spelling, lexicon),
         reader.kinds,
         reader.extents,
         heads,
@@ -46,8 +52,20 @@ def read_text(source: Source, start: int, end: int, lexicon: Lexicon) -> Text:
         (start, end),
         sorted({bisect_left(firsts, i) for i, _ in source.sentences(start, end)}),
         frozenset(d.reason for d in structure.doubts if d.start < end and start < d.end),
-        (_spelling(parse, start, end), " ".join(inherited)),
+        (spelling, " ".join(inherited)),
     )
+
+
+def _forms(reader: Reader, spelling: str, lexicon: Lexicon) -> list[str]:
+    """The different tokens as written, but for the user's own terms, which have one form each."""
+    forms = dict.fromkeys(spelling.split())
+    if own := lexicon.knowledge.canonical:
+        for key, (start, end) in zip(reader.keys, reader.extents, strict=True):
+            if key in own:
+                for token in reader.parse.lower[start:end]:
+                    forms.pop(token, None)
+                forms[key] = None
+    return list(forms)
 
 
 def _tenses(reader: Reader) -> dict[int, str]:
@@ -67,7 +85,7 @@ def _tenses(reader: Reader) -> dict[int, str]:
 
 def _spelling(parse: Parse, start: int, end: int) -> str:
     words = [
-        "is" if word == "'s" and tag == "VBZ" else SPELLED_OUT.get(word, word)
+        "is" if word == "'s" and tag == "VBZ" else _SPELLED_OUT.get(word, word)
         for word, tag in zip(parse.lower[start:end], parse.tags[start:end], strict=True)
         if not word.isspace()
     ]

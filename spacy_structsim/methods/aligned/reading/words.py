@@ -11,17 +11,12 @@ from spacy_structsim.methods.aligned.reading.source import Source
 from spacy_structsim.methods.aligned.terms import VALUE, Lexicon
 from spacy_structsim.methods.aligned.text import Kind
 
-__all__ = ["SPELLED_OUT", "Reader"]
+__all__ = ["Reader"]
 
 _FILLERS = word_set("meaning", "fillers")
 _SILENT_LINKERS = frozenset({"of", "that", "without", "unless", "if", "whether", "than"})
 _LIMITS = {"over": "more", "above": "more", "under": "less", "below": "less", "up": "less"}
 _BOUNDS = {"least": "more", "most": "less"}  # "at least 5" is "5 or more"
-SPELLED_OUT = {
-    "n't": "not", "nt": "not", "ca": "can", "wo": "will", "sha": "shall", "'ll": "will",
-    "'re": "are", "'m": "am", "'ve": "have",
-}  # fmt: skip
-_KEYED = frozenset({Kind.VALUE, Kind.RESOLVED})
 _NOUN_KINDS = {
     "nsubj": Kind.SUBJECT, "ROOT": Kind.SUBJECT, "dobj": Kind.OBJECT, "nsubjpass": Kind.OBJECT,
     "compound": Kind.NOUN_MODIFIER, "nmod": Kind.NOUN_MODIFIER, "amod": Kind.NOUN_MODIFIER,
@@ -36,7 +31,6 @@ class Reader:
         self.start, self.end = start, end
         self.edges = source.edges(start, end)
         self.keys: list[str] = []
-        self.grammar: list[str] = []
         self.kinds: list[int] = []
         self.extents: list[tuple[int, int]] = []
         self.index: dict[int, int] = {}  # a referent's word, by its token
@@ -62,7 +56,7 @@ class Reader:
             for i in range(node.start, node.end)
         }
         for i in range(self.start, self.end):
-            node, count = nodes.get(i), len(self.keys)
+            node = nodes.get(i)
             if parse.lower[i] in _LIMITS and (limit := self._limit(i)):
                 self._add(limit, Kind.ADVERB, i, i + 1)
             elif node:
@@ -80,10 +74,6 @@ class Reader:
                 parse.tags[i] in ("NN", "NNP", "SYM", "NFP", "XX") and not parse.lower[i].isascii()
             ):
                 self._add(parse.lower[i], Kind.NOUN, i, i + 1)
-            if count == len(self.keys) and i not in covered:
-                word = SPELLED_OUT.get(parse.lower[i], parse.lower[i])
-                if word.isalpha():
-                    self.grammar.append(word)
         if not self.keys:  # nothing but grammar words or punctuation
             for i in range(self.start, self.end):
                 if not parse.lower[i].isspace():
@@ -174,17 +164,6 @@ class Reader:
         self.extents[last] = (start, end)
         self.affixed = [token for token in self.affixed if not start <= token < end]
 
-    def forms(self, lexicon: Lexicon) -> list[str]:
-        """The different words as written. Values, pronouns and the user's terms keep their keys."""
-        lower, own = self.parse.lower, lexicon.knowledge.canonical
-        forms = [
-            key
-            if kind in _KEYED or key in own or end - start > 1 or lower[start][0] == VALUE
-            else lower[start]
-            for key, kind, (start, end) in zip(self.keys, self.kinds, self.extents, strict=True)
-        ]
-        return list(dict.fromkeys(forms + self.grammar))
-
     def object_of(self, linker: int) -> int:
         """The word that a preposition or conjunction introduces."""
         token = self.extents[linker][0]
@@ -208,5 +187,5 @@ def _without_affix(word: str, adjective: bool) -> str:
         participle = prefix == "un" and lemma_of(rest, "VBN") != rest
         known = prefix in ("un", "non") and wordnet.senses(rest, "a")
         if rest in opposites or participle or known:
-            return lemma_of(rest, "VBN") if rest.endswith(("ed", "en", "id", "wn", "t")) else rest
+            return lemma_of(rest, "VBN") if rest.endswith(("ed", "en", "id", "wn", "t", "ing")) else rest
     return ""
