@@ -20,7 +20,13 @@ RULES: dict[str, dict[str, float]] = {
     "user antonym": {"": 4.0},
     "number": {"": 4.0, "same figure": -5.0, "other kind": -3.0, "hedged": -1.0, "rounded": -3.0},
     "replacement": {"": 0.0, "tie loose": -1.0},
-    "rival": {"": 2.0, "tie contrast": 1.0},
+    "contrast": {"": 2.5},
+    "other name": {
+        "": 2.5,
+        "one holds the other": -3.0,
+        "alike in spelling": -2.0,
+        "common word": -1.0,
+    },
     "swap": {
         "": 0.5,
         "exchanged": 2.0,
@@ -34,6 +40,7 @@ RULES: dict[str, dict[str, float]] = {
         "surface alone": -1.0,
         "frames 4": 1.0,
     },
+    "exchange": {"": 3.0, "plain": 1.0, "in a list": -3.0, "synonyms": -3.0},
     "move": {"": -1.5, "crossed": 1.0},
     "changed voice": {"": 2.0},
     "other pronoun": {"": 1.5},
@@ -45,6 +52,7 @@ RULES: dict[str, dict[str, float]] = {
     "other quantifier": {"": 2.5},
     "other if": {"": 2.5},
     "other question": {"": 1.5, "with what": -2.5, "with whether": -1.5},
+    "moved quantifier": {"": 0.0},
     "moved only": {"": 1.5},
     "lone modal": {"": -1.0, "request": -2.0, "hypothetical": -1.0},
     "lone quantifier": {"": -1.5, "only": 1.5, "few": 1.5, "against a number": 2.5},
@@ -62,7 +70,9 @@ FLOORS = dict.fromkeys(CONFLICT_KINDS, 0.46) | {
 
 
 def starting_weights() -> Weights:
-    graded: dict[str, Any] = {name: dict.fromkeys(keys, 0.0) for name, keys in graded_names().items()}
+    graded: dict[str, Any] = {
+        name: dict.fromkeys(keys, 0.0) for name, keys in graded_names().items()
+    }
     graded["size"]["power"] = 1.0
     graded["tie"].update(TIES)
     graded["likeness"].update(cosine=4.0, best=1.0, repeated=1.0)

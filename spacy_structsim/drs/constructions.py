@@ -10,6 +10,7 @@ _RAISING = word_table("grammar", "raising")
 _RAISING_PASSIVES = word_set("grammar", "raising in the passive")
 _LIGHT = {(verb, noun): meant for verb, noun, meant in word_groups("grammar", "light verbs")}
 _LIGHT_VERBS = frozenset(verb for verb, _ in _LIGHT)
+_COMPOUND_PREPOSITIONS = word_set("grammar", "compound prepositions")
 _IMPERSONAL = word_set("grammar", "impersonal verbs")
 _BESIDE_AUXILIARY = ("nsubj", "neg", "advmod", "punct", "cc", "parataxis")
 _ONLY_AS = {"go": "going", "use": "used", "get": "got"}  # the forms in which these verbs raise
@@ -109,7 +110,9 @@ def _adjectival_copula(draft: Draft, copula: int) -> None:
         if adjective is None:
             return
         parse.deps[adjective] = "acomp"
-    if draft.sorts[adjective]:
+    if f"{parse.lower[adjective]} {parse.word_after(adjective)}" in _COMPOUND_PREPOSITIONS:
+        parse.deps[adjective] = "advmod"  # "is next to the bank" says where it is
+    elif draft.sorts[adjective]:
         draft.merge(copula, adjective)
         extraposed = parse.child(copula, "xcomp", "ccomp", "advcl")
         if extraposed is not None and draft.has_word(extraposed, "to", "that"):

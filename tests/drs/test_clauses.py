@@ -80,6 +80,7 @@ def test_two_objects_are_recipient_and_theme(read_tree):
         ("It was Ann that sent the letter.", "Ann sent the letter."),
         ("There is a man walking to the shop.", "A man is walking to the shop."),
         ("The nurse gave Maria 25 new laptops.", "The nurse gave 25 new laptops to Maria."),
+        ("The bank is next to the school.", "Next to the school is the bank."),
         ("It was the van that hit the bus.", "The van hit the bus."),
         ("It was the governor whom the mayor criticised.", "The mayor criticised the governor."),
         ("What Ann bought was a car.", "Ann bought a car."),

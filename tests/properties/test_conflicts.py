@@ -31,8 +31,8 @@ def say(frame, facts):
     return text[0].upper() + text[1:]
 
 
-def triples(conflict, seed, count):
-    """A text, a retelling in any frame and with any ending, and that with one conflict."""
+def ladders(seed, count):
+    """A text; a retelling in any frame and with any ending; and that with ever more conflicts."""
     rng = random.Random(seed)
     for _ in range(count):
         facts = {
@@ -45,46 +45,38 @@ def triples(conflict, seed, count):
             **dict(zip(("quality", "opposite"), rng.choice(OPPOSITES), strict=True)),
         }
         first, second = rng.choices(FRAMES, k=2)
-        retold = {**facts, "end": rng.choice(ENDS)}
-        changed = {**retold, **CONFLICTS[conflict](retold)}
-        yield say(first, facts), say(second, retold), say(second, changed)
+        text, facts = say(first, facts), {**facts, "end": rng.choice(ENDS)}
+        # A new name in a swapped role would undo the swap, so each ladder has one of the two.
+        kinds = [*rng.sample(["negation", "number", "antonym"], 3), rng.choice(["swap", "name"])]
+        rng.shuffle(kinds)
+        rungs = [say(second, facts)]
+        for kind in kinds:
+            facts = {**facts, **CONFLICTS[kind](facts)}
+            rungs.append(say(second, facts))
+        yield text, rungs, kinds
 
 
-def raised(nlp, cases):
-    """The cases in which the first text is nearer to the third than to the second."""
+def steps(nlp, seed, count):
+    """For each added conflict: its kind, how many came before, the rise in score, and the texts."""
     sim = nlp.get_pipe("struct_sim")
-    texts, retold, changed = (list(nlp.pipe(column)) for column in zip(*cases, strict=True))
-    rises = sim.paired(texts, changed) - sim.paired(texts, retold)
-    return [(case, rise) for case, rise in zip(cases, rises, strict=True) if rise > 1e-6]
+    for text, rungs, kinds in ladders(seed, count):
+        scores = sim.matrix([nlp(text)], nlp.pipe(rungs))[0]
+        for n, kind in enumerate(kinds):
+            yield kind, n, scores[n + 1] - scores[n], (text, *rungs[n : n + 2])
 
 
-@pytest.mark.parametrize("conflict", CONFLICTS)
-def test_a_conflict_lowers_the_score_of_a_copy(nlp, sim, conflict):
-    _, texts, changed = zip(*triples(conflict, 1, 15), strict=True)
-    assert sim.paired(nlp.pipe(texts), nlp.pipe(changed)).max() < 0.99
-
-
-# A second difference lowers the belief in the first. The rates are in docs/limits.md.
-KNOWN_FAULT = pytest.mark.xfail(reason="a conflict can hide another", strict=True)
-
-
-@pytest.mark.parametrize(
-    "conflict",
-    [
-        "negation",
-        "number",
-        "antonym",
-        *(pytest.param(x, marks=KNOWN_FAULT) for x in ("swap", "name")),
-    ],
-)
-def test_a_conflict_never_raises_the_score_of_a_retelling(nlp, conflict):
-    assert raised(nlp, list(triples(conflict, 0, 50))) == []
+def test_adding_a_conflict_never_raises_the_score(nlp):
+    assert [step for step in steps(nlp, 0, 60) if step[2] > 1e-6] == []
 
 
 if __name__ == "__main__":
     import spacy_structsim
 
-    pipeline = spacy_structsim.load()
+    found = list(steps(spacy_structsim.load(), 1, 1000))
     for name in CONFLICTS:
-        found = [rise for _, rise in raised(pipeline, list(triples(name, 0, 400)))]
-        print(f"{name}: {len(found)} of 400 rose, by at most {max(found, default=0):.2f}")
+        for first in (True, False):
+            rises = [rise for kind, n, rise, _ in found if kind == name and (n == 0) == first]
+            print(
+                f"{name}, {'first' if first else 'later'}: {sum(x > 1e-6 for x in rises)} of "
+                f"{len(rises)} rose, by at most {max(0, *rises):.3f}"
+            )

@@ -17,6 +17,7 @@ _Rule = Callable[[Parse, int], None]
 _BY_WORD: dict[str, _Rule] = {
     **dict.fromkeys(prepositions.PARTICLES, prepositions.particle),
     **dict.fromkeys(("to", "from", "into"), prepositions.path_phrase),
+    "by": prepositions.distant_agent,
     "instead": prepositions.instead_of,
     **dict.fromkeys(("not", "n't"), coordination.contrast),
     "than": arguments.standard_of_comparison,

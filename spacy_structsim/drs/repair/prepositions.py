@@ -4,7 +4,7 @@ from spacy_structsim.lexicon.morphology import lemma_of, verb_share
 from spacy_structsim.lexicon.wordlists import word_set
 from spacy_structsim.parse import Parse
 
-__all__ = ["PARTICLES", "instead_of", "particle", "path_phrase"]
+__all__ = ["PARTICLES", "distant_agent", "instead_of", "particle", "path_phrase"]
 
 _SEPARABLE = word_set("grammar", "separable verbs")
 PARTICLES = frozenset(phrase.split()[1] for phrase in _SEPARABLE)
@@ -17,6 +17,17 @@ def path_phrase(parse: Parse, i: int) -> None:
         _false_infinitive(parse, i)
     elif parse.deps[i] == "prep":
         _source_and_goal(parse, i)
+
+
+def distant_agent(parse: Parse, i: int) -> None:
+    """In "was sent to Bo *by* Ann", Ann is the sender, and no detail about Bo."""
+    noun = parse.heads[i]
+    prep = parse.heads[noun]
+    verb = parse.heads[prep]
+    if parse.deps[i] != "prep" or parse.deps[noun] != "pobj" or parse.lower[prep] != "to":
+        return
+    if parse.child(verb, "auxpass") is not None and parse.child(verb, "agent") is None:
+        parse.attach(i, verb, "prep")
 
 
 def instead_of(parse: Parse, i: int) -> None:

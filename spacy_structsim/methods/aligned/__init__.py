@@ -3,7 +3,7 @@
 text.py        a passage as content words, arcs and operators, made in reading/
 terms.py       what is known of each word, with ties.py
 alignment.py   word to word, for many pairs at once
-graded.py      how much of each text the other says
+graded.py      how much of each text the other says, from measures.py
 conflicts/     swaps, negations, changed numbers and the like
 scoring.py     the two parts together
 documents.py   long texts, sentence by sentence

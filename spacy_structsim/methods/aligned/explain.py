@@ -16,9 +16,12 @@ from spacy_structsim.methods.aligned.weights import FLOOR
 __all__ = ["Account", "Item", "account_for", "coverage_of"]
 
 _BELIEVED = 0.4  # a conflict believed less than this is put down to wording
+_MOST_LEFT = 3  # words without a counterpart, in two texts that are the same
 _ROUNDING = 1e-7
-_OF_WORDS = frozenset({"number", "replacement", "rival", "antonym", "user antonym"})
-_OF_PARSE = frozenset({"swap", "move", "changed role"})
+_OF_WORDS = frozenset(
+    {"number", "replacement", "contrast", "other name", "antonym", "user antonym"}
+)
+_OF_PARSE = frozenset({"swap", "exchange", "move", "changed role"})
 
 
 class Item(NamedTuple):
@@ -146,7 +149,14 @@ def _verdict(batch: Batch, a: View, b: View, graded: float, conflicts: list[Weig
         return "unsure"
     if not a.keeps_order() and (doubts - {"fragment"} or (doubts and conflicts)):
         return "unsure"
-    return "unsure" if _only_adds(a, b) or _only_adds(b, a) else "same"
+    return "unsure" if _only_adds(a, b) or _only_adds(b, a) or _leaves_much(a, b) else "same"
+
+
+def _leaves_much(a: View, b: View) -> bool:
+    """Whether a name or a quantity has no counterpart, or several words have none."""
+    kinds = [view.text.kinds[i] for view in (a, b) for i in view.loose if view.firm[i] < 0]
+    words = sum(kind < Kind.PRONOUN for kind in kinds)
+    return Kind.NAME in kinds or Kind.VALUE in kinds or words > _MOST_LEFT
 
 
 def _needs_parse(conflict: Conflict, doubts: frozenset[str]) -> bool:

@@ -17,13 +17,14 @@ from spacy_structsim.methods.aligned.ties import Tie
 
 __all__ = ["TRAITS", "Arithmetic", "Words", "ratings", "steadied", "word_credits"]
 
-# What else bears on a word's weight and credit. `scoring._traits` measures them.
+# What else bears on a word's weight and credit. `measures.words_of` measures them.
 TRAITS = ["frequency", "depth", "dependents", "repeat", "left found", "head found", "partner size"]
 
 _UNRELATED = 0.06  # the raw score of texts with nothing in common
-_SOFT = 0.08
-_COSINE = 0.12  # the share of the graded score that is the cosine of the summed vectors
-_OVERLAP = 0.08  # and the share that is the overlap of the words as written
+# The shares of the graded score that are not fitted.
+_COSINE = 0.12  # of the summed vectors
+_OVERLAP = 0.08  # of the words as written
+_NEAREST = 0.08  # each word's similarity to its nearest in the other text
 _SHORT = 10.0  # the weight below which a text counts as short
 
 
@@ -81,7 +82,7 @@ def ratings(
     (shared_a, lacking_a), (shared_b, lacking_b) = (
         [on.total(side.pairs, part, count) for part in word_credits(p, side, on)] for side in (a, b)
     )
-    whole_a, whole_b = shared_a + lacking_a + 1e-12, shared_b + lacking_b + 1e-12
+    whole_a, whole_b = (xp.maximum(x, 1e-12) for x in (shared_a + lacking_a, shared_b + lacking_b))
     gap_a, gap_b = 1 - shared_a / whole_a, 1 - shared_b / whole_b
     gap = 1 - (shared_a + shared_b) / (whole_a + whole_b)
     distances = (
@@ -104,7 +105,7 @@ def ratings(
 
 
 def steadied(rating: Any, a: Words, b: Words, cosines: Any, overlaps: Any) -> Any:
-    """The graded score: the fitted rating, mixed with two measures that have nothing fitted.
+    """The graded score: the fitted rating, mixed with three measures that have nothing fitted.
 
     They make it hold up better on kinds of text that the weights have never seen. Texts with the
     very same words keep 1, whatever their order: that is for the conflicts to judge.
@@ -119,16 +120,13 @@ def steadied(rating: Any, a: Words, b: Words, cosines: Any, overlaps: Any) -> An
     )
     reworded = np.minimum(1, 8 * inexact / (words + 1e-9))
     angles, changes = np.clip(1 - cosines, 0, 1) * reworded, (1 - overlaps) * reworded
-    sizes_a, sizes_b = (side.emphases * np.exp(side.sizes) for side in (a, b))
-    soft = (
-        np.bincount(a.pairs, sizes_a * (1 - a.best), count)
-        / (1e-9 + np.bincount(a.pairs, sizes_a, count))
-        + np.bincount(b.pairs, sizes_b * (1 - b.best), count)
-        / (1e-9 + np.bincount(b.pairs, sizes_b, count))
-    ) / 2
-    return (
-        rating
-        + _SOFT * (1 - soft - rating)
-        + _COSINE * (1 - angles - rating)
-        + _OVERLAP * (1 - changes - rating)
-    )
+    strangeness = (_strangeness(a, count) + _strangeness(b, count)) / 2
+    shares = (_COSINE, angles), (_OVERLAP, changes), (_NEAREST, strangeness)
+    return rating + sum(share * (1 - distance - rating) for share, distance in shares)
+
+
+def _strangeness(words: Words, count: int) -> Any:
+    """For each pair, how far the words are from their nearest in the other text, by their sizes."""
+    sizes = words.emphases * np.exp(words.sizes)
+    far = np.bincount(words.pairs, sizes * (1 - words.best), count)
+    return far / (np.bincount(words.pairs, sizes, count) + 1e-9)

@@ -13,7 +13,8 @@ import numpy as np
 
 from spacy_structsim.methods.aligned.alignment import Array, Evidence, Side, Stack, align
 from spacy_structsim.methods.aligned.conflicts import Conflict, View, find_conflicts
-from spacy_structsim.methods.aligned.graded import Arithmetic, Words, ratings, steadied
+from spacy_structsim.methods.aligned.graded import Arithmetic, ratings, steadied
+from spacy_structsim.methods.aligned.measures import overlaps_of, words_of
 from spacy_structsim.methods.aligned.terms import GRID, WordTable
 from spacy_structsim.methods.aligned.text import Text
 from spacy_structsim.methods.aligned.weights import FLOOR, Weights
@@ -56,12 +57,13 @@ class Batch:
         self.weights, self.cosines = weights, cosines.astype(np.float64) / GRID**2
         self._a, self._b, self._rows, self._columns = a.texts, b.texts, rows, columns
         self.evidence: Evidence = align(table, a, b, rows, columns)
+        ours, theirs = self.evidence
         self.words = (
-            _words(weights, self.evidence.a, a, rows, b.terms.sizes, self.evidence.b),
-            _words(weights, self.evidence.b, b, columns, a.terms.sizes, self.evidence.a),
+            words_of(ours, a, rows, b.terms.sizes[theirs.ids], weights.words),
+            words_of(theirs, b, columns, a.terms.sizes[ours.ids], weights.words),
         )
         rating, *self.coverage = ratings(weights.graded, *self.words, self.cosines, Arithmetic())
-        self.overlaps = _overlaps(a, b, rows, columns)
+        self.overlaps = overlaps_of(a, b, rows, columns)
         self.graded = steadied(rating, *self.words, self.cosines, self.overlaps)
 
     def texts(self, k: int) -> tuple[Text, Text]:
@@ -143,48 +145,6 @@ def _blocks(texts: Sequence[Text]) -> Iterator[tuple[Array, Stack]]:
     for start in range(0, len(order), _BLOCK):
         chosen = order[start : start + _BLOCK]
         yield chosen, Stack([texts[i] for i in chosen])
-
-
-def _overlaps(a: Stack, b: Stack, rows: Array, columns: Array) -> Array:
-    """The Jaccard index of each pair's vocabularies."""
-    left, right = ([text.vocabulary for text in stack.texts] for stack in (a, b))
-    pairs = zip(rows.tolist(), columns.tolist(), strict=True)
-    shared = np.array([len(left[i] & right[j]) for i, j in pairs])
-    sizes = np.array(list(map(len, left)))[rows] + np.array(list(map(len, right)))[columns]
-    return shared / np.maximum(1, sizes - shared)
-
-
-def _words(
-    weights: Weights, side: Side, stack: Stack, rows: Array, sizes: Array, other: Side
-) -> Words:
-    used = side.ids >= 0
-    ids = side.ids[used]
-    pairs, words = used.nonzero()
-    cells = rows[pairs], words
-    heads, partners = stack.heads[cells], side.partners[used]
-    traits = np.column_stack(
-        [
-            stack.terms.frequencies[ids] / 3,
-            stack.depths[cells] / 3,
-            np.minimum(3, stack.dependents[cells]) / 2,
-            stack.repeats[cells],
-            np.where(words > 0, side.best[pairs, words - 1], 0.5),
-            np.where(heads != words, side.best[pairs, heads], 0.5),
-            np.where(partners >= 0, sizes[other.ids[pairs, partners]], 0.0),
-        ]
-    )
-    return Words(
-        pairs,
-        side.cosines[used].astype(np.float64),
-        side.ties[used],
-        side.best[used].astype(np.float64),
-        side.kinds[used],
-        stack.terms.sizes[ids],
-        stack.terms.emphases[ids],
-        stack.terms.fields[ids],
-        traits,
-        np.array([weights.words.get(key, 0) for key in stack.terms.places], np.intp)[ids],
-    )
 
 
 def _view(text: Text, side: Side, k: int) -> View:

@@ -5,6 +5,7 @@ how likely the conflict is to be real. What is plainly a rewording is never prop
 """
 
 from spacy_structsim.methods.aligned.conflicts.context import CONTEXT_CLUES, with_context
+from spacy_structsim.methods.aligned.conflicts.numbers import number_conflicts
 from spacy_structsim.methods.aligned.conflicts.operators import operator_conflicts
 from spacy_structsim.methods.aligned.conflicts.pairing import Conflict, Pairing, View
 from spacy_structsim.methods.aligned.conflicts.polarity import polarity_conflicts
@@ -19,6 +20,7 @@ def find_conflicts(a: View, b: View) -> list[Conflict]:
     pairing = Pairing(a, b)
     polarity_conflicts(pairing)
     role_conflicts(pairing)
+    number_conflicts(pairing)
     word_conflicts(pairing)
     operator_conflicts(pairing)
     conflicts = with_context(pairing)

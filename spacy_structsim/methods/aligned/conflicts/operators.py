@@ -59,8 +59,9 @@ def _compare(pairing: Pairing, kind: str) -> None:
             forces = _force(x) or "whether", _force(y) or "whether"
             clues = [both(*forces), *(f"with {force}" for force in forces)]
             pairing.report(_KINDS[kind], f"other {kind}", a, here, there, clues, plain=True)
-        elif x.label == "only" and b.firm[y.focus] >= 0 <= a.firm[x.focus] != y.focus:
-            pairing.report("quantifier", "moved only", a, here, there, plain=True)
+        elif kind == "quantifier" and b.firm[y.focus] >= 0 <= a.firm[x.focus] != y.focus:
+            rule = "moved only" if x.label == "only" else "moved quantifier"
+            pairing.report("quantifier", rule, a, here, there, plain=True)
     for view, operators in ((a, ours), (b, theirs)):
         for operator in operators:
             if not (kind == "or" and operator.negated):

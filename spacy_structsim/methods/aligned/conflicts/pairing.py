@@ -6,18 +6,30 @@ from typing import NamedTuple
 from spacy_structsim.methods.aligned.text import Kind, Text
 from spacy_structsim.methods.aligned.ties import Tie
 
-__all__ = ["ALIKE", "OPPOSED", "SORTS", "Conflict", "Extent", "Pairing", "View", "amount", "both"]
+__all__ = [
+    "AKIN",
+    "ALIKE",
+    "OPPOSED",
+    "SORTS",
+    "Conflict",
+    "Extent",
+    "Pairing",
+    "View",
+    "amount",
+    "both",
+]
 
 Extent = tuple[int, int]
 
 ALIKE = frozenset({Tie.SPELLING, Tie.SYNONYM, Tie.DERIVED, Tie.LISTED, Tie.SAME})
+AKIN = ALIKE | {Tie.LOOSE}
 OPPOSED = frozenset({Tie.ANTONYM, Tie.USER_ANTONYM, Tie.CONVERSE})
 SORTS: dict[int, str] = {
     **dict.fromkeys(Kind, "noun"), Kind.NAME: "name", Kind.VALUE: "value", Kind.VERB: "verb",
     Kind.MAIN_VERB: "verb", Kind.ADJECTIVE: "adjective", Kind.ADVERB: "adverb",
     Kind.PRONOUN: "pronoun", Kind.RESOLVED: "pronoun", Kind.LINKER: "linker", Kind.FILLER: "linker",
 }  # fmt: skip
-_FIRM = ALIKE | OPPOSED | {Tie.LOOSE, Tie.KIND, Tie.OPPOSING}
+_FIRM = AKIN | OPPOSED | {Tie.KIND, Tie.OPPOSING}
 _FIRM_COSINE = 0.5
 _AMOUNTS = "0 1 2 few few some some".split()  # noqa: SIM905
 

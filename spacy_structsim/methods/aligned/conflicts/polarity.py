@@ -1,13 +1,14 @@
 """Negations and opposites. Two of them cancel: "not unpaid", or "not small" beside "big"."""
 
 from spacy_structsim.lexicon.wordlists import word_set
-from spacy_structsim.methods.aligned.conflicts.pairing import ALIKE, OPPOSED, SORTS, Pairing, View
+from spacy_structsim.methods.aligned.conflicts.pairing import AKIN, OPPOSED, SORTS, Pairing, View
 from spacy_structsim.methods.aligned.text import Kind, Operator
 from spacy_structsim.methods.aligned.ties import Tie
 
 __all__ = ["polarity_conflicts"]
 
 _NEGATING_WORDS = word_set("meaning", "negating words")
+_HAVING = frozenset({"have", "make", "get"})
 _NEGATIVE_WORDS = word_set("meaning", "negative words") | _NEGATING_WORDS
 
 
@@ -135,11 +136,21 @@ def _cancels_opposite(
     """ "Do not unplug it" and "keep it plugged in". `opposites` are words of the first text."""
     for word in (negation.focus, *negation.reach):
         own = word if view is pairing.a else view.partners[word]
-        if own in opposites:
+        if own in opposites and _is_denied(view, negation, word):
             opposites.remove(own)
             pairing.a.settled.add(own)
             return True
     return False
+
+
+def _is_denied(view: View, negation: Operator, word: int) -> bool:
+    """ "Is not a *cheap* hotel" denies the adjective; "did not book a *cheap* hotel" does not."""
+    text, focus = view.text, negation.focus
+    if word == focus or text.kinds[word] != Kind.ADJECTIVE or text.keys[focus] in _HAVING:
+        return True
+    head = text.heads[word]
+    is_subject = text.kinds[head] == Kind.SUBJECT and head < word  # "does not look cheap"
+    return SORTS[text.kinds[focus]] != "verb" or head in (word, focus) or is_subject
 
 
 def _nearby(view: View, negation: Operator, theirs: list[Operator]) -> Operator | None:
@@ -175,7 +186,7 @@ def _touches_shared(view: View, word: int) -> bool:
 def _has_synonym(view: View, token: int) -> bool:
     """ "Dishonest" is read as "not honest", but is also simply the other text's "deceitful"."""
     whole, other = view.text.lexicon.terms([view.text.tokens[token]])[0], view.other
-    return any(whole.tie_with(other.text.terms[j]) in ALIKE | {Tie.LOOSE} for j in other.loose)
+    return any(whole.tie_with(other.text.terms[j]) in AKIN for j in other.loose)
 
 
 def _report_negation(pairing: Pairing, view: View, negation: Operator) -> None:

@@ -3,7 +3,8 @@
 from spacy_structsim.lexicon.wordlists import word_groups
 from spacy_structsim.methods.aligned.conflicts.pairing import SORTS, Pairing, View, amount, both
 from spacy_structsim.methods.aligned.conflicts.slots import ROLES, VAGUE, Slot, changed_slots
-from spacy_structsim.methods.aligned.conflicts.swaps import report_swaps, shared_blocks
+from spacy_structsim.methods.aligned.conflicts.surface import shared_blocks
+from spacy_structsim.methods.aligned.conflicts.swaps import report_swaps
 from spacy_structsim.methods.aligned.text import Kind
 
 __all__ = ["role_conflicts"]
@@ -13,6 +14,7 @@ _EXCLUSIVE = frozenset(
     both(*(name.replace(" ", "_") for name in pair))
     for pair in word_groups("meaning", "exclusive relations")
 )
+_MUTUAL = frozenset({"near", "far_from"})
 _NAMED = VAGUE | ROLES | {name for pair in _EXCLUSIVE for name in pair.split("/")}
 
 
@@ -29,16 +31,17 @@ def role_conflicts(pairing: Pairing) -> None:
     marks = {
         i: (mark, theirs[a.firm[i]])
         for i, mark in ours.items()
-        if theirs.get(a.firm[i], mark) != mark and (i in lost or i in gained)
+        if theirs.get(a.firm[i], mark) != mark
+        and (i in lost or i in gained or a.text.kinds[i] == Kind.RESOLVED)
     }
     blocks = shared_blocks(a)
     report_swaps(pairing, blocks, lost, gained)
-    for word in sorted(lost.keys() & gained.keys()):
-        if word not in a.settled and word not in marks:
-            _report_move(pairing, word, blocks.get(word), lost[word], gained[word])
     for word, (mark, other) in marks.items():
         if word not in a.settled:
             _report_mark(pairing, word, mark.lstrip("~"), other.lstrip("~"))
+    for word in sorted(lost.keys() & gained.keys()):
+        if word not in a.settled and word not in marks:
+            _report_move(pairing, word, blocks.get(word), lost[word], gained[word])
 
 
 def _changed_voice(pairing: Pairing) -> None:
@@ -62,9 +65,11 @@ def _changed_voice(pairing: Pairing) -> None:
 def _settle_converses(a: View, ours: dict[int, str], theirs: dict[int, str]) -> None:
     """ "A stands behind B" is "B stands in front of A", and neither word has changed its role."""
     for i, mark in ours.items():
-        opposite = mark[1:] if mark[0] == "~" else "~" + mark
+        opposite = mark if mark in _MUTUAL else mark[1:] if mark[0] == "~" else "~" + mark
         for other in (a.other.firm[j] for j in theirs if theirs[j] == opposite):
             shared = other not in (i, -1) and a.firm[i] >= 0
+            if mark in _MUTUAL and (other in ours or a.firm[i] in theirs):
+                continue  # "born in A near B" is not "born in B near A"
             if shared and ours.get(other) != opposite and theirs.get(a.firm[i]) != mark:
                 a.settled.update((i, other))
 
@@ -139,6 +144,8 @@ def _report_move(
         both(*(SORTS[a.text.kinds[h]] for h in (head, their_head))),
         f"block {amount(len(block))}",
     ]
+    if word in pairing.moved:
+        clues.append("in a swap")
     a.settled.update(block)
     pairing.moved.update(block)
     pairing.report("role_swap" if family in ROLES else "attachment", "move", a, here, there, clues)

@@ -5,9 +5,13 @@ words took each other's roles; the surface says whether they took each other's p
 """
 
 from collections import defaultdict
+from collections.abc import Iterator
+from enum import IntEnum
 from itertools import combinations
+from typing import NamedTuple
 
 from spacy_structsim.methods.aligned.conflicts.pairing import (
+    AKIN,
     ALIKE,
     OPPOSED,
     SORTS,
@@ -15,138 +19,129 @@ from spacy_structsim.methods.aligned.conflicts.pairing import (
     View,
     amount,
 )
-from spacy_structsim.methods.aligned.conflicts.slots import (
-    ROLES,
-    TWO_WAY,
-    VAGUE,
-    Slot,
-    Slots,
+from spacy_structsim.methods.aligned.conflicts.slots import ROLES, TWO_WAY, VAGUE, Slot, Slots
+from spacy_structsim.methods.aligned.conflicts.surface import (
+    JOINERS,
+    are_listed,
+    frames_of,
+    share_a_list,
 )
 from spacy_structsim.methods.aligned.text import Kind
 from spacy_structsim.methods.aligned.ties import Tie
 
-__all__ = ["report_swaps", "shared_blocks"]
+__all__ = ["report_swaps"]
 
 _DIRECTIONS = frozenset({"to", "from", "before", "above", "in_front_of", "because", "if"})
-_ARTICLES = frozenset({"the", "a", "an", "``", "''", '"', "“", "”", "-"})
-_COMMAS = frozenset({",", "and", "or"})
-_JOINERS = frozenset({"and", "or", "nor", ",", "&", "/", "-", "vs", "versus"}) | _ARTICLES
 _ANYWHERE = -2  # in place of a slot's head
-_LEVELS = [
-    "displaced afar",
-    "displaced",
-    "exchanged roughly",
-    "exchanged loosely",
-    "exchanged",
-    "reversed",
-]
 _MOST_MOVED = 12  # blocks whose pairs are examined
+_UNCROSSED = -1  # in place of a count of frames
+
+
+class _Level(IntEnum):
+    """What the arcs show of a swap, the weakest first."""
+
+    SURFACE_ALONE = 0  # nothing
+    SURFACE = 1  # some change to either phrase
+    DISPLACED_AFAR = 2  # one word took the other's preposition, under another head
+    DISPLACED = 3  # one took the other's slot
+    EXCHANGED_ROUGHLY = 4  # one took the other's role, and left it some other slot of that verb
+    EXCHANGED_LOOSELY = 5  # each took the other's slot, under heads that are not aligned
+    EXCHANGED = 6
+    REVERSED = 7  # the arc between the two turned round
+
+
+class _Swap(NamedTuple):
+    """Two phrases of the first text. `frames` is how many of their four neighbours stayed put."""
+
+    first: range
+    second: range
+    level: _Level
+    frames: int
+
+    @property
+    def is_mutual(self) -> bool:
+        return self.level >= _Level.EXCHANGED_ROUGHLY
 
 
 def report_swaps(pairing: Pairing, blocks: dict[int, range], lost: Slots, gained: Slots) -> None:
-    """Report each pair of phrases that changed roles or places."""
-    for (first, second), clues in _swaps(pairing, blocks, lost, gained).items():
-        _report_swap(pairing, first, second, clues, lost, gained)
-
-
-def shared_blocks(view: View) -> dict[int, range]:
-    """For each shared word, the run of words around it that is the same in both texts."""
-    blocks: dict[int, range] = {}
-    firm, start = view.firm, 0
-    for i, j in enumerate(firm):
-        if j < 0:
-            start = i + 1
-        elif i + 1 == len(firm) or firm[i + 1] != j + 1 or _gap(view, i) != _gap(view.other, j):
-            blocks.update(dict.fromkeys(range(start, i + 1), range(start, i + 1)))
-            start = i + 1
-    return blocks
-
-
-def _gap(view: View, word: int) -> bool:
-    """Whether a conjunction or a sentence's end follows the word."""
-    between = view.text.between(word, word + 1)
-    return bool(between) and between[0] in ("and", "or", ".", "by", "if", "unless", "than", "to")
-
-
-def _swaps(
-    pairing: Pairing, blocks: dict[int, range], lost: Slots, gained: Slots
-) -> dict[tuple[range, range], list[str]]:
-    """Pairs of phrases that took each other's roles or places, the plainest first, with clues."""
+    """Report each pair of phrases that changed roles or places, the plainest first."""
     a = pairing.a
-    levels: dict[tuple[range, range], str] = {}
-    for (i, j), level in sorted(_role_exchanges(a, blocks, lost, gained).items()):
+    swaps = _swaps(pairing, blocks, lost, gained)
+    for swap in sorted(swaps, key=_doubtfulness):
+        taken = a.settled | pairing.moved
+        if sum(map(taken.issuperset, (swap.first, swap.second))) > (swap.frames == 4):
+            continue
+        words = [*swap.first, *swap.second]
+        pairing.moved.update(words)
+        if swap.is_mutual or (swap.frames == 4 and swap.first.stop < swap.second.start):
+            a.settled.update(words)  # a less plain swap leaves its words to the other rules too
+        _report(pairing, swap, lost, gained)
+
+
+def _doubtfulness(swap: _Swap) -> tuple[int, ...]:
+    displaced = swap.level in (_Level.DISPLACED, _Level.DISPLACED_AFAR)
+    return not swap.is_mutual, -swap.frames, displaced, swap.first[0], swap.second[0]
+
+
+def _swaps(pairing: Pairing, blocks: dict[int, range], lost: Slots, gained: Slots) -> list[_Swap]:
+    a = pairing.a
+    levels: dict[tuple[range, range], _Level] = {}
+    for i, j, level in _role_exchanges(a, blocks, lost, gained):
+        pair = blocks[min(i, j)], blocks[max(i, j)]
         if blocks[i] != blocks[j]:
-            levels[blocks[i], blocks[j]] = max(
-                level, levels.get((blocks[i], blocks[j]), level), key=_LEVELS.index
-            )
+            levels[pair] = max(level, levels.get(pair, level))
     if not pairing.in_order:
         phrases = [p for p in dict.fromkeys(blocks.values()) if not a.settled.issuperset(p)]
         for first, second in combinations(phrases[:_MOST_MOVED], 2):
-            if a.firm[first[0]] > a.firm[second[0]] and (first, second) not in levels:
-                frames = _frames(a, first, second)
-                if frames > 2 and any(i in lost or i in gained for i in (*first, *second)):
-                    levels[first, second] = "surface"
+            if (first, second) not in levels and (frames := _frames(a, first, second)) > 2:
+                if any(i in lost or i in gained for i in (*first, *second)):
+                    levels[first, second] = _Level.SURFACE
                 elif frames == 4 and not _may_move(a, first, second):
-                    levels[first, second] = "surface alone"
-    found = []
-    for (first, second), level in levels.items():
-        if not _are_listed(a, first, second):
-            frames = _frames(a, first, second) if a.firm[first[0]] > a.firm[second[0]] else -1
-            found.append(
-                (
-                    level[:2] != "ex",
-                    -frames,
-                    level[:2] == "di",
-                    first[0],
-                    second[0],
-                    first,
-                    second,
-                    level,
-                )
-            )
-    return {
-        (first, second): [level, f"frames {-frames}" if frames < 1 else "uncrossed"]
-        for _, frames, *_, first, second, level in sorted(found, key=lambda item: item[:5])
-    }
+                    levels[first, second] = _Level.SURFACE_ALONE
+    return [
+        _Swap(*pair, level, _frames(a, *pair))
+        for pair, level in levels.items()
+        if not are_listed(a, *pair)
+    ]
+
+
+def _frames(a: View, first: range, second: range) -> int:
+    return frames_of(a, first, second) if a.firm[first[0]] > a.firm[second[0]] else _UNCROSSED
 
 
 def _role_exchanges(
     a: View, blocks: dict[int, range], lost: Slots, gained: Slots
-) -> dict[tuple[int, int], str]:
+) -> Iterator[tuple[int, int, _Level]]:
     """Pairs of words of which one took the other's slot, or each took the other's."""
     changed = sorted(i for i in lost.keys() | gained.keys() if i in blocks and i not in a.settled)
     takers: dict[Slot, list[int]] = defaultdict(list)
     for word in changed:
-        for slot in gained.get(word, ()):
-            takers[slot].append(word)
-            if slot[1] and slot[0] not in VAGUE | ROLES:
-                takers[slot[0], True, _ANYWHERE].append(word)
-    levels: dict[tuple[int, int], str] = {}
+        for family, is_dependent, other in gained.get(word, ()):
+            takers[family, is_dependent, other].append(word)
+            if family not in VAGUE and family not in ROLES:
+                takers[family, is_dependent, _ANYWHERE].append(word)
     for word in changed:
         won = gained.get(word, set())
-        for slot in sorted(lost.get(word, ())):
+        for slot in lost.get(word, ()):
             family, is_dependent, other = slot
             if not is_dependent:
                 continue
             if other in blocks and (family, False, other) in won:
-                levels[min(word, other), max(word, other)] = "reversed"
-            rivals = takers.get(slot) or takers.get((family, True, _ANYWHERE), ())
-            for taker in rivals[:4]:
-                left = lost.get(taker, set())
-                if slot not in gained[taker]:
-                    level = "displaced afar"
-                elif any(s[1] or s[2] == other for s in won & left):
-                    level = "exchanged" + " loosely" * (other < 0)
-                elif family in ROLES and all(
-                    any(s[1:] == slot[1:] for s in x) for x in (won, left)
-                ):
-                    level = "exchanged roughly"
-                else:
-                    level = "displaced"
-                if taker != word:
-                    pair = min(word, taker), max(word, taker)
-                    levels[pair] = max(levels.get(pair, level), level, key=_LEVELS.index)
-    return levels
+                yield word, other, _Level.REVERSED
+            for taker in takers.get(slot, ())[:4]:
+                yield word, taker, _exchange(slot, won, lost.get(taker, set()))
+            if slot not in takers:
+                for taker in takers.get((family, True, _ANYWHERE), ())[:4]:
+                    yield word, taker, _Level.DISPLACED_AFAR
+
+
+def _exchange(slot: Slot, won: set[Slot], left: set[Slot]) -> _Level:
+    """A word lost `slot` to another, and `won` some. The other `left` some."""
+    family, _, head = slot
+    if any(is_dependent or other == head for _, is_dependent, other in won & left):
+        return _Level.EXCHANGED if head >= 0 else _Level.EXCHANGED_LOOSELY
+    stay = all(any(other[1:] == slot[1:] for other in slots) for slots in (won, left))
+    return _Level.EXCHANGED_ROUGHLY if stay and family in ROLES else _Level.DISPLACED
 
 
 def _may_move(view: View, first: range, second: range) -> bool:
@@ -168,111 +163,56 @@ def _may_move(view: View, first: range, second: range) -> bool:
     return not slots[one].isdisjoint(slots[two]) or not (slots[one] or slots[two])
 
 
-def _frames(a: View, first: range, second: range) -> int:
-    """Of the four tokens beside two phrases, how many stand beside the other in the other text."""
-    ours = _neighbours(a, first[0], first[-1]) + _neighbours(a, second[0], second[-1])
-    theirs = [w for p in (second, first) for w in _neighbours(a.other, a.firm[p[0]], a.firm[p[-1]])]
-    count = sum(_is_same_token(a, x, y) for x, y in zip(ours, theirs, strict=True))
-    touching = (
-        len(first) + len(second) < 5
-        and first.stop == second.start
-        and a.touches(first[-1])
-        and a.firm[second[-1]] + 1 == a.firm[first[0]]
-    )
-    return min(4, count + 2 * touching)
-
-
-def _is_same_token(view: View, ours: int, theirs: int) -> bool:
-    """Whether two tokens are equal, or are in words that are each other's counterparts."""
-    text, other = view.text, view.other.text
-    if text.token(ours) == other.token(theirs):
-        return True
-    word = text.word_at(ours)
-    return word >= 0 and 0 <= view.firm[word] == other.word_at(theirs)
-
-
-def _neighbours(view: View, first: int, last: int) -> tuple[int, int]:
-    text = view.text
-    before, after = text.extents[first][0] - 1, text.extents[last][1]
-    while before >= text.bounds[0] and text.tokens[before] in _ARTICLES:
-        before -= 1
-    while after < text.bounds[1] and text.tokens[after] in _ARTICLES:
-        after += 1
-    return before, after
-
-
-def _are_listed(view: View, first: range, second: range) -> bool:
-    """Whether two phrases are plainly items of one list, whatever the parser made of it."""
-    between = view.text.between(first[-1], second[0])
-    return _JOINERS.issuperset(between) and not {"and", "or", "nor", "&"}.isdisjoint(between)
-
-
-def _share_a_list(view: View, first: range, second: range) -> bool:
-    """ "*Ann*, Bo, *Cy* and Di": only commas and more items stand between the two."""
-    text = view.text
-    between = text.between(first[-1], second[0])
-    if not between or between[0] not in _COMMAS or not _COMMAS.intersection(between[-2:]):
-        return False
-    after = text.tokens[text.extents[second[-1]][1] : text.bounds[1]]
-    return not {"and", "or"}.isdisjoint((*between, *after)) and not any(
-        SORTS[kind] in ("verb", "linker") for kind in text.kinds[first.stop : second.start]
-    )
-
-
-def _report_swap(
-    pairing: Pairing, first: range, second: range, clues: list[str], lost: Slots, gained: Slots
-) -> None:
-    a, b = pairing.a, pairing.b
-    words = [*first, *second]
-    if sum(a.settled.issuperset(phrase) for phrase in (first, second)) > (clues[1] == "frames 4"):
-        return
-    a.settled.update(words)
-    pairing.moved.update(words)
-    tops = [_top(a, phrase) for phrase in (first, second)]
+def _report(pairing: Pairing, swap: _Swap, lost: Slots, gained: Slots) -> None:
+    a, words = pairing.a, [*swap.first, *swap.second]
+    tops = [_top(a, swap.first), _top(a, swap.second)]
     slots = [slot for i in tops for side in (lost, gained) for slot in side.get(i, ())]
     families = {family for family, is_dependent, _ in slots if is_dependent}
+    heads = {head for _, is_dependent, head in slots if is_dependent and head not in words}
     sorts = [SORTS[a.text.kinds[i]] for i in tops]
-    kind = _kind_of_swap(families | {slot[0] for slot in slots if slot[0] in ("of", "than")}, sorts)
-    between = a.text.between(first[-1], second[0])
-    groups = {
-        "role" if family in ROLES else "vague" if family in VAGUE else "linked"
-        for family in families
-    }
-    plain = clues[0] == "exchanged" and clues[1] in ("frames 3", "frames 4")
-    clues += [
-        " ".join(clues),
+    groups = {"role" if f in ROLES else "vague" if f in VAGUE else "linked" for f in families}
+    clues = [
+        *_surface_clues(a, swap),
         "like sorts" if sorts[0] == sorts[1] else "unlike sorts",
-        f"apart {amount(len(between))}",
-        f"longest {amount(max(len(first), len(second)))}",
         *(f"of {sort}" for sort in sorted(set(sorts))),
         *(f"by {group}" for group in sorted(groups)),
     ]
-    if 0 < len(between) < 3 and between[0] in _JOINERS | {"(", "of", "is", "was", "'s"}:
-        clues.append(f"across {between[0]}")
     if a.text.heads[tops[0]] == a.text.heads[tops[1]]:
         clues.append("siblings")
-    if plain:
-        clues.append("plain")
-    if _share_a_list(a, first, second):
-        clues.append("in a list")
-    terms = [a.text.terms[i] for i in tops]
-    if terms[0].tie_with(terms[1]) in ALIKE | {Tie.LOOSE}:
+    if a.text.terms[tops[0]].tie_with(a.text.terms[tops[1]]) in AKIN:
         clues.append("synonyms")
-    heads = {head for _, is_dependent, head in slots if is_dependent and head not in words}
-    if len(heads) == 1:
-        head = heads.pop()
-        tie = a.ties[head] if head >= 0 else Tie.NONE
-        clues.append(
-            "same head"
-            if tie == Tie.SAME
-            else "like head"
-            if tie in ALIKE
-            else "opposite head"
-            if tie in OPPOSED
-            else "other head"
-        )
-    there = b.extent(*(a.firm[i] for i in words))
-    pairing.report(kind, "swap", a, a.extent(*words), there, clues)
+    head = _likeness(a, *heads) if len(heads) == 1 else None
+    if head:
+        clues.append(f"{head} head")
+    # The arguments of one verb, each in the other's role, need little support from the surface.
+    clean = swap.level == _Level.EXCHANGED and "role" in groups and "vague" not in groups
+    rule = "exchange" if clean and head in ("same", "like") else "swap"
+    kind = _kind_of_swap(families | {slot[0] for slot in slots if slot[0] in ("of", "than")}, sorts)
+    there = pairing.b.extent(*(a.firm[i] for i in words))
+    pairing.report(kind, rule, a, a.extent(*words), there, clues)
+
+
+def _surface_clues(a: View, swap: _Swap) -> Iterator[str]:
+    first, second, level, frames = swap
+    between = a.text.between(first[-1], second[0])
+    arcs = level.name.lower().replace("_", " ")
+    surface = "uncrossed" if frames == _UNCROSSED else f"frames {frames}"
+    yield from (arcs, surface, f"{arcs} {surface}")
+    yield f"apart {amount(len(between))}"
+    yield f"longest {amount(max(len(first), len(second)))}"
+    if level == _Level.EXCHANGED and frames > 2:
+        yield "plain"
+    if 0 < len(between) < 3 and between[0] in JOINERS | {"(", "of", "is", "was", "'s"}:
+        yield f"across {between[0]}"
+    if share_a_list(a, first, second):
+        yield "in a list"
+
+
+def _likeness(a: View, word: int) -> str:
+    tie = a.ties[word] if word >= 0 else Tie.NONE
+    if tie in ALIKE:
+        return "same" if tie == Tie.SAME else "like"
+    return "opposite" if tie in OPPOSED else "other"
 
 
 def _top(view: View, phrase: range) -> int:

@@ -2,6 +2,7 @@
 
 from bisect import bisect_left
 from functools import lru_cache
+from unicodedata import combining, normalize
 
 from spacy_structsim.drs.structure import Node
 from spacy_structsim.lexicon.morphology import CACHE_SIZE, lemma_of
@@ -86,6 +87,8 @@ class Reader:
             key = key.lstrip(VALUE) or "number"
         if kind == Kind.NAME and key[1::2] == "." * (len(key) // 2) and len(key) > 3:
             key = key[::2]  # "U.N." is "UN"
+        if not key.isascii() and kind == Kind.NAME:
+            key = _without_accents(key)
         self.keys.append(key)
         self.kinds.append(kind)
         self.extents.append((start, end))
@@ -173,6 +176,12 @@ class Reader:
         return linker + 1
 
 
+def _without_accents(name: str) -> str:
+    """ "José" is often typed as "Jose". Only Latin letters are changed."""
+    plain = "".join(x for x in normalize("NFKD", name) if not combining(x))
+    return plain if plain.isascii() and plain.strip() else name
+
+
 @lru_cache(CACHE_SIZE)
 def _without_affix(word: str, adjective: bool) -> str:
     """The word that an adjective denies: "pay" for "unpaid", "soluble" for "insoluble"."""
@@ -187,5 +196,9 @@ def _without_affix(word: str, adjective: bool) -> str:
         participle = prefix == "un" and lemma_of(rest, "VBN") != rest
         known = prefix in ("un", "non") and wordnet.senses(rest, "a")
         if rest in opposites or participle or known:
-            return lemma_of(rest, "VBN") if rest.endswith(("ed", "en", "id", "wn", "t", "ing")) else rest
+            return (
+                lemma_of(rest, "VBN")
+                if rest.endswith(("ed", "en", "id", "wn", "t", "ing"))
+                else rest
+            )
     return ""

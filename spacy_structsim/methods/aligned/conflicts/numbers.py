@@ -1,0 +1,63 @@
+"""One quantity in the place of another."""
+
+from fractions import Fraction
+
+from spacy_structsim.drs.structure import Value
+from spacy_structsim.methods.aligned.conflicts.pairing import Pairing
+from spacy_structsim.methods.aligned.conflicts.surface import shared_place
+from spacy_structsim.methods.aligned.ties import Tie
+
+__all__ = ["number_conflicts"]
+
+_HEDGES = frozenset(
+    {"about", "around", "approximately", "roughly", "nearly", "almost", "over", "than"}
+)
+
+
+def number_conflicts(pairing: Pairing) -> None:
+    """Report each quantity that is aligned with another value."""
+    for i, tie in enumerate(pairing.a.ties):
+        if tie == Tie.OTHER_VALUE:
+            _report_number(pairing, i, pairing.a.partners[i])
+
+
+def _is_rounded(first: Value, second: Value) -> bool:
+    """ "$65 billion" for "$64.7 billion". Years, dates and times are never rounded."""
+    if first.kind not in ("number", "money", "measure", "percent") or first.unit != second.unit:
+        return False
+    short, long = sorted((Fraction(first.value), Fraction(second.value)), key=_digits)
+    year = first.kind == "number" and 1000 <= short <= 2100
+    converted = first.kind == "measure" and _digits(long) > 5  # "3 km" for "two miles"
+    margin = abs(long) / (12 if converted else 40)
+    return not year and _digits(short) < _digits(long) and abs(short - long) < margin
+
+
+def _digits(number: Fraction) -> int:
+    return len(f"{float(min(abs(number), Fraction(10**30))):.6e}"[:8].rstrip("0"))
+
+
+def _report_number(pairing: Pairing, i: int, j: int) -> None:
+    a, b = pairing.a, pairing.b
+    ours, theirs = a.text.values.get(i), b.text.values.get(j)
+    if ours is None or theirs is None:
+        return
+    spoken = [view.text.tokens[slice(*view.extent(k))] for view, k in ((a, i), (b, j))]
+    clues = shared_place(a, i, j)
+    if ours.kind == theirs.kind:
+        if ours.kind == "date" and all(
+            "?" in pair or pair[0] == pair[1]
+            for pair in zip(ours.value, theirs.value, strict=False)
+        ):
+            return  # "3 May" and "3 May 2024"
+        clues.append("rounded" if _is_rounded(ours, theirs) else ours.kind)
+        before = {view.text.tokens[max(0, view.extent(k)[0] - 1)] for view, k in ((a, i), (b, j))}
+        if len(before) > 1 and before & _HEDGES:
+            clues.append("hedged")
+    elif ours.value == theirs.value or any(set(x) <= set(y) for x, y in (spoken, spoken[::-1])):
+        clues.append("same figure")  # "5" and "5 percent", "2007" and "May 2007"
+    else:
+        clues.append("other kind")
+    if a.best[i] == 1 or b.best[j] == 1:
+        clues.append("also said")
+    kind = "entity" if ours.kind == "code" and ours.value[0].isalpha() else "number"
+    pairing.report(kind, "number", a, a.extent(i), b.extent(j), clues, plain=True)
