@@ -30,9 +30,10 @@ OURS = ("grammar_matrix", "relation_coverage", "aligned")
 FAMILIES = {
     "roles": ("role_swap", "direction", "attachment"),
     "polarity": ("negation", "antonym"),
-    "words": ("number", "entity", "substitution"),
+    "words": ("number", "entity", "other name", "substitution"),
     "operators": ("modality", "quantifier", "connective", "question", "tense"),
 }
+_FORUMS = np.arange(625, 1000)  # of STS-B dev: a genre of which its train split has little
 _ROUNDING = 1e-9
 _CORRELATIONS = {"Pearson": pearson, "Spearman": spearman, "AUC": auc}
 
@@ -72,9 +73,13 @@ def rows_for(data: Path, split: str, triples: Path | None) -> list[Row]:
     for part in datasets.SUGARCREPE_PARTS:
         rows.append(Row(f"SugarCrepe++ {part}", "ranking", datasets.read_sugarcrepe_pp(data, part)))
     files = {triples.stem: triples} if triples else {}
-    for title, path in {**files, "cases/dev": CASES / "dev.jsonl"}.items():
+    files |= {f"cases/{name}": CASES / f"{name}.jsonl" for name in ("dev", "reworded-dev")}
+    for title, path in files.items():
         rows.append(Row(title, "ranking", datasets.read_triples(path), verdicts=True))
-    rows.append(Row("cases/graded", "Spearman", datasets.read_graded(CASES / "graded.jsonl")))
+    for name in ("graded", "domains"):
+        rows.append(Row(f"cases/{name}", "Spearman", datasets.read_graded(CASES / f"{name}.jsonl")))
+    forums = _part(datasets.read_stsb(data, "dev"), "stsb-dev-forums", _FORUMS)
+    rows.append(Row("STS-B dev, forums", "Spearman", forums))
     return [*rows, Row(f"STS-B {split}, shuffled", "mean score", _shuffled(stsb))]
 
 

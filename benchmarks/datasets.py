@@ -18,6 +18,7 @@ __all__ = [
     "LiPairs",
     "Pairs",
     "Triples",
+    "from_rewording",
     "read_cannot",
     "read_graded",
     "read_li",
@@ -186,6 +187,12 @@ def read_triples(path: Path) -> Triples:
     rows = _json_lines(path, "anchor", "same", "different")
     texts = [(row["anchor"], row["same"], row["different"]) for row in rows]
     return _triples(f"triples-{path.stem}", texts, [row.get("kind", "") for row in rows])
+
+
+def from_rewording(triples: Triples) -> Triples:
+    """The same triples with each rewording as the anchor, so that the change is reworded too."""
+    rows = list(zip(triples.b[::2], triples.a[::2], triples.b[1::2], strict=True))
+    return _triples(f"{triples.name}-from-rewording", rows, triples.kinds)
 
 
 def read_graded(path: Path) -> Pairs:

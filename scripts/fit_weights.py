@@ -11,6 +11,7 @@ from pathlib import Path
 import spacy
 
 from benchmarks import datasets
+from benchmarks.datasets import CASES
 from benchmarks.parsing import DEFAULT_CACHE, parse_pairs
 from scripts.starting_weights import starting_weights
 from spacy_structsim.lexicon.vectors import WordLlamaVectors
@@ -20,7 +21,6 @@ from spacy_structsim.methods.aligned.fitting import Examples, fit_weights
 from spacy_structsim.methods.aligned.weights import LATEST
 from spacy_structsim.pipeline.passage import DocPassage
 
-CASES = Path(__file__).parents[1] / "benchmarks" / "cases" / "fit.jsonl"
 FITTED_ON = "STS-B train, 6,000 pairs of PAWS dev, three quarters of CANNOT, model-labelled triples"
 
 
@@ -33,12 +33,14 @@ def main() -> None:
     nlp = spacy.load("en_core_web_sm", exclude=["ner"])
     start, vectors = starting_weights(), WordLlamaVectors()
     method = Aligned(vectors, weights=start.to_dict())
-    sets = []
+    triples, sets = datasets.read_triples(CASES / "fit.jsonl"), []
     for pairs, weight in (
         (datasets.read_stsb(args.data, "train"), 2.5),
-        (datasets.read_paws(args.data, "fit"), 0.4),
+        (datasets.read_paws(args.data, "fit"), 0.5),
         (datasets.read_cannot(args.data, "fit"), 1.15),
-        (datasets.read_triples(CASES), 1.3),
+        (triples, 1.3),
+        (datasets.from_rewording(triples), 1.1),
+        (datasets.read_triples(CASES / "reworded-fit.jsonl"), 1.8),
     ):
         a, b = (
             [method.read(DocPassage(doc)) for doc in docs]

@@ -3,7 +3,7 @@
 from typing import Any
 
 from spacy_structsim.methods.aligned.conflicts import CONTEXT_CLUES
-from spacy_structsim.methods.aligned.weights import CONFLICT_KINDS, FORMAT, Weights, graded_names
+from spacy_structsim.methods.aligned.weights import FORMAT, SCALES, Weights, graded_names
 
 TIES = {
     "none": -2.0, "sibling": -2.5, "loose": -1.0, "kind": -0.5, "opposing": -2.0, "spelling": 1.0,
@@ -20,6 +20,7 @@ RULES: dict[str, dict[str, float]] = {
     "user antonym": {"": 4.0},
     "number": {"": 4.0, "same figure": -5.0, "other kind": -3.0, "hedged": -1.0, "rounded": -3.0},
     "replacement": {"": 0.0, "tie loose": -1.0},
+    "article": {"": 2.0},
     "contrast": {"": 2.5},
     "other name": {
         "": 2.5,
@@ -61,11 +62,12 @@ RULES: dict[str, dict[str, float]] = {
     "lone or": {"": -2.0, "against and": 2.5},
     "tense": {"": -1.0, "future/past": 2.5, "future/present": -0.5},
 }
-DOUBT = -0.2
+DOUBT = -0.2  # what each step of rewording around a conflict adds, under any rule
+USUAL_STEPS = 4  # the odds above are for a conflict with this many
 # Chosen on dev data. Lower floors separate changed meanings better, and agree less with raters.
-FLOORS = dict.fromkeys(CONFLICT_KINDS, 0.46) | {
-    "role_swap": 0.35, "direction": 0.35, "antonym": 0.35, "number": 0.4, "entity": 0.44,
-    "substitution": 0.44,
+FLOORS = dict.fromkeys(SCALES, 0.49) | {
+    "role_swap": 0.35, "direction": 0.35, "antonym": 0.36, "number": 0.42, "entity": 0.47,
+    "substitution": 0.47, "other name": 0.47,
 }  # fmt: skip
 
 
@@ -79,9 +81,11 @@ def starting_weights() -> Weights:
     graded["scale"] = dict.fromkeys(graded["scale"], -0.7)
     graded["power"] = dict.fromkeys(graded["power"], 0.2)
     verdict = {"same_from": 0.65, "different_below": 0.4, "doubt_from": 0.25, "conflict_from": 0.6}
-    depths = dict.fromkeys(CONFLICT_KINDS, 0.7) | {"tense": 0.3, "role_swap": 0.85}
+    depths = dict.fromkeys(SCALES, 0.7) | {"tense": 0.3, "role_swap": 0.85}
     rules = {
-        rule: dict.fromkeys(sorted(CONTEXT_CLUES), DOUBT) | odds | {"": odds[""] - 4 * DOUBT}
+        rule: dict.fromkeys(sorted(CONTEXT_CLUES), DOUBT)
+        | odds
+        | {"": odds[""] - USUAL_STEPS * DOUBT}
         for rule, odds in RULES.items()
     }
     return Weights.from_dict(

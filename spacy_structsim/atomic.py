@@ -44,8 +44,10 @@ def atomic_file(path: PathLike, inputs: Iterable[PathLike | int] = ()) -> Iterat
     if given.is_dir():
         raise InputError(f"Cannot write {path}: it is a folder. Name a file.")
     check_target(path, inputs)
-    if given.exists() and not given.is_file():  # a pipe or a device must not be replaced
-        with given.open("wb") as file:
+    # A pipe or a device must not be replaced, nor the file that the shell opened with ">>".
+    is_stream = given.parent in (Path("/dev"), Path("/dev/fd"))
+    if given.exists() and (is_stream or not given.is_file()):
+        with given.open("ab") as file:
             yield file
         return
     target = given.resolve()

@@ -19,7 +19,8 @@ from spacy_structsim.methods.aligned.text import Text
 from spacy_structsim.methods.aligned.weights import Weights
 from spacy_structsim.methods.base import Scores
 from spacy_structsim.pipeline.passage import DocPassage
-from spacy_structsim.tasks.labels import agreement, as_list, is_binary, unit_labels
+from spacy_structsim.tasks.arguments import as_list
+from spacy_structsim.tasks.labels import agreement, is_binary, unit_labels
 from spacy_structsim.tasks.texts import clean, component_of, tokenize
 
 __all__ = ["FitResult", "fit"]
@@ -61,8 +62,8 @@ class FitResult:
 
 def fit(
     nlp: Language,
-    pairs_a: Iterable[str],
-    pairs_b: Iterable[str],
+    texts_a: Iterable[str],
+    texts_b: Iterable[str],
     labels: Iterable[float],
     *,
     scale: tuple[float, float] | None = None,
@@ -77,7 +78,7 @@ def fit(
     told of each stage. The pipeline is not changed.
     """
     method: Any = component_of(nlp).scorer.method("aligned")
-    a, b = _texts(pairs_a, "pairs_a"), _texts(pairs_b, "pairs_b")
+    a, b = _texts(texts_a, "texts_a"), _texts(texts_b, "texts_b")
     given = as_list(labels, "labels")
     if not len(a) == len(b) == len(given):
         raise InputError(

@@ -6,7 +6,7 @@ import openpyxl
 import pytest
 
 from spacy_structsim import StructSimError
-from spacy_structsim.atomic import atomic_folder
+from spacy_structsim.atomic import atomic_file, atomic_folder
 from spacy_structsim.cli.file_options import Output
 from spacy_structsim.cli.files import open_table, open_writer
 
@@ -87,3 +87,11 @@ def test_a_folder_is_replaced_whole_or_not_at_all(tmp_path):
     with pytest.raises(StructSimError, match="is kept"), atomic_folder(tmp_path, "meta"):
         pass
     assert (os.listdir(tmp_path), (path / "meta").read_text()) == (["index"], "second")
+
+
+def test_a_descriptor_is_appended_to(tmp_path):
+    log = tmp_path / "log"
+    log.write_bytes(b"earlier\n")
+    with log.open("ab") as opened, atomic_file(f"/dev/fd/{opened.fileno()}") as file:
+        file.write(b"new\n")
+    assert log.read_bytes() == b"earlier\nnew\n"

@@ -80,7 +80,7 @@ def test_two_objects_are_recipient_and_theme(read_tree):
         ("It was Ann that sent the letter.", "Ann sent the letter."),
         ("There is a man walking to the shop.", "A man is walking to the shop."),
         ("The nurse gave Maria 25 new laptops.", "The nurse gave 25 new laptops to Maria."),
-        ("The bank is next to the school.", "Next to the school is the bank."),
+        ("The chairs were sold to Bo by the pilot.", "The pilot sold the chairs to Bo."),
         ("It was the van that hit the bus.", "The van hit the bus."),
         ("It was the governor whom the mayor criticised.", "The mayor criticised the governor."),
         ("What Ann bought was a car.", "Ann bought a car."),
@@ -99,3 +99,9 @@ def test_two_objects_are_recipient_and_theme(read_tree):
 def test_one_structure_for_one_meaning(read, marked, plain):
     assert read(plain).roles
     assert read(marked).roles == read(plain).roles
+
+
+@pytest.mark.parametrize("phrase", ["next to", "far from", "close to"])
+def test_a_compound_preposition_after_a_copula_is_kept(read, phrase):
+    name = phrase.replace(" ", "_")
+    assert f"{name}(be, school)" in read(f"The bank is {phrase} the school.").relations

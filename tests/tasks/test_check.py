@@ -133,3 +133,8 @@ def test_sources_may_be_named_by_paths(nlp):
     assert (
         json.loads(json.dumps(result.to_dict()))["claims"][0]["evidence"]["source"] == "notes.txt"
     )
+
+
+def test_a_source_with_no_sentence_ends_is_read(nlp):
+    (claim,) = check(nlp, "It rains.", "1, " * 2900)
+    assert claim.status == "not_found"

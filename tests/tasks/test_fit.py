@@ -88,7 +88,7 @@ def test_the_file_names_only_common_words(nlp):
         (A, B, [0] + [1] * 23, "4 unlike"),
         (A, B, [*LABELS[1:], float("nan")], r"labels\[23\] is nan"),
         (A, B, ["yes"] * 24, "must be a number"),
-        ([None, *A[1:]], B, LABELS, r"pairs_a\[0\]"),
+        ([None, *A[1:]], B, LABELS, r"texts_a\[0\]"),
         ("One text.", B, LABELS, "must be a list"),
     ],
 )

@@ -19,7 +19,7 @@ _BELIEVED = 0.4  # a conflict believed less than this is put down to wording
 _MOST_LEFT = 3  # words without a counterpart, in two texts that are the same
 _ROUNDING = 1e-7
 _OF_WORDS = frozenset(
-    {"number", "replacement", "contrast", "other name", "antonym", "user antonym"}
+    {"number", "article", "replacement", "contrast", "other name", "antonym", "user antonym"}
 )
 _OF_PARSE = frozenset({"swap", "exchange", "move", "changed role"})
 

@@ -24,7 +24,7 @@ from spacy_structsim.methods.aligned.graded import Arithmetic, Words, ratings, s
 from spacy_structsim.methods.aligned.scoring import DISBELIEF, paired_batches, reach_of
 from spacy_structsim.methods.aligned.text import Kind, Text
 from spacy_structsim.methods.aligned.ties import Tie
-from spacy_structsim.methods.aligned.weights import CONFLICT_KINDS, FLOOR, Weights
+from spacy_structsim.methods.aligned.weights import FLOOR, SCALES, Weights, scale_of
 
 __all__ = ["Examples", "fit_weights"]
 
@@ -43,7 +43,7 @@ _PULL = {
     "trait": 10.0,
     "trait leeway": 10.0,
     "scale": 0.2,
-    "clues": 1.2,
+    "clues": 1.5,
     "depths": 2.0,
     "link": 0.0,
 }
@@ -107,7 +107,7 @@ class _Observed:
         self.words = [Words(*map(np.concatenate, zip(*side, strict=True))) for side in sides]
         self.cosines, self.overlaps = np.concatenate(cosines), np.concatenate(overlaps)
 
-    def number(self, clues: Mapping[tuple[str, str], int], kinds: Sequence[str]) -> None:
+    def number(self, clues: Mapping[tuple[str, str], int]) -> None:
         uses = [
             (c, clues[found.rule, clue])
             for c, (_, _, found) in enumerate(self.conflicts)
@@ -117,7 +117,9 @@ class _Observed:
         self.users, self.clues = np.array(uses, np.intp).reshape(-1, 2).T
         self.pairs = np.array([pair for pair, _, _ in self.conflicts], np.intp)
         self.reaches = np.array([reach for _, reach, _ in self.conflicts])
-        self.kinds = np.array([kinds.index(found.kind) for *_, found in self.conflicts], np.intp)
+        self.kinds = np.array(
+            [SCALES.index(scale_of(found)) for *_, found in self.conflicts], np.intp
+        )
 
     def rating(self, p: Parameters) -> Any:
         return ratings(p, self.words[0], self.words[1], self.cosines, _DIFFERENTIABLE)[0]
@@ -127,7 +129,7 @@ class _Observed:
 
     def survival(self, p: Parameters) -> tuple[Any, Any]:
         """By pair: what each kind of conflict leaves, and the chance that none is real."""
-        count, kinds = len(self.labels), len(CONFLICT_KINDS)
+        count, kinds = len(self.labels), len(SCALES)
         if not self.conflicts:
             return np.ones((kinds, count)), np.ones(count)
         beliefs = _sigmoid(_total(self.users, _take(p["clues"], self.clues), len(self.pairs)))
@@ -140,7 +142,7 @@ class _Observed:
     def scores(self, graded: Any, kept: Any) -> Any:
         """`scoring.lowered`, for all pairs at once."""
         for floor in sorted(set(self.floors.values()), reverse=True):
-            rows = [k for k, kind in enumerate(CONFLICT_KINDS) if self.floors[kind] == floor]
+            rows = [k for k, kind in enumerate(SCALES) if self.floors[kind] == floor]
             graded = graded - anp.maximum(0, graded - floor) * (1 - anp.prod(kept[rows], axis=0))
         return graded
 
@@ -173,10 +175,9 @@ def fit_weights(sets: Sequence[Examples], start: Weights, vectors: str, fitted_o
     )
     known = {(rule, clue): x for rule, odds in start.rules.items() for clue, x in odds.items()}
     names = sorted(known.keys() | {name for name, count in uses.items() if count >= _SEEN})
-    kinds = CONFLICT_KINDS
     for data in observed:
-        data.number({name: i for i, name in enumerate(names)}, kinds)
-    depths = np.clip([start.depths[kind] for kind in kinds], 0.01, 0.99)
+        data.number({name: i for i, name in enumerate(names)})
+    depths = np.clip([start.depths[kind] for kind in SCALES], 0.01, 0.99)
     first = {
         "clues": np.array([known.get(name, 0.0) for name in names]),
         "depths": np.log(depths / (1 - depths)),
@@ -191,7 +192,7 @@ def fit_weights(sets: Sequence[Examples], start: Weights, vectors: str, fitted_o
     for (rule, clue), odds in zip(names, conflicts["clues"].tolist(), strict=True):
         if not clue or abs(odds) >= 0.02:
             rules.setdefault(rule, {})[clue] = odds
-    fitted = dict(zip(kinds, _sigmoid(conflicts["depths"]).tolist(), strict=True))
+    fitted = dict(zip(SCALES, _sigmoid(conflicts["depths"]).tolist(), strict=True))
     weights = Weights(
         vectors, graded, start.words, rules, fitted, start.floors, start.verdict, fitted_on
     )
@@ -227,7 +228,7 @@ def _fit_graded(
 ) -> Parameters:
     rated = any(data.rated for data in observed)
     # What a replaced word costs is the graded part's own business, so it learns without those.
-    replaced = np.isin(CONFLICT_KINDS, ("entity", "substitution"))
+    replaced = np.isin(SCALES, ("entity", "substitution", "other name"))
     conflicts = {**conflicts, "depths": np.where(replaced, -12.0, conflicts["depths"])}
     teachers = [
         (data, data.survival(conflicts), link)

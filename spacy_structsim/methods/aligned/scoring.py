@@ -12,12 +12,17 @@ from typing import NamedTuple
 import numpy as np
 
 from spacy_structsim.methods.aligned.alignment import Array, Evidence, Side, Stack, align
-from spacy_structsim.methods.aligned.conflicts import Conflict, View, find_conflicts
+from spacy_structsim.methods.aligned.conflicts import (
+    Conflict,
+    View,
+    find_conflicts,
+    without_context,
+)
 from spacy_structsim.methods.aligned.graded import Arithmetic, ratings, steadied
 from spacy_structsim.methods.aligned.measures import overlaps_of, words_of
 from spacy_structsim.methods.aligned.terms import GRID, WordTable
 from spacy_structsim.methods.aligned.text import Text
-from spacy_structsim.methods.aligned.weights import FLOOR, Weights
+from spacy_structsim.methods.aligned.weights import FLOOR, Weights, scale_of
 from spacy_structsim.methods.base import Scores
 
 __all__ = [
@@ -88,9 +93,12 @@ class Batch:
         for conflict in self.conflicts(k):
             belief = self.weights.belief(conflict)
             if belief > DISBELIEF:
-                depth = self.weights.depths[conflict.kind] * reach_of(*self.texts(k))
+                scale = scale_of(conflict)
+                depth = self.weights.depths[scale] * reach_of(*self.texts(k))
                 share = depth * (belief - DISBELIEF) / (1 - DISBELIEF)
-                weighed.append(Weighed(conflict, belief, share, self.weights.floors[conflict.kind]))
+                if conflict.rule == "number":  # raters forgive it in a free retelling; users cannot
+                    belief = self.weights.belief(without_context(conflict))
+                weighed.append(Weighed(conflict, belief, share, self.weights.floors[scale]))
         return sorted(weighed, key=lambda item: (-item.floor, -item.belief))
 
     def scores(self) -> Scores:

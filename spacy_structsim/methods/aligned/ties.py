@@ -97,7 +97,7 @@ def ties_of(word: str, entries: list[Entry]) -> tuple[list[Key], dict[Key, int]]
         known_as.append(outline)
         if not entries:  # only a word that WordNet lacks can be a misspelling
             ties[outline] = _SPELLING
-    if word.startswith(_MARKED) or " " in word:
+    if word.startswith(_MARKED) or word.endswith("less") or " " in word:
         ties.update(dict.fromkeys(_formed_opposites(word), _ANTONYM))
     for others, tie in _listed().get(word, ()):  # "man" and "woman" contrast, whatever WordNet says
         ties.update(dict.fromkeys(others, tie))
@@ -110,6 +110,8 @@ def _formed_opposites(word: str) -> Iterator[str]:
         verb, particle = word.rsplit(" ", 1)
         yield from (f"{verb} {other}" for one, other in _PARTICLES if one == particle)
         return
+    if word.endswith("less") and len(word) > 6:  # "cloudless"
+        yield from (word.removesuffix("less") + ending for ending in ("", "y", "ful"))
     for plain, marked in _OPPOSED_PREFIXES:
         if word.startswith(marked) and len(word) - len(marked) > 3:
             other = plain + word[len(marked) :]

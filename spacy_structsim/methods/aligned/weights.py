@@ -23,8 +23,10 @@ __all__ = [
     "FLOOR",
     "FORMAT",
     "LATEST",
+    "SCALES",
     "Weights",
     "graded_names",
+    "scale_of",
     "shipped_weights",
 ]
 
@@ -35,6 +37,9 @@ CONFLICT_KINDS = (
     "role_swap", "direction", "attachment", "negation", "antonym", "number", "entity",
     "substitution", "modality", "quantifier", "connective", "question", "tense",
 )  # fmt: skip
+
+# Each has a depth and a floor. A name has its own, since the graded score pays most for one.
+SCALES = (*CONFLICT_KINDS, "other name")
 
 _KINDS = [kind.name.lower() for kind in Kind]
 _DISTANCES = ["wider gap", "narrower gap", "gap", "gap if short", "angle"]
@@ -62,7 +67,7 @@ def graded_names() -> dict[str, list[str]]:
 
 @dataclass(frozen=True, eq=False)
 class Weights:
-    """`rules[rule][clue]` are log odds, with the rule's own under "". The next two are by kind."""
+    """`rules[rule][clue]` are log odds, with the rule's own under "". The next two are by scale."""
 
     vectors: str
     graded: Mapping[str, NDArray[np.float64]] = field(repr=False)
@@ -119,8 +124,8 @@ class Weights:
                 {**graded, "word": np.array([0.0, *words.values()])},
                 {word: i for i, word in enumerate(words, 1)},
                 {rule: {"": 0.0, **_numbers(odds)} for rule, odds in data["rules"].items()},
-                _by_kind(data["depths"], 0.0),
-                _by_kind(data["floors"], FLOOR),
+                _by_scale(data["depths"], 0.0),
+                _by_scale(data["floors"], FLOOR),
                 {name: _number(data["verdict"][name]) for name in _VERDICT},
                 str(data.get("fitted_on", "")),
             )
@@ -133,6 +138,11 @@ class Weights:
             ) from error
 
 
+def scale_of(conflict: Conflict) -> str:
+    """The name of the conflict's depth and floor."""
+    return conflict.rule if conflict.rule == "other name" else conflict.kind
+
+
 @cache
 def shipped_weights(version: str = LATEST) -> Weights:
     """A version that comes with the package."""
@@ -143,8 +153,8 @@ def _rounded(numbers: Mapping[str, Any]) -> dict[str, float]:
     return {key: round(float(x), 3) for key, x in numbers.items()}
 
 
-def _by_kind(numbers: Mapping[str, Any], lowest: float) -> dict[str, float]:
-    return {kind: min(1.0, max(lowest, _number(numbers[kind]))) for kind in CONFLICT_KINDS}
+def _by_scale(numbers: Mapping[str, Any], lowest: float) -> dict[str, float]:
+    return {kind: min(1.0, max(lowest, _number(numbers[kind]))) for kind in SCALES}
 
 
 def _numbers(numbers: Mapping[str, Any]) -> dict[str, float]:

@@ -21,7 +21,7 @@ from spacy_structsim.tasks.workers import Workers, chunked
 
 __all__ = ["Passage", "Shelf", "read_sentences"]
 
-_BLOCK = 8_000  # characters parsed as one Doc
+_BLOCK = 5_000  # characters parsed as one Doc: too few for a sentence over the limit
 _BLOCKS = 4  # to a worker at once
 _BY_WORDS, _BY_VECTOR = 8, 4  # candidates
 _SUMMED = 64  # sentences whose vectors are made at once

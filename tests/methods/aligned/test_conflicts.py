@@ -35,6 +35,15 @@ CHANGES = [
     ("quantifier", "All tests passed.", "Some tests passed."),
     ("connective", "Bring a passport and a visa.", "Bring a passport or a visa."),
     ("question", "When did the train leave?", "Why did the train leave?"),
+    ("role_swap", "A girl gives a flower to an elderly man.", "An old man hands a girl a flower."),
+    ("role_swap", "List the accounts that I follow.", "List the accounts that follow me."),
+    ("direction", "The pump stops if the light is red.", "If the pump stops, the light is red."),
+    ("direction", "The cup is on the plate.", "The cup is next to the plate."),
+    ("direction", "A desk with a lamp in front of it.", "A desk with a lamp behind it."),
+    ("attachment", "A child holds two balloons.", "Two children hold a balloon."),
+    ("antonym", "The sky is cloudy.", "The sky is cloudless."),
+    ("number", "Take two tablets daily.", "Take a tablet daily."),
+    ("entity", "Send the invoice to Ann.", "Send the invoice to Oxfam."),
     ("tense", "The company paid the fine.", "The company will pay the fine."),
 ]
 REWORDINGS = [
@@ -44,6 +53,13 @@ REWORDINGS = [
     ("We need apples, pears and plums.", "We need plums, apples and pears."),
     ("Ann sings and Bo dances.", "Bo dances and Ann sings."),
     ("Ann met Bo.", "Bo met Ann."),
+    ("We hired Ann, Bo, Cy, Di and Ed.", "We hired Di, Bo, Cy, Ann and Ed."),
+    ("A cow stands next to a horse.", "A horse stands next to a cow."),
+    ("José Pérez lives in Málaga.", "Jose Perez lives in Malaga."),
+    ("The hotel is not cheap.", "The hotel is expensive."),
+    ("It is not a good idea.", "It is a bad idea."),
+    ("The car does not have good brakes.", "The car has bad brakes."),
+    ("The resolution is non-binding.", "The resolution is nonbinding."),
     ("Tom married Mary.", "Mary married Tom."),
     ("The bank is next to the school.", "The school is next to the bank."),
     ("Ann sold the car to Bo.", "Bo bought the car from Ann."),
@@ -114,3 +130,38 @@ def test_a_plain_swap_is_found_amid_other_changes(nlp):
     a = nlp("The doctor gave the patient 500 mg of aspirin before lunch.")
     b = nlp("The patient gave the physician 50 mg of aspirin before lunch, with water.")
     assert {"role_swap", "number"} <= {item.kind for item in a._.struct_compare(b).differences}
+
+
+def kinds_of(nlp, a, b):
+    return {item.kind for item in nlp(a)._.struct_compare(nlp(b)).differences} & set(CONFLICT_KINDS)
+
+
+def test_a_negated_verb_does_not_cancel_the_opposite_of_an_adjective(nlp):
+    a, b = "The farmer sent cheap laptops.", "The farmer did not send expensive laptops."
+    assert kinds_of(nlp, a, b) == {"negation", "antonym"}
+
+
+@pytest.mark.parametrize(
+    ("a", "b"),
+    [
+        ("The IMF approved the loan.", "The International Monetary Fund approved the loan."),
+        ("The mayor was dishonest.", "The mayor was deceitful."),
+        ("The school is 3 km from the road.", "The school is two miles from the road."),
+    ],
+)
+def test_another_form_of_a_name_word_or_measure_is_no_conflict(nlp, a, b):
+    assert not kinds_of(nlp, a, b)
+
+
+def test_a_changed_number_is_different_amid_rewording(nlp):
+    a, b = "Revenue rose 5% to $10 million in 2020.", "In 2020, sales were up 7% at $10 million."
+    assert nlp(a)._.struct_compare(nlp(b)).verdict == "different"
+
+
+def test_a_name_without_a_counterpart_is_never_the_same(nlp):
+    a, b = "Recall issued by Toyota for hybrid vehicles", "Honda recalls hybrid cars"
+    assert nlp(a)._.struct_compare(nlp(b)).verdict != "same"
+
+
+def test_a_passive_scores_exactly_one(nlp):
+    assert nlp("The dog bit the man.").similarity(nlp("The man was bitten by the dog.")) == 1

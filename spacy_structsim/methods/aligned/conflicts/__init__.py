@@ -4,7 +4,11 @@ A rule only proposes a conflict, and lists the clues that it saw. The weights de
 how likely the conflict is to be real. What is plainly a rewording is never proposed.
 """
 
-from spacy_structsim.methods.aligned.conflicts.context import CONTEXT_CLUES, with_context
+from spacy_structsim.methods.aligned.conflicts.context import (
+    CONTEXT_CLUES,
+    with_context,
+    without_context,
+)
 from spacy_structsim.methods.aligned.conflicts.numbers import number_conflicts
 from spacy_structsim.methods.aligned.conflicts.operators import operator_conflicts
 from spacy_structsim.methods.aligned.conflicts.pairing import Conflict, Pairing, View
@@ -12,7 +16,7 @@ from spacy_structsim.methods.aligned.conflicts.polarity import polarity_conflict
 from spacy_structsim.methods.aligned.conflicts.roles import role_conflicts
 from spacy_structsim.methods.aligned.conflicts.words import word_conflicts
 
-__all__ = ["CONTEXT_CLUES", "Conflict", "View", "find_conflicts"]
+__all__ = ["CONTEXT_CLUES", "Conflict", "View", "find_conflicts", "without_context"]
 
 
 def find_conflicts(a: View, b: View) -> list[Conflict]:

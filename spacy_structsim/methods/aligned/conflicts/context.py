@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from spacy_structsim.lexicon.wordlists import word_set
 from spacy_structsim.methods.aligned.conflicts.pairing import Conflict, Extent, Pairing, View
 
-__all__ = ["CONTEXT_CLUES", "with_context"]
+__all__ = ["CONTEXT_CLUES", "with_context", "without_context"]
 
 _STEPS = {
     "unshared": (0, 1, 2, 4, 7),  # content words of one text that the other lacks: the larger count
@@ -48,6 +48,11 @@ def with_context(pairing: Pairing) -> list[Conflict]:
         ]
         conflicts.append(conflict._replace(clues=(*conflict.clues, *clues)))
     return conflicts
+
+
+def without_context(conflict: Conflict) -> Conflict:
+    """The conflict with its own clues alone."""
+    return conflict._replace(clues=tuple(x for x in conflict.clues if x not in CONTEXT_CLUES))
 
 
 _Changes = tuple[list[int], list[int], frozenset[str]]

@@ -3,7 +3,7 @@
 from fractions import Fraction
 
 from spacy_structsim.drs.structure import Value
-from spacy_structsim.methods.aligned.conflicts.pairing import Pairing
+from spacy_structsim.methods.aligned.conflicts.pairing import SORTS, Pairing, View
 from spacy_structsim.methods.aligned.conflicts.surface import shared_place
 from spacy_structsim.methods.aligned.ties import Tie
 
@@ -15,10 +15,33 @@ _HEDGES = frozenset(
 
 
 def number_conflicts(pairing: Pairing) -> None:
-    """Report each quantity that is aligned with another value."""
+    """Report each quantity that is aligned with another value, or stands against "a"."""
     for i, tie in enumerate(pairing.a.ties):
         if tie == Tie.OTHER_VALUE:
             _report_number(pairing, i, pairing.a.partners[i])
+    for view in (pairing.a, pairing.b):
+        for i, value in view.text.values.items():
+            if view.firm[i] < 0 and view.ties[i] != Tie.OTHER_VALUE and value.kind == "number":
+                _report_article(pairing, view, i)
+
+
+def _report_article(pairing: Pairing, view: View, i: int) -> None:
+    """ "Take *two* tablets" against "take *a* tablet"."""
+    text, other = view.text, view.other
+    noun = text.heads[i]
+    j = view.firm[noun]
+    if noun <= i or j < 0 or text.values[i].value == "1" or Fraction(text.values[i].value) >= 1000:
+        return
+    first = j
+    while first and other.text.heads[first - 1] >= first and other.touches(first - 1):
+        if SORTS[other.text.kinds[first - 1]] in ("verb", "linker"):
+            break
+        first -= 1
+    start, end = other.extent(first, j)
+    if other.text.token(start - 1) in ("a", "an") and not other.text.token(end - 1).endswith("s"):
+        pairing.report(
+            "number", "article", view, view.extent(i, noun), (start - 1, end), plain=True
+        )
 
 
 def _is_rounded(first: Value, second: Value) -> bool:

@@ -183,10 +183,15 @@ def _touches_shared(view: View, word: int) -> bool:
     )
 
 
-def _has_synonym(view: View, token: int) -> bool:
-    """ "Dishonest" is read as "not honest", but is also simply the other text's "deceitful"."""
-    whole, other = view.text.lexicon.terms([view.text.tokens[token]])[0], view.other
-    return any(whole.tie_with(other.text.terms[j]) in AKIN for j in other.loose)
+def _is_said_whole(view: View, negation: Operator) -> bool:
+    """ "Dishonest" is read as "not honest", but may simply be the other text's "deceitful"."""
+    whole, other = view.text.lexicon.terms([view.text.tokens[negation.token]])[0], view.other
+    for j in other.loose:
+        if whole.tie_with(other.text.terms[j]) in AKIN:
+            other.loose.remove(j)
+            view.loose = [i for i in view.loose if i != negation.focus]
+            return True
+    return False
 
 
 def _report_negation(pairing: Pairing, view: View, negation: Operator) -> None:
@@ -200,7 +205,7 @@ def _report_negation(pairing: Pairing, view: View, negation: Operator) -> None:
         "focus loose" if focus in view.loose else "focus shared",
         "all shared" if shared == 1 else "some shared" if related else "none shared",
     ]
-    if negation.label == "affix" and _has_synonym(view, negation.token):
+    if negation.label == "affix" and _is_said_whole(view, negation):
         return
     if len(_negations(view)) == len(_negations(other)):
         clues.append("as many")

@@ -12,7 +12,6 @@ from spacy_structsim.parse import Parse
 
 __all__ = ["Source", "read_text"]
 
-_OF_NEGATION = frozenset({"not", "do", "does", "did"})  # a negation must not make texts more alike
 _SPELLED_OUT = {
     "n't": "not", "nt": "not", "ca": "can", "wo": "will", "sha": "shall", "'ll": "will",
     "'re": "are", "'m": "am", "'ve": "have",
@@ -59,7 +58,7 @@ def read_text(source: Source, start: int, end: int, lexicon: Lexicon) -> Text:
 
 def _forms(reader: Reader, spelling: str, lexicon: Lexicon) -> list[str]:
     """The different tokens as written, but for the user's own terms, which have one form each."""
-    forms = dict.fromkeys(word for word in spelling.split() if word not in _OF_NEGATION)
+    forms = dict.fromkeys(spelling.split())
     if own := lexicon.knowledge.canonical:
         for key, (start, end) in zip(reader.keys, reader.extents, strict=True):
             if key in own:
