@@ -43,6 +43,7 @@ RULES: dict[str, dict[str, float]] = {
     },
     "exchange": {"": 3.0, "plain": 1.0, "in a list": -3.0, "synonyms": -3.0},
     "move": {"": -1.5, "crossed": 1.0},
+    "moved count": {"": 1.0, "heads loose": -2.0},
     "changed voice": {"": 2.0},
     "other pronoun": {"": 1.5},
     "changed role": {"": -1.0, "actor/undergoer": 1.5},

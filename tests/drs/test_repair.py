@@ -49,6 +49,14 @@ def test_from_and_to_share_a_head(read_tree):
     assert {"from(move, pisa)", "to(move, rome)"} <= read_tree(tree).relations
 
 
+def test_a_goal_that_looks_like_a_verb_does_not_take_the_source(read_tree):
+    tree = (
+        "move/VB/ROOT/0 it/PRP/dobj/0 to/IN/prep/0 checking/VBG/pcomp/2 from/IN/prep/3 "
+        "savings/NNS/pobj/4"
+    )
+    assert "from(move, saving)" in read_tree(tree).relations
+
+
 def test_a_noun_phrase_stays_one(read_tree):
     reading = read_tree("book/NN/compound/1 review/NN/ROOT/1")
     assert reading.relations == {"compound(review, book)"}

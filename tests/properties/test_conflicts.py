@@ -2,6 +2,8 @@
 
 import random
 
+import pytest
+
 PEOPLE = ["the nurse", "the farmer", "a student", "the manager", "the old pilot", "my neighbour"]
 NAMES = ["Ann", "Robert", "Maria", "Chen", "Google", "Oxfam"]
 THINGS = ["books", "tickets", "boxes", "chairs", "laptops"]

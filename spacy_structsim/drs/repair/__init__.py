@@ -24,7 +24,7 @@ _BY_WORD: dict[str, _Rule] = {
 }
 _BY_LABEL: dict[str, tuple[_Rule, ...]] = {
     "amod": (arguments.questioned_adjective,),
-    "appos": (arguments.second_object,),
+    "appos": (arguments.second_object, coordination.listed_name),
     "aux": (arguments.noun_as_auxiliary,),
     "ccomp": (coordination.spliced_clause, arguments.clause_of_cleft),
     "conj": (coordination.gapped_conjunct, coordination.swallowed_subject),

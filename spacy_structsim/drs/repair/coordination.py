@@ -5,7 +5,14 @@ from spacy_structsim.lexicon.wordlists import word_set
 from spacy_structsim.lexicon.wordnet import load_wordnet
 from spacy_structsim.parse import SUBJECTS, Parse
 
-__all__ = ["contrast", "gapped_conjunct", "next_step", "spliced_clause", "swallowed_subject"]
+__all__ = [
+    "contrast",
+    "gapped_conjunct",
+    "listed_name",
+    "next_step",
+    "spliced_clause",
+    "swallowed_subject",
+]
 
 _REPORTING = word_set("grammar", "reporting")
 _NOT_CONTRASTS = word_set("grammar", "after a not that is no contrast")
@@ -65,6 +72,15 @@ def _contrasted_with(parse: Parse, last: int, negator: int, second: int) -> int 
         if first < negator and parse.tags[first][:2] in alike:
             return first
     return None
+
+
+def listed_name(parse: Parse, i: int) -> None:
+    """In "Ann, *Bo*, Cy and Di", Bo is the second of four, and no other name for Ann."""
+    first, third = parse.heads[i], parse.child(i, "conj")
+    if third is None or {parse.tags[j] for j in (first, i, third)} != {"NNP"}:
+        return
+    if "," in parse.lower[first:i] and {"(", ":"}.isdisjoint(parse.lower[first:i]):
+        parse.deps[i] = "conj"
 
 
 def gapped_conjunct(parse: Parse, i: int) -> None:

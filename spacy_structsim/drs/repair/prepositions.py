@@ -55,7 +55,12 @@ def _source_and_goal(parse: Parse, i: int) -> None:
     head = parse.heads[i]
     other = ("to", "into") if parse.lower[i] == "from" else ("from",)
     above = parse.heads[head]
-    if parse.deps[head] == "pobj" and parse.lower[above] in other:
+    is_noun = parse.deps[head] == "pobj" or (
+        parse.deps[head] == "pcomp"
+        and parse.children[head] == [i]
+        and parse.child(parse.heads[above], "dobj") is not None
+    )
+    if is_noun and parse.lower[above] in other:
         parse.attach(i, parse.heads[above], "prep")
     elif parse.deps[head] == "dobj" and any(
         parse.lower[j] in other and parse.deps[j] == "prep" for j in parse.children[above]

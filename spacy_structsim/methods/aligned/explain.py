@@ -19,9 +19,18 @@ _BELIEVED = 0.4  # a conflict believed less than this is put down to wording
 _MOST_LEFT = 3  # words without a counterpart, in two texts that are the same
 _ROUNDING = 1e-7
 _OF_WORDS = frozenset(
-    {"number", "article", "replacement", "contrast", "other name", "antonym", "user antonym"}
+    {
+        "number",
+        "article",
+        "replacement",
+        "contrast",
+        "other name",
+        "antonym",
+        "user antonym",
+        "other question",
+    }
 )
-_OF_PARSE = frozenset({"swap", "exchange", "move", "changed role"})
+_OF_PARSE = frozenset({"swap", "exchange", "move", "moved count", "changed role"})
 
 
 class Item(NamedTuple):

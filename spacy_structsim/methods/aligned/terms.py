@@ -193,7 +193,7 @@ class Terms:
         self.terms = terms
         self.places = {term.key: i for i, term in enumerate(terms)}
         self.vectors = np.array([*(term.vector for term in terms), np.zeros(width, np.float32)])
-        self.sizes = np.log([term.size for term in terms])
+        self.sizes = np.log([*(term.size for term in terms), 1.0])
         self.frequencies = np.log1p([term.frequency for term in terms])
         self.fields = np.array([term.field for term in terms], np.intp)
         self.emphases = np.array([term.emphasis for term in terms])

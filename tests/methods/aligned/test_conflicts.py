@@ -53,6 +53,7 @@ REWORDINGS = [
     ("We need apples, pears and plums.", "We need plums, apples and pears."),
     ("Ann sings and Bo dances.", "Bo dances and Ann sings."),
     ("Ann met Bo.", "Bo met Ann."),
+    ("How can I reset my password?", "How do I reset my password?"),
     ("We hired Ann, Bo, Cy, Di and Ed.", "We hired Di, Bo, Cy, Ann and Ed."),
     ("A cow stands next to a horse.", "A horse stands next to a cow."),
     ("José Pérez lives in Málaga.", "Jose Perez lives in Malaga."),
@@ -146,11 +147,15 @@ def test_a_negated_verb_does_not_cancel_the_opposite_of_an_adjective(nlp):
     [
         ("The IMF approved the loan.", "The International Monetary Fund approved the loan."),
         ("The mayor was dishonest.", "The mayor was deceitful."),
-        ("The school is 3 km from the road.", "The school is two miles from the road."),
     ],
 )
-def test_another_form_of_a_name_word_or_measure_is_no_conflict(nlp, a, b):
+def test_another_form_of_a_name_or_word_is_no_conflict(nlp, a, b):
     assert not kinds_of(nlp, a, b)
+
+
+def test_a_rounded_conversion_is_no_sure_change(nlp):
+    a, b = "They walked 3 km along the road.", "They walked two miles along the road."
+    assert nlp(a)._.struct_compare(nlp(b)).verdict == "unsure"
 
 
 def test_a_changed_number_is_different_amid_rewording(nlp):

@@ -23,7 +23,7 @@ CONTEXT_CLUES = frozenset(clue for steps in _CLUES.values() for _, clue in steps
 
 _SIDE_EFFECTS = word_set("meaning", "side effects")
 _SAME_WORDS = frozenset(
-    {"swap", "exchange", "move", "changed role", "changed voice"}
+    {"swap", "exchange", "move", "moved count", "changed role", "changed voice"}
 )  # rules that change none
 
 

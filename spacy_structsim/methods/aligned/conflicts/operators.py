@@ -70,6 +70,8 @@ def _compare(pairing: Pairing, kind: str) -> None:
 
 def _report_alone(pairing: Pairing, view: View, operator: Operator) -> None:
     other = view.other
+    if operator.kind == "modal" and _asks_the_way(view) and _asks_the_way(other):
+        return
     partner = view.firm[operator.focus]
     clues = [operator.label or "plain", "focus shared" if partner >= 0 else "focus loose"]
     kinds = {op.kind for op in other.text.operators}
@@ -86,6 +88,11 @@ def _report_alone(pairing: Pairing, view: View, operator: Operator) -> None:
     there = other.extent(partner) if partner >= 0 else None
     here = _extent(view, operator)
     pairing.report(_KINDS[operator.kind], f"lone {operator.kind}", view, here, there, clues)
+
+
+def _asks_the_way(view: View) -> bool:
+    """ "How can I pay?" and "where should I pay?" ask what "how do I" and "where do I" ask."""
+    return any(op.kind == "question" and op.label in ("how", "where") for op in view.text.operators)
 
 
 def _extent(view: View, operator: Operator) -> Extent:

@@ -146,7 +146,8 @@ def _cancels_opposite(
 def _is_denied(view: View, negation: Operator, word: int) -> bool:
     """ "Is not a *cheap* hotel" denies the adjective; "did not book a *cheap* hotel" does not."""
     text, focus = view.text, negation.focus
-    if word == focus or text.kinds[word] != Kind.ADJECTIVE or text.keys[focus] in _HAVING:
+    describes = text.kinds[word] in (Kind.ADJECTIVE, Kind.NOUN_MODIFIER)
+    if word == focus or not describes or text.keys[focus] in _HAVING:
         return True
     head = text.heads[word]
     is_subject = text.kinds[head] == Kind.SUBJECT and head < word  # "does not look cheap"

@@ -148,4 +148,6 @@ def _report_move(
         clues.append("in a swap")
     a.settled.update(block)
     pairing.moved.update(block)
-    pairing.report("role_swap" if family in ROLES else "attachment", "move", a, here, there, clues)
+    counts = clues[0] == "value" and family == their_family == "modifier" and "noun/noun" in clues
+    rule = "moved count" if counts and word + 4 > head > word else "move"
+    pairing.report("role_swap" if family in ROLES else "attachment", rule, a, here, there, clues)

@@ -1,7 +1,8 @@
 """What the order of the tokens says about two aligned texts, whatever their parses say."""
 
 from spacy_structsim.lexicon.wordlists import word_set
-from spacy_structsim.methods.aligned.conflicts.pairing import SORTS, View
+from spacy_structsim.methods.aligned.conflicts.pairing import OPPOSED, SORTS, View
+from spacy_structsim.methods.aligned.text import Kind
 
 __all__ = ["JOINERS", "are_listed", "frames_of", "share_a_list", "shared_blocks", "shared_place"]
 
@@ -50,7 +51,9 @@ def _is_same_token(view: View, ours: int, theirs: int) -> bool:
     if text.token(ours) == other.token(theirs):
         return True
     word = text.word_at(ours)
-    return word >= 0 and 0 <= view.firm[word] == other.word_at(theirs)
+    if word < 0 or view.ties[word] in OPPOSED:
+        return False
+    return 0 <= view.firm[word] == other.word_at(theirs)
 
 
 def _neighbours(view: View, first: int, last: int) -> tuple[int, int]:
@@ -66,7 +69,12 @@ def _neighbours(view: View, first: int, last: int) -> tuple[int, int]:
 def are_listed(view: View, first: range, second: range) -> bool:
     """Whether two phrases are plainly items of one list, whatever the parser made of it."""
     between = view.text.between(first[-1], second[0])
-    return JOINERS.issuperset(between) and not {"and", "or", "nor", "&"}.isdisjoint(between)
+    if JOINERS.issuperset(between) and not {"and", "or", "nor", "&"}.isdisjoint(between):
+        return True
+    names = set(view.text.kinds[first[0] : second.stop]) == {Kind.NAME}
+    return (
+        names and share_a_list(view, first, second) and "respectively" not in view.text.vocabulary
+    )
 
 
 def share_a_list(view: View, first: range, second: range) -> bool:

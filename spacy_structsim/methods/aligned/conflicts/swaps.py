@@ -7,7 +7,7 @@ words took each other's roles; the surface says whether they took each other's p
 from collections import defaultdict
 from collections.abc import Iterator
 from enum import IntEnum
-from itertools import combinations
+from itertools import combinations, pairwise
 from typing import NamedTuple
 
 from spacy_structsim.methods.aligned.conflicts.pairing import (
@@ -66,6 +66,8 @@ class _Swap(NamedTuple):
 def report_swaps(pairing: Pairing, blocks: dict[int, range], lost: Slots, gained: Slots) -> None:
     """Report each pair of phrases that changed roles or places, the plainest first."""
     a = pairing.a
+    if not pairing.in_order:
+        _settle_conjuncts(a, blocks)
     swaps = _swaps(pairing, blocks, lost, gained)
     for swap in sorted(swaps, key=_doubtfulness):
         taken = a.settled | pairing.moved
@@ -76,6 +78,13 @@ def report_swaps(pairing: Pairing, blocks: dict[int, range], lost: Slots, gained
         if swap.is_mutual or (swap.frames == 4 and swap.first.stop < swap.second.start):
             a.settled.update(words)  # a less plain swap leaves its words to the other rules too
         _report(pairing, swap, lost, gained)
+
+
+def _settle_conjuncts(a: View, blocks: dict[int, range]) -> None:
+    """ "Ann sings and Bo dances" is "Bo dances and Ann sings", however the two were parsed."""
+    for first, second in pairwise(dict.fromkeys(blocks.values())):
+        if _frames(a, first, second) == 4 and are_listed(a, first, second):
+            a.settled.update(first, second)
 
 
 def _doubtfulness(swap: _Swap) -> tuple[int, ...]:
@@ -102,7 +111,20 @@ def _swaps(pairing: Pairing, blocks: dict[int, range], lost: Slots, gained: Slot
         _Swap(*pair, level, _frames(a, *pair))
         for pair, level in levels.items()
         if not are_listed(a, *pair)
+        and not (level == _Level.SURFACE and _is_hop(pair, lost, gained))
     ]
+
+
+def _is_hop(phrases: tuple[range, range], lost: Slots, gained: Slots) -> bool:
+    """In "a child holds *two* balls", "*two* children hold a ball", one modifier has moved."""
+    return phrases[0].stop == phrases[1].start and any(
+        len(phrase) == 1
+        and all(
+            any(slot[:2] == ("modifier", True) for slot in side.get(phrase[0], ()))
+            for side in (lost, gained)
+        )
+        for phrase in phrases
+    )
 
 
 def _frames(a: View, first: range, second: range) -> int:
