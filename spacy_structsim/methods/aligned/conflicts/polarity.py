@@ -146,12 +146,10 @@ def _cancels_opposite(
 def _is_denied(view: View, negation: Operator, word: int) -> bool:
     """ "Is not a *cheap* hotel" denies the adjective; "did not book a *cheap* hotel" does not."""
     text, focus = view.text, negation.focus
-    describes = text.kinds[word] in (Kind.ADJECTIVE, Kind.NOUN_MODIFIER)
-    if word == focus or not describes or text.keys[focus] in _HAVING:
+    if word == focus or SORTS[text.kinds[focus]] != "verb" or text.keys[focus] in _HAVING:
         return True
     head = text.heads[word]
-    is_subject = text.kinds[head] == Kind.SUBJECT and head < word  # "does not look cheap"
-    return SORTS[text.kinds[focus]] != "verb" or head in (word, focus) or is_subject
+    return head <= word or head == focus or SORTS[text.kinds[head]] not in ("noun", "name")
 
 
 def _nearby(view: View, negation: Operator, theirs: list[Operator]) -> Operator | None:
