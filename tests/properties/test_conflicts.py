@@ -82,10 +82,9 @@ if __name__ == "__main__":
     import spacy_structsim
 
     found = list(steps(spacy_structsim.load(), 1, 1000))
-    for name in CONFLICTS:
-        for label, before in (("first", [0]), ("second", [1]), ("later", [2, 3])):
-            rises = [rise for kind, n, rise, _ in found if kind == name and n in before]
-            print(
-                f"{name}, {label}: {sum(x > 1e-6 for x in rises)} of "
-                f"{len(rises)} rose, by at most {max(0, *rises):.3f}"
-            )
+    for label, before in (("first", [0]), ("second", [1]), ("later", [2, 3])):
+        rises = [rise for _, n, rise, _ in found if n in before]
+        print(
+            f"{label}: {sum(x > 1e-6 for x in rises)} of "
+            f"{len(rises)} rose, by at most {max(0, *rises):.3f}"
+        )
