@@ -20,6 +20,8 @@ RULES: dict[str, dict[str, float]] = {
     "user antonym": {"": 4.0},
     "number": {"": 4.0, "same figure": -5.0, "other kind": -3.0, "hedged": -1.0, "rounded": -3.0},
     "replacement": {"": 0.0, "tie loose": -1.0},
+    "label": {"": 1.0},
+    "denied opposite": {"": -1.0},
     "article": {"": 2.0},
     "contrast": {"": 2.5},
     "other name": {

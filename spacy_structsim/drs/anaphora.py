@@ -16,6 +16,7 @@ _COLLECTIVES = word_set("grammar", "collectives")
 _PLURALS = word_set("grammar", "plural nouns")
 
 # Salience, in the manner of Lappin and Leass (1994): grammatical role first, then recency.
+_NO_ANTECEDENTS = frozenset({"compound", "npadvmod", "attr", "intj"})
 _ROLE_SALIENCE = {"nsubj": 3.0, "nsubjpass": 3.0, "dobj": 2.0, "dative": 1.5, "pobj": 1.0}
 _OTHER_ROLE = 0.5
 _SAME_ROLE = 1.0
@@ -60,7 +61,7 @@ def _antecedents(
         if i in known:
             group = known[i] if _PRONOUNS[parse.lower[i]] == kind else []
             fit = 1.0
-        elif draft.sorts[i] in ("entity", "name") and dep not in ("compound", "npadvmod", "attr"):
+        elif draft.sorts[i] in ("entity", "name") and dep not in _NO_ANTECEDENTS:
             group = draft.conjuncts(i) if kind == "plural" else [i]
             fit = 1.0 if len(group) > 1 else _agreement(draft, i, kind, genders)
         else:

@@ -11,6 +11,7 @@ __all__ = ["GENDERS", "add_referents", "is_animate"]
 GENDERS = word_table("grammar", "genders")
 _PRONOUN_CONCEPTS = word_table("grammar", "pronoun concepts")
 _PARTITIVES = word_set("grammar", "partitives")
+_MULTIPLES = word_set("grammar", "multiples")
 _RELATIVES = word_set("grammar", "relative pronouns")
 _OPERATORS = word_set("grammar", "negators").union(
     word_table("grammar", "quantifying adverbs"), word_table("grammar", "modal adverbs"), {"no"}
@@ -42,9 +43,11 @@ def add_referents(draft: Draft) -> None:
     ]
     concepts = draft.concepts = parse.lemmas[:]
     for i, (word, tag, dep) in enumerate(zip(parse.lower, parse.tags, parse.deps, strict=True)):
-        if dep in _FUNCTIONAL or word in _OPERATORS:
+        if tag in ("PDT", "DT") and word in _MULTIPLES:
+            sorts[i] = "state"
+        elif dep in _FUNCTIONAL or word in _OPERATORS:
             continue
-        if word in _PRONOUN_CONCEPTS and tag != "NNP" and tag[:2] != "VB":
+        elif word in _PRONOUN_CONCEPTS and tag != "NNP" and tag[:2] != "VB":
             sorts[i], concepts[i] = "pronoun", _PRONOUN_CONCEPTS[word]
         elif dep in _ARGUMENTS and tag in ("DT", "WDT"):
             sorts[i] = "pronoun"

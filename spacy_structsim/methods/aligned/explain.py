@@ -17,6 +17,9 @@ __all__ = ["Account", "Item", "account_for", "coverage_of"]
 
 _BELIEVED = 0.4  # a conflict believed less than this is put down to wording
 _MOST_LEFT = 3  # words without a counterpart, in two texts that are the same
+_RELATED = FLOOR / 3  # below the floor a conflict costs nothing, but from here up it is still named
+_RARE = 5  # uses in WordNet's corpus
+_TWINS = 0.6  # the cosine from which two rare words probably share their pieces
 _ROUNDING = 1e-7
 _OF_WORDS = frozenset(
     {
@@ -30,6 +33,7 @@ _OF_WORDS = frozenset(
         "other question",
     }
 )
+_UNVOUCHED = frozenset({Tie.NONE, Tie.SIBLING, Tie.SPELLING})
 _OF_PARSE = frozenset({"swap", "exchange", "move", "moved count", "changed role"})
 
 
@@ -58,7 +62,7 @@ def account_for(batch: Batch, k: int) -> Account:
     if a.text.is_spelt_like(b.text):
         return Account(1.0, (1.0, 1.0), "same", [Item("", a.text.bounds, b.text.bounds, 1.0)], [])
     graded = float(batch.graded[k])
-    conflicts = batch.weigh(k) if graded > FLOOR / 3 else []
+    conflicts = batch.weigh(k) if graded > _RELATED else []
     steps = lowered(graded, conflicts)
     costs_a, costs_b = _word_costs(batch, k, 1 - graded)
     differences = []
@@ -156,9 +160,27 @@ def _verdict(batch: Batch, a: View, b: View, graded: float, conflicts: list[Weig
         return "different"
     if graded < limits["same_from"] or _any_real(conflicts) >= limits["doubt_from"]:
         return "unsure"
-    if not a.keeps_order() and (doubts - {"fragment"} or (doubts and conflicts)):
+    if any(item.conflict.doubt for item in conflicts) or _has_lookalike(a) or _has_lookalike(b):
+        return "unsure"
+    if not (a.keeps_order() and b.keeps_order()) and (
+        doubts - {"fragment"} or (doubts and conflicts)
+    ):
         return "unsure"
     return "unsure" if _only_adds(a, b) or _only_adds(b, a) or _leaves_much(a, b) else "same"
+
+
+def _has_lookalike(view: View) -> bool:
+    """ "Maria" for "Mario", or one rare word for another: only spelling makes them alike."""
+    text = view.text
+    for i, j in enumerate(view.firm):
+        if j < 0 or view.best[i] == 1 or view.ties[i] not in _UNVOUCHED:
+            continue
+        term = text.terms[i]
+        if text.kinds[i] == Kind.NAME or not term.key.replace(" ", "").isalpha():
+            return True
+        if view.ties[i] != Tie.SPELLING and term.frequency < _RARE and view.cosines[i] > _TWINS:
+            return True
+    return False
 
 
 def _leaves_much(a: View, b: View) -> bool:

@@ -32,6 +32,7 @@ Parameters = dict[str, Any]
 
 _COMMON = 10  # different rated texts that use a word, for it to get a weight of its own
 _SEEN = 4  # uses of a clue, likewise
+_RELATED = FLOOR / 2  # a graded score from which the fit might lift a pair above the floor
 _MISLABELLED = 0.02
 _STEPS = 150
 _LIMIT = 12.0  # of any fitted number, either way
@@ -100,7 +101,7 @@ class _Observed:
                 side.append(words._replace(pairs=words.pairs + done))
             cosines.append(batch.cosines)
             overlaps.append(batch.overlaps)
-            for k in np.flatnonzero(batch.graded > FLOOR / 2).tolist():
+            for k in np.flatnonzero(batch.graded > _RELATED).tolist():
                 reach = reach_of(*batch.texts(k))
                 self.conflicts += [(done + k, reach, found) for found in batch.conflicts(k)]
             done += len(batch.cosines)

@@ -48,7 +48,8 @@ class Knowledge:
     def _key(self, term: str) -> str:
         """Register a term as written, and with its last word as a singular noun or a plain verb."""
         *words, last = term.lower().split()
-        forms = [" ".join([*words, form]) for form in (lemma_of(last, "NNS"), last)]
+        singular = last if term.isupper() else lemma_of(last, "NNS")  # "AIDS" is no plural
+        forms = [" ".join([*words, form]) for form in (singular, last)]
         key = next((self.canonical[form] for form in forms if form in self.canonical), forms[0])
         self.canonical.update(dict.fromkeys(forms, key))
         return key

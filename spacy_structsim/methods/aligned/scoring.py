@@ -27,7 +27,6 @@ from spacy_structsim.methods.base import Scores
 
 __all__ = [
     "DISBELIEF",
-    "FLOOR",
     "Batch",
     "Weighed",
     "lowered",
@@ -88,14 +87,14 @@ class Batch:
         return [found._replace(a=found.b, b=found.a) for found in find_conflicts(b, a)]
 
     def weigh(self, k: int) -> list[Weighed]:
-        """The conflicts of pair k that cost something, in the order in which they apply."""
+        """The conflicts of pair k that cost something or raise a doubt, as they apply."""
         weighed = []
         for conflict in self.conflicts(k):
             belief = self.weights.belief(conflict)
-            if belief > DISBELIEF:
+            if belief > DISBELIEF or conflict.doubt:
                 scale = scale_of(conflict)
                 depth = self.weights.depths[scale] * reach_of(*self.texts(k))
-                share = depth * (belief - DISBELIEF) / (1 - DISBELIEF)
+                share = depth * max(0.0, belief - DISBELIEF) / (1 - DISBELIEF)
                 if conflict.rule == "number":  # raters forgive it in a free retelling; users cannot
                     belief = self.weights.belief(without_context(conflict))
                 weighed.append(Weighed(conflict, belief, share, self.weights.floors[scale]))
@@ -104,7 +103,7 @@ class Batch:
     def scores(self) -> Scores:
         """The score of each pair."""
         scores = self.graded.copy()
-        for k in np.flatnonzero(scores > FLOOR).tolist():
+        for k in np.flatnonzero((scores > FLOOR) | (self.overlaps == 1)).tolist():
             a, b = self.texts(k)
             scores[k] = 1.0 if a.is_spelt_like(b) else lowered(scores[k], self.weigh(k))[-1]
         return scores

@@ -53,6 +53,9 @@ REWORDINGS = [
     ("We need apples, pears and plums.", "We need plums, apples and pears."),
     ("Ann sings and Bo dances.", "Bo dances and Ann sings."),
     ("Ann met Bo.", "Bo met Ann."),
+    ("Tea is more popular than coffee.", "Coffee is less popular than tea."),
+    ("Ann is Bob's friend.", "Bob is Ann's friend."),
+    ("What is 3 + 7?", "What is 7 + 3?"),
     ("How can I reset my password?", "How do I reset my password?"),
     ("We hired Ann, Bo, Cy, Di and Ed.", "We hired Di, Bo, Cy, Ann and Ed."),
     ("A cow stands next to a horse.", "A horse stands next to a cow."),
@@ -170,3 +173,56 @@ def test_a_name_without_a_counterpart_is_never_the_same(nlp):
 
 def test_a_passive_scores_exactly_one(nlp):
     assert nlp("The dog bit the man.").similarity(nlp("The man was bitten by the dog.")) == 1
+
+
+@pytest.mark.parametrize(
+    ("a", "b"),
+    [
+        ("Take 500 mg twice a day", "Take 500 mg a day"),
+        ("Take 500 mg twice a day", "Take 500 mg once a day"),
+        ("What is 12 + 4?", "What is 12 - 4?"),
+        ("What is 7 - 3?", "What is 3 - 7?"),
+        ("Alert me if the price is < 5.", "Alert me if the price is > 5."),
+        ("Do not buy the stock.", "Sell the stock."),
+        ("Do not turn left.", "Turn right."),
+        ("Send the money to Mario.", "Send the money to Maria."),
+        ("She lives in Niger.", "She lives in Nigeria."),
+        ("Open config.yaml", "Open config.json"),
+        ("The patient takes prednisone.", "The patient takes prednisolone."),
+        ("Reduce the dose by 5 mg.", "Reduce the dose to 5 mg."),
+        ("Pay by Friday.", "Pay after Friday."),
+        ("Take at least 3 tablets.", "Take at most 3 tablets."),
+        ("Who is the president of France?", "Who was the president of France?"),
+        ("Ann is the manager.", "Ann will be the manager."),
+        ("Install Python 3.1", "Install Python 3.10"),
+        ("I like chocolate milk.", "I like milk chocolate."),
+        ("How many tickets are open?", "Which tickets are open?"),
+    ],
+)
+def test_a_small_change_is_never_the_same(nlp, a, b):
+    assert nlp(a)._.struct_compare(nlp(b)).verdict != "same"
+
+
+@pytest.mark.parametrize(
+    ("a", "b"),
+    [
+        ("Ann is taller than Bob.", "Bob is not as tall as Ann."),
+        ("iPhone vs Android", "Android vs iPhone"),
+        ("Pay every month.", "Pay monthly."),
+        ("Please reset it.", "Reset it."),
+    ],
+)
+def test_a_turn_of_phrase_is_no_conflict(nlp, a, b):
+    assert not kinds_of(nlp, a, b)
+    assert nlp(a).similarity(nlp(b)) > 0.7
+
+
+def test_another_day_does_not_hide_another_preposition(nlp):
+    a, b = "Ann sent the boxes before Monday.", "Ann sent the boxes after Friday."
+    assert kinds_of(nlp, a, b) == {"direction", "entity"}
+
+
+def test_a_difference_stays_inside_its_span(nlp):
+    span = nlp("How do I log out?")[1:4]
+    differences = span._.struct_compare(nlp("I pay.")).differences
+    assert max(item.a.end for item in differences if item.a) <= span.end

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from spacy_structsim import StructSimError, StructSimWarning
+from spacy_structsim import StructSimError, StructSimWarning, load
 from spacy_structsim.methods.aligned.weights import Weights, shipped_weights
 
 PLACES = "harbour library market station museum garden factory school castle theatre".split()  # noqa: SIM905
@@ -118,3 +118,8 @@ def test_a_negated_sentence_is_found_among_look_alikes(nlp):
     comparison = compare(nlp, text, text.replace("Team 17 won", "Team 17 did not win"))
     assert [item.kind for item in comparison.differences] == ["negation"]
     assert comparison.verdict == "different"
+
+
+def test_an_acronym_among_the_users_terms_is_no_plural():
+    nlp = load(aligned={"synonyms": [["AIDS", "HIV"]]})
+    assert nlp("He needs aid.").similarity(nlp("He needs HIV.")) < 0.8

@@ -1,17 +1,18 @@
 """One quantity in the place of another."""
 
+import re
 from fractions import Fraction
 
 from spacy_structsim.drs.structure import Value
+from spacy_structsim.lexicon.wordlists import word_set
 from spacy_structsim.methods.aligned.conflicts.pairing import SORTS, Pairing, View
 from spacy_structsim.methods.aligned.conflicts.surface import shared_place
 from spacy_structsim.methods.aligned.ties import Tie
 
 __all__ = ["number_conflicts"]
 
-_HEDGES = frozenset(
-    {"about", "around", "approximately", "roughly", "nearly", "almost", "over", "than"}
-)
+_HEDGES = word_set("meaning", "hedges")
+_DECIMAL = re.compile(r"\d+\.\d+")
 
 
 def number_conflicts(pairing: Pairing) -> None:
@@ -19,10 +20,24 @@ def number_conflicts(pairing: Pairing) -> None:
     for i, tie in enumerate(pairing.a.ties):
         if tie == Tie.OTHER_VALUE:
             _report_number(pairing, i, pairing.a.partners[i])
+    for i in pairing.a.text.values:
+        if pairing.a.ties[i] == Tie.SAME:
+            _compare_labels(pairing, i, pairing.a.partners[i])
     for view in (pairing.a, pairing.b):
         for i, value in view.text.values.items():
             if view.firm[i] < 0 and view.ties[i] != Tie.OTHER_VALUE and value.kind == "number":
                 _report_article(pairing, view, i)
+
+
+def _compare_labels(pairing: Pairing, i: int, j: int) -> None:
+    """After a noun, as in "Python 3.1" and "Python 3.10", equal decimals name different things."""
+    a, b = pairing.a, pairing.b
+    ours, theirs = (
+        " ".join(view.text.tokens[slice(*view.extent(k))]) for view, k in ((a, i), (b, j))
+    )
+    is_label = i and a.touches(i - 1) and SORTS[a.text.kinds[i - 1]] in ("noun", "name")
+    if is_label and ours != theirs and _DECIMAL.fullmatch(ours) and _DECIMAL.fullmatch(theirs):
+        pairing.report("number", "label", a, a.extent(i), b.extent(j), plain=True, doubt=True)
 
 
 def _report_article(pairing: Pairing, view: View, i: int) -> None:

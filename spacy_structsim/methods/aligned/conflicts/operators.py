@@ -58,7 +58,16 @@ def _compare(pairing: Pairing, kind: str) -> None:
         if _force(x) != _force(y) and not (negation and x.label == y.label):
             forces = _force(x) or "whether", _force(y) or "whether"
             clues = [both(*forces), *(f"with {force}" for force in forces)]
-            pairing.report(_KINDS[kind], f"other {kind}", a, here, there, clues, plain=True)
+            pairing.report(
+                _KINDS[kind],
+                f"other {kind}",
+                a,
+                here,
+                there,
+                clues,
+                plain=True,
+                doubt=pairing.same_words or _counts(a, x) != _counts(b, y),
+            )
         elif kind == "quantifier" and b.firm[y.focus] >= 0 <= a.firm[x.focus] != y.focus:
             rule = "moved only" if x.label == "only" else "moved quantifier"
             pairing.report("quantifier", rule, a, here, there, plain=True)
@@ -73,6 +82,8 @@ def _report_alone(pairing: Pairing, view: View, operator: Operator) -> None:
     if operator.kind == "modal" and _asks_the_way(view) and _asks_the_way(other):
         return
     partner = view.firm[operator.focus]
+    if operator.label == "all" and partner >= 0 and other.text.keys[partner].endswith("ly"):
+        return  # "every month" and "monthly"
     clues = [operator.label or "plain", "focus shared" if partner >= 0 else "focus loose"]
     kinds = {op.kind for op in other.text.operators}
     if operator.kind in kinds:
@@ -88,6 +99,11 @@ def _report_alone(pairing: Pairing, view: View, operator: Operator) -> None:
     there = other.extent(partner) if partner >= 0 else None
     here = _extent(view, operator)
     pairing.report(_KINDS[operator.kind], f"lone {operator.kind}", view, here, there, clues)
+
+
+def _counts(view: View, operator: Operator) -> bool:
+    """Whether the operator is "how many"."""
+    return operator.label == "how" and view.text.token(operator.token + 1) == "many"
 
 
 def _asks_the_way(view: View) -> bool:
@@ -109,12 +125,6 @@ def _compare_tenses(pairing: Pairing) -> None:
         tenses = {tense, theirs}
         if len(tenses) == 2 and ("perfect" not in tenses or "future" in tenses):
             here, there = a.extent(i), b.extent(a.firm[i])
-            pairing.report(
-                "tense",
-                "tense",
-                a,
-                here,
-                there,
-                [both(tense, theirs).replace("perfect", "past")],
-            )
+            clues = [both(tense, theirs).replace("perfect", "past")]
+            pairing.report("tense", "tense", a, here, there, clues, doubt=pairing.same_words)
             return  # the other verbs of a sentence follow its first

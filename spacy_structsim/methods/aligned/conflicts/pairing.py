@@ -35,13 +35,17 @@ _AMOUNTS = "0 1 2 few few some some".split()  # noqa: SIM905
 
 
 class Conflict(NamedTuple):
-    """What `rule` saw at these tokens of each text. `kind` is its name for the user."""
+    """What `rule` saw at these tokens of each text. `kind` is its name for the user.
+
+    With `doubt`, the texts are never called the same, however little the weights believe it.
+    """
 
     kind: str
     rule: str
     a: Extent | None
     b: Extent | None
     clues: tuple[str, ...]
+    doubt: bool = False
 
 
 class View:
@@ -119,6 +123,11 @@ class Pairing:
         self.moved: set[int] = set()  # the first text's words that a rule saw change places
         self.in_order = a.keeps_order()
 
+    @property
+    def same_words(self) -> bool:
+        """Whether each text has all the other's content words, or their synonyms."""
+        return not (self.a.loose or self.b.loose)
+
     def report(
         self,
         kind: str,
@@ -129,13 +138,14 @@ class Pairing:
         clues: Iterable[str] = (),
         *,
         plain: bool = False,
+        doubt: bool = False,
     ) -> None:
         """Propose a conflict between `here`, in `view`, and `there`, in the other text.
 
         A `plain` one is no mere rewording, so it casts no doubt on the others.
         """
         a, b = (here, there) if view is self.a else (there, here)
-        self.conflicts.append(Conflict(kind, rule, a, b, tuple(clues)))
+        self.conflicts.append(Conflict(kind, rule, a, b, tuple(clues), doubt))
         if plain:
             self.plain.append(self.conflicts[-1])
 

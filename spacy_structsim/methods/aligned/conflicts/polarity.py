@@ -8,7 +8,7 @@ from spacy_structsim.methods.aligned.ties import Tie
 __all__ = ["polarity_conflicts"]
 
 _NEGATING_WORDS = word_set("meaning", "negating words")
-_HAVING = frozenset({"have", "make", "get"})
+_HAVING = word_set("meaning", "verbs of having")
 _NEGATIVE_WORDS = word_set("meaning", "negative words") | _NEGATING_WORDS
 
 
@@ -82,6 +82,25 @@ def _is_converse(pairing: Pairing, word: int) -> bool:
         any(arc.family == "than" for arc in view.text.arcs) for view in (a, b)
     ):
         return False
+    return _settle_if_turned(pairing, word, partner)
+
+
+def _is_turned_comparison(pairing: Pairing, view: View, focus: int) -> bool:
+    """ "Bo is not as tall as Ann" is "Ann is taller than Bo"."""
+    partner = view.firm[focus]
+    if partner < 0 or not all(
+        any(arc.family == family and arc.head == word for arc in side.text.arcs)
+        for side, word, family in ((view, focus, "as"), (view.other, partner, "than"))
+    ):
+        return False
+    return _settle_if_turned(
+        pairing, *((focus, partner) if view is pairing.a else (partner, focus))
+    )
+
+
+def _settle_if_turned(pairing: Pairing, word: int, partner: int) -> bool:
+    """Whether two predicates have their parties the other way round. If so, that is no swap."""
+    a, b = pairing.a, pairing.b
     (subjects, others), (their_subjects, their_others) = _parties(a, word), _parties(b, partner)
     subjects, others = ({a.counterpart(i) for i in side} - {-1} for side in (subjects, others))
     if subjects & their_subjects or not (subjects & their_others or others & their_subjects):
@@ -95,6 +114,11 @@ def _is_converse(pairing: Pairing, word: int) -> bool:
 def _parties(view: View, word: int) -> tuple[set[int], set[int]]:
     """Who a predicate is about, and who else takes part."""
     text = view.text
+    if text.keys[word] in ("more", "less") and SORTS[text.kinds[text.heads[word]]] in (
+        "adjective",
+        "adverb",
+    ):
+        word = text.heads[word]  # "more popular"
     predicates = {word}
     subjects: set[int] = set()
     others: set[int] = set()
@@ -139,8 +163,20 @@ def _cancels_opposite(
         if own in opposites and _is_denied(view, negation, word):
             opposites.remove(own)
             pairing.a.settled.add(own)
+            if _leaves_room(view, word):
+                there = view.other.extent(view.partners[word])
+                here = _extent(view, negation)
+                pairing.report(
+                    "negation", "denied opposite", view, here, there, plain=True, doubt=True
+                )
             return True
     return False
+
+
+def _leaves_room(view: View, word: int) -> bool:
+    """Not to buy is not yet to sell, and "do not turn left" allows more than "turn right"."""
+    is_command = any(operator.kind == "command" for operator in view.text.operators)
+    return is_command or view.ties[word] in (Tie.CONVERSE, Tie.USER_ANTONYM)
 
 
 def _is_denied(view: View, negation: Operator, word: int) -> bool:
@@ -204,6 +240,8 @@ def _report_negation(pairing: Pairing, view: View, negation: Operator) -> None:
         "focus loose" if focus in view.loose else "focus shared",
         "all shared" if shared == 1 else "some shared" if related else "none shared",
     ]
+    if _is_turned_comparison(pairing, view, focus):
+        return
     if negation.label == "affix" and _is_said_whole(view, negation):
         return
     if len(_negations(view)) == len(_negations(other)):

@@ -6,6 +6,7 @@ from spacy_structsim.methods.aligned.conflicts.slots import ROLES, VAGUE, Slot, 
 from spacy_structsim.methods.aligned.conflicts.surface import shared_blocks
 from spacy_structsim.methods.aligned.conflicts.swaps import report_swaps
 from spacy_structsim.methods.aligned.text import Kind
+from spacy_structsim.methods.aligned.ties import Tie
 
 __all__ = ["role_conflicts"]
 
@@ -29,16 +30,17 @@ def role_conflicts(pairing: Pairing) -> None:
         return
     # Words that follow another preposition, wherever the parser hung that preposition.
     marks = {
-        i: (mark, theirs[a.firm[i]])
+        i: (mark, theirs[a.partners[i]])
         for i, mark in ours.items()
-        if theirs.get(a.firm[i], mark) != mark
+        if theirs.get(a.partners[i], mark) != mark
+        and (a.firm[i] >= 0 or a.ties[i] in (Tie.CONTRAST, Tie.OTHER_VALUE))
         and (i in lost or i in gained or a.text.kinds[i] == Kind.RESOLVED)
     }
     blocks = shared_blocks(a)
     report_swaps(pairing, blocks, lost, gained)
     for word, (mark, other) in marks.items():
         if word not in a.settled:
-            _report_mark(pairing, word, mark.lstrip("~"), other.lstrip("~"))
+            _report_mark(pairing, word, mark, other)
     for word in sorted(lost.keys() & gained.keys()):
         if word not in a.settled and word not in marks:
             _report_move(pairing, word, blocks.get(word), lost[word], gained[word])
@@ -84,23 +86,16 @@ def _report_mark(pairing: Pairing, word: int, ours: str, theirs: str) -> None:
     """ "*before* breakfast" against "*after* breakfast", or "*to* Rome" against "*from* Rome"."""
     a, b = pairing.a, pairing.b
     extents = []
-    for view, i in ((a, word), (b, a.firm[word])):
+    for view, i in ((a, word), (b, a.partners[word])):
         text = view.text
         linkers = (k for k in range(i) if text.heads[k] == i and text.kinds[k] == Kind.LINKER)
         extents.append(view.extent(i, *linkers))
-    clues = [
-        both(_general(ours), _general(theirs)),
-    ]
-    rule = (
-        "opposite"
-        if ours == theirs
-        else "exclusive"
-        if both(ours, theirs) in _EXCLUSIVE
-        else "other"
-    )
-    pairing.report(
-        "direction", f"{rule} relation", a, extents[0], extents[1], clues, plain=rule != "other"
-    )
+    plain = ours.lstrip("~"), theirs.lstrip("~")
+    is_exclusive = not _EXCLUSIVE.isdisjoint((both(ours, theirs), both(*plain)))
+    rule = "opposite" if plain[0] == plain[1] else "exclusive" if is_exclusive else "other"
+    clues = [both(*map(_general, plain))]
+    here, there = extents
+    pairing.report("direction", f"{rule} relation", a, here, there, clues, plain=rule != "other")
 
 
 def _general(family: str) -> str:

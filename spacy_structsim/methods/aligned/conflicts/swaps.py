@@ -111,8 +111,15 @@ def _swaps(pairing: Pairing, blocks: dict[int, range], lost: Slots, gained: Slot
         _Swap(*pair, level, _frames(a, *pair))
         for pair, level in levels.items()
         if not are_listed(a, *pair)
+        and not (level == _Level.SURFACE and _are_peers(a, pair))
         and not (level == _Level.SURFACE and _is_hop(pair, lost, gained))
     ]
+
+
+def _are_peers(a: View, phrases: tuple[range, range]) -> bool:
+    """ "3 + 7" may be turned round."""
+    tops = {_top(a, phrase) for phrase in phrases}
+    return any(arc.family == "peer" and {arc.head, arc.dependent} == tops for arc in a.text.arcs)
 
 
 def _is_hop(phrases: tuple[range, range], lost: Slots, gained: Slots) -> bool:
@@ -180,6 +187,13 @@ def _may_move(view: View, first: range, second: range) -> bool:
         if head in slots and family == "modifier" and dependent not in (*first, *second):
             slots[head].add(("described as", dependent))
     heads = {head for slot in slots.values() for _, head in slot}
+    ends = {(arc.head, arc.dependent) for arc in view.text.arcs if arc.family in ("same", "kind")}
+    if any(
+        family == "peer" and (x, head) in ends
+        for x, y in ((one, two), (two, one))
+        for family, head in slots[y]
+    ):
+        return True  # "Ann is Bo's friend"
     if len(heads) == 1 and any(family == "near" for slot in slots.values() for family, _ in slot):
         return True  # "A stands beside B"
     return not slots[one].isdisjoint(slots[two]) or not (slots[one] or slots[two])
@@ -211,7 +225,10 @@ def _report(pairing: Pairing, swap: _Swap, lost: Slots, gained: Slots) -> None:
     rule = "exchange" if clean and head in ("same", "like") else "swap"
     kind = _kind_of_swap(families | {slot[0] for slot in slots if slot[0] in ("of", "than")}, sorts)
     there = pairing.b.extent(*(a.firm[i] for i in words))
-    pairing.report(kind, rule, a, a.extent(*words), there, clues)
+    doubt = swap.level == _Level.REVERSED and pairing.same_words  # "milk chocolate"
+    pairing.report(
+        kind, rule, a, a.extent(*words), there, clues, doubt=doubt and sorts == ["noun", "noun"]
+    )
 
 
 def _surface_clues(a: View, swap: _Swap) -> Iterator[str]:

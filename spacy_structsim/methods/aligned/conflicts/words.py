@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from difflib import SequenceMatcher
 
-from spacy_structsim.lexicon.wordlists import word_table
+from spacy_structsim.lexicon.wordlists import word_set, word_table
 from spacy_structsim.lexicon.wordnet import load_wordnet
 from spacy_structsim.methods.aligned.conflicts.pairing import OPPOSED, SORTS, Pairing, View
 from spacy_structsim.methods.aligned.conflicts.surface import shared_place
@@ -14,7 +14,7 @@ from spacy_structsim.methods.aligned.ties import Tie
 __all__ = ["word_conflicts"]
 
 _PRONOUNS = word_table("grammar", "pronouns")
-_QUESTION_WORDS = frozenset({"what", "which", "who", "how", "why", "when", "where"})
+_QUESTION_WORDS = word_set("grammar", "question words")
 _MISSPELT = 0.75  # difflib's ratio for two spellings of one name
 _COMMON = 20  # uses in WordNet's corpus
 _MOST_LOOSE = 12  # with more words changed than this, no single one stands out
@@ -140,7 +140,9 @@ def _report_name(pairing: Pairing, i: int, j: int, place: list[str]) -> None:
         clues.append("common word")  # a headline's capitals make any word a name
     if ours.field == theirs.field:
         clues.append("one field")
-    pairing.report("entity", "other name", a, a.phrase(i), b.phrase(j), clues, plain=True)
+    pairing.report(
+        "entity", "other name", a, a.phrase(i), b.phrase(j), clues, plain=True, doubt=True
+    )
 
 
 def _abbreviates(view: View, word: int) -> bool:

@@ -2,6 +2,7 @@
 
 from bisect import bisect_left
 
+from spacy_structsim.lexicon.wordlists import word_table
 from spacy_structsim.methods.aligned.reading.arcs import read_arcs
 from spacy_structsim.methods.aligned.reading.operators import read_operators
 from spacy_structsim.methods.aligned.reading.source import Source
@@ -12,10 +13,7 @@ from spacy_structsim.parse import Parse
 
 __all__ = ["Source", "read_text"]
 
-_SPELLED_OUT = {
-    "n't": "not", "nt": "not", "ca": "can", "wo": "will", "sha": "shall", "'ll": "will",
-    "'re": "are", "'m": "am", "'ve": "have",
-}  # fmt: skip
+_SPELLED_OUT = word_table("meaning", "contractions")
 
 
 def read_text(source: Source, start: int, end: int, lexicon: Lexicon) -> Text:
@@ -80,6 +78,10 @@ def _tenses(reader: Reader) -> dict[int, str]:
                 tense = "perfect"
         if tense:
             tenses[i] = tense
+    for token in range(reader.start, reader.end):  # "Who *was* the president?" has no other verb
+        node = reader.nodes.get(token)
+        if node and node.concept == "be" and node.tense and token not in reader.index:
+            tenses.setdefault(0, node.tense)
     return tenses
 
 

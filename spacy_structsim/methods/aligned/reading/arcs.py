@@ -38,6 +38,9 @@ def read_arcs(reader: Reader) -> list[Arc]:
     for token, part in reader.parts:
         if index.get(token, part) != part:
             arcs.append(_shared_arc("name", index[token], part, "name"))
+    for name, left, right in reader.sums:
+        if left in index and right in index:
+            arcs.append(_shared_arc(family_of(name), index[left], index[right], name))
     for token, people in subjects.items():
         if people[0] in index:
             index[token] = index[people[0]]
@@ -64,7 +67,7 @@ def _arc(reader: Reader, edge: Edge, head: int, dependent: int) -> Arc:
         family = "kind"
     elif name in ("is", "equality"):
         family = "same"
-    elif symmetric and family in ("actor", "undergoer", "sole", "with", "to", "from", "as"):
+    elif symmetric and family in ("actor", "undergoer", "sole", "with", "to", "from", "as", "of"):
         family = "peer"
     return _shared_arc(family, head, dependent, name)
 

@@ -6,7 +6,7 @@ from unicodedata import combining, normalize
 
 from spacy_structsim.drs.structure import Node
 from spacy_structsim.lexicon.morphology import CACHE_SIZE, lemma_of
-from spacy_structsim.lexicon.wordlists import word_set
+from spacy_structsim.lexicon.wordlists import word_set, word_table
 from spacy_structsim.lexicon.wordnet import load_wordnet
 from spacy_structsim.methods.aligned.reading.source import Source
 from spacy_structsim.methods.aligned.terms import VALUE, Lexicon
@@ -15,9 +15,11 @@ from spacy_structsim.methods.aligned.text import Kind
 __all__ = ["Reader"]
 
 _FILLERS = word_set("meaning", "fillers")
-_SILENT_LINKERS = frozenset({"of", "that", "without", "unless", "if", "whether", "than"})
-_LIMITS = {"over": "more", "above": "more", "under": "less", "below": "less", "up": "less"}
-_BOUNDS = {"least": "more", "most": "less"}  # "at least 5" is "5 or more"
+_SILENT_LINKERS = word_set("meaning", "silent linkers")
+_LIMITS = word_table("meaning", "limits")
+_ARITHMETIC = word_table("meaning", "arithmetic")
+_COMPARISONS = word_table("meaning", "comparisons")
+_SPECIAL = frozenset({*_LIMITS, *_ARITHMETIC, *_COMPARISONS})
 _NOUN_KINDS = {
     "nsubj": Kind.SUBJECT, "ROOT": Kind.SUBJECT, "dobj": Kind.OBJECT, "nsubjpass": Kind.OBJECT,
     "compound": Kind.NOUN_MODIFIER, "nmod": Kind.NOUN_MODIFIER, "amod": Kind.NOUN_MODIFIER,
@@ -37,6 +39,7 @@ class Reader:
         self.index: dict[int, int] = {}  # a referent's word, by its token
         self.spoken: list[Node] = []
         self.parts: list[tuple[int, int]] = []  # a name's token, and another word of that name
+        self.sums: list[tuple[str, int, int]] = []  # an operation, and its numbers' tokens
         self.affixed: list[int] = []
         self.antecedents: dict[int, int] = {}
 
@@ -58,14 +61,13 @@ class Reader:
         }
         for i in range(self.start, self.end):
             node = nodes.get(i)
-            if parse.lower[i] in _LIMITS and (limit := self._limit(i)):
-                self._add(limit, Kind.ADVERB, i, i + 1)
+            if parse.lower[i] in _SPECIAL and i not in covered and (key := self._special(i)):
+                self._add(key, Kind.ADVERB, i, i + 1)
             elif node:
                 self._add_referent(node)
             elif i in covered:
-                if (covered[i].sort == "name" or covered[i].token >= self.end) and parse.lower[
-                    i
-                ] != "-":
+                is_word = covered[i].sort == "name" or covered[i].token >= self.end
+                if is_word and parse.lower[i] != "-":
                     self.parts.append((covered[i].token, len(self.keys)))
                     self._add(parse.lower[i], Kind.NAME, i, i + 1)
             elif parse.deps[i] in ("prep", "mark") and i not in marks_role:
@@ -108,25 +110,45 @@ class Reader:
             self._add(parse.lower[i], Kind.NAME, i, i + 1)
         else:
             key, kind = node.concept, self._kind(node)
-            if key in _BOUNDS and parse.lower[i - 1] == "at":
-                key = _BOUNDS[key]
+            if key == "most" and parse.word_before(i) == "at":
+                key = "less"
             elif node.sort == "state" or parse.tags[i] == "VBN":
                 key = _without_affix(parse.lower[i], node.sort == "state") or key
                 if key != node.concept:
                     self.affixed.append(i)
                 elif key.endswith(("ed", "ing", "en")):
                     key = lemma_of(key, "VBN")
-            self._add(key, kind, i, i + 2 if key.endswith(" " + parse.word_after(i)) else i + 1)
+            has_particle = i + 1 < self.end and key.endswith(" " + parse.word_after(i))
+            self._add(key, kind, i, i + 1 + has_particle)
 
-    def _limit(self, i: int) -> str:
-        """ "Over $50" is "more than $50", and "up to 5" is "at most 5"."""
+    def _special(self, i: int) -> str:
+        """ "Over $50" is "more than $50", "up to 5" is "at most 5", and "7 - 3" has a minus."""
         word = self.parse.lower[i]
-        after = i + 2 if word == "up" and self.parse.word_after(i) == "to" else i + 1
-        starts_value = any(
-            (node := self.nodes.get(j)) and node.sort == "value" and node.start == after
-            for j in range(after, after + 4)
-        )
-        return _LIMITS[word] if starts_value and (word != "up" or after > i + 1) else ""
+        if word in _COMPARISONS:
+            return _COMPARISONS[word]
+        if word in _ARITHMETIC:
+            numbers = [self.nodes.get(j) for j in (i - 1, i + 1)]
+            is_spaced = word != "-" or (i and self.parse.spaces[i - 1] and self.parse.spaces[i])
+            if not (
+                is_spaced and all(x and x.sort == "value" and x.start == x.token for x in numbers)
+            ):
+                return ""
+            self.sums.append((_ARITHMETIC[word], i - 1, i + 1))
+            return _ARITHMETIC[word]
+        if word in ("least", "most"):
+            return (
+                _LIMITS[word]
+                if self.parse.word_before(i) == "at"
+                and (word == "least" or self._starts_value(i + 1))
+                else ""
+            )
+        if word == "up":
+            return "less" if self.parse.word_after(i) == "to" and self._starts_value(i + 2) else ""
+        return _LIMITS[word] if self._starts_value(i + 1) else ""
+
+    def _starts_value(self, token: int) -> bool:
+        nodes = map(self.nodes.get, range(token, token + 4))
+        return any(node and node.sort == "value" and node.start == token for node in nodes)
 
     def _key(self, node: Node) -> str:
         return self.parse.lower[node.token] if node.sort == "name" else node.concept
