@@ -20,6 +20,7 @@ RULES: dict[str, dict[str, float]] = {
     "user antonym": {"": 4.0},
     "number": {"": 4.0, "same figure": -5.0, "other kind": -3.0, "hedged": -1.0, "rounded": -3.0},
     "replacement": {"": 0.0, "tie loose": -1.0},
+    "participle": {"": 0.5},
     "label": {"": 1.0},
     "denied opposite": {"": -1.0},
     "article": {"": 2.0},
@@ -83,7 +84,7 @@ def starting_weights() -> Weights:
     graded["likeness"].update(cosine=4.0, best=1.0, repeated=1.0)
     graded["scale"] = dict.fromkeys(graded["scale"], -0.7)
     graded["power"] = dict.fromkeys(graded["power"], 0.2)
-    verdict = {"same_from": 0.65, "different_below": 0.4, "doubt_from": 0.25, "conflict_from": 0.6}
+    verdict = {"same_from": 0.63, "different_below": 0.4, "doubt_from": 0.25, "conflict_from": 0.6}
     depths = dict.fromkeys(SCALES, 0.7) | {"tense": 0.3, "role_swap": 0.85}
     rules = {
         rule: dict.fromkeys(sorted(CONTEXT_CLUES), DOUBT)

@@ -43,7 +43,7 @@ def add_referents(draft: Draft) -> None:
     ]
     concepts = draft.concepts = parse.lemmas[:]
     for i, (word, tag, dep) in enumerate(zip(parse.lower, parse.tags, parse.deps, strict=True)):
-        if tag in ("PDT", "DT") and word in _MULTIPLES:
+        if word in _MULTIPLES and (tag in ("PDT", "DT") or dep == "predet"):
             sorts[i] = "state"
         elif dep in _FUNCTIONAL or word in _OPERATORS:
             continue

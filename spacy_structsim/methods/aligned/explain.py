@@ -16,10 +16,9 @@ from spacy_structsim.methods.aligned.weights import FLOOR
 __all__ = ["Account", "Item", "account_for", "coverage_of"]
 
 _BELIEVED = 0.4  # a conflict believed less than this is put down to wording
-_MOST_LEFT = 3  # words without a counterpart, in two texts that are the same
+_MOST_LEFT = 4  # words without a counterpart, in two texts that are the same
 _RELATED = FLOOR / 3  # below the floor a conflict costs nothing, but from here up it is still named
 _RARE = 5  # uses in WordNet's corpus
-_TWINS = 0.6  # the cosine from which two rare words probably share their pieces
 _ROUNDING = 1e-7
 _OF_WORDS = frozenset(
     {
@@ -160,7 +159,11 @@ def _verdict(batch: Batch, a: View, b: View, graded: float, conflicts: list[Weig
         return "different"
     if graded < limits["same_from"] or _any_real(conflicts) >= limits["doubt_from"]:
         return "unsure"
-    if any(item.conflict.doubt for item in conflicts) or _has_lookalike(a) or _has_lookalike(b):
+    if (
+        any(item.conflict.doubt for item in conflicts)
+        or _has_lookalike(a, b)
+        or _has_lookalike(b, a)
+    ):
         return "unsure"
     if not (a.keeps_order() and b.keeps_order()) and (
         doubts - {"fragment"} or (doubts and conflicts)
@@ -169,7 +172,7 @@ def _verdict(batch: Batch, a: View, b: View, graded: float, conflicts: list[Weig
     return "unsure" if _only_adds(a, b) or _only_adds(b, a) or _leaves_much(a, b) else "same"
 
 
-def _has_lookalike(view: View) -> bool:
+def _has_lookalike(view: View, other: View) -> bool:
     """ "Maria" for "Mario", or one rare word for another: only spelling makes them alike."""
     text = view.text
     for i, j in enumerate(view.firm):
@@ -178,7 +181,9 @@ def _has_lookalike(view: View) -> bool:
         term = text.terms[i]
         if text.kinds[i] == Kind.NAME or not term.key.replace(" ", "").isalpha():
             return True
-        if view.ties[i] != Tie.SPELLING and term.frequency < _RARE and view.cosines[i] > _TWINS:
+        theirs = other.text.keys[j]
+        is_twin = term.key[:3] == theirs[:3] and term.key not in theirs and theirs not in term.key
+        if is_twin and view.ties[i] != Tie.SPELLING and term.frequency < _RARE:
             return True
     return False
 

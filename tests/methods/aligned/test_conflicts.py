@@ -184,6 +184,10 @@ def test_a_passive_scores_exactly_one(nlp):
         ("What is 7 - 3?", "What is 3 - 7?"),
         ("Alert me if the price is < 5.", "Alert me if the price is > 5."),
         ("Do not buy the stock.", "Sell the stock."),
+        ("Apply the cream twice a week.", "Apply the cream once a week."),
+        ("Book this room.", "Book another room."),
+        ("Ann is interested.", "Ann is interesting."),
+        ("Find books by Orwell.", "Find books about Orwell."),
         ("Do not turn left.", "Turn right."),
         ("Send the money to Mario.", "Send the money to Maria."),
         ("She lives in Niger.", "She lives in Nigeria."),
@@ -207,6 +211,7 @@ def test_a_small_change_is_never_the_same(nlp, a, b):
     ("a", "b"),
     [
         ("Ann is taller than Bob.", "Bob is not as tall as Ann."),
+        ("Ann has more money than Bob.", "Bob has less money than Ann."),
         ("iPhone vs Android", "Android vs iPhone"),
         ("Pay every month.", "Pay monthly."),
         ("Please reset it.", "Reset it."),

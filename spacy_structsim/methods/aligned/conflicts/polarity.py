@@ -114,11 +114,10 @@ def _settle_if_turned(pairing: Pairing, word: int, partner: int) -> bool:
 def _parties(view: View, word: int) -> tuple[set[int], set[int]]:
     """Who a predicate is about, and who else takes part."""
     text = view.text
-    if text.keys[word] in ("more", "less") and SORTS[text.kinds[text.heads[word]]] in (
-        "adjective",
-        "adverb",
-    ):
-        word = text.heads[word]  # "more popular"
+    if text.keys[word] in ("more", "less", "few"):
+        word = text.heads[word]  # "is more *popular*"
+        if SORTS[text.kinds[word]] == "noun":
+            return _holders(view, word)
     predicates = {word}
     subjects: set[int] = set()
     others: set[int] = set()
@@ -133,6 +132,15 @@ def _parties(view: View, word: int) -> tuple[set[int], set[int]]:
             subjects.add(arc.head)
     verbs = {i for i in predicates if text.kinds[i] in (Kind.VERB, Kind.MAIN_VERB)}
     return subjects - verbs, others
+
+
+def _holders(view: View, noun: int) -> tuple[set[int], set[int]]:
+    """The two sides of "*Ann* has more money than *Bo*"."""
+    arcs, heads = view.text.arcs, (noun, view.text.heads[noun])
+    return (
+        {arc.dependent for arc in arcs if arc.head in heads and arc.family == "actor"},
+        {arc.dependent for arc in arcs if arc.head in heads and arc.family == "than"},
+    )
 
 
 def _objects(view: View, word: int) -> set[int]:

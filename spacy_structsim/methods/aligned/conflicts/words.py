@@ -26,6 +26,8 @@ def word_conflicts(pairing: Pairing) -> None:
     for i, tie in enumerate(a.ties):
         if tie == Tie.SAME and a.text.kinds[i] == Kind.RESOLVED:
             _compare_pronouns(pairing, i, a.partners[i])
+        elif tie == Tie.SAME and a.text.kinds[i] == Kind.ADJECTIVE:
+            _compare_participles(pairing, i, a.partners[i])
     ours, theirs = _replaceable(a), _replaceable(b)
     if not ours or not theirs:
         return
@@ -61,6 +63,14 @@ def _compare_pronouns(pairing: Pairing, i: int, j: int) -> None:
     classes = {_PRONOUNS.get(view.text.tokens[view.extent(k)[0]]) for view, k in ((a, i), (b, j))}
     if len(classes) == 2 and None not in classes:
         pairing.report("entity", "other pronoun", a, a.extent(i), b.extent(j), plain=True)
+
+
+def _compare_participles(pairing: Pairing, i: int, j: int) -> None:
+    """ "Bored" and "boring" are both read as "bore"."""
+    a, b = pairing.a, pairing.b
+    endings = {view.text.tokens[view.extent(k)[0]][-2:] for view, k in ((a, i), (b, j))}
+    if endings == {"ed", "ng"} and b.text.kinds[j] == Kind.ADJECTIVE:
+        pairing.report("substitution", "participle", a, a.extent(i), b.extent(j), doubt=True)
 
 
 def _replaceable(view: View) -> list[int]:

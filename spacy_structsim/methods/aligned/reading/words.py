@@ -18,8 +18,8 @@ _FILLERS = word_set("meaning", "fillers")
 _SILENT_LINKERS = word_set("meaning", "silent linkers")
 _LIMITS = word_table("meaning", "limits")
 _ARITHMETIC = word_table("meaning", "arithmetic")
-_COMPARISONS = word_table("meaning", "comparisons")
-_SPECIAL = frozenset({*_LIMITS, *_ARITHMETIC, *_COMPARISONS})
+_ALWAYS_READ = word_table("meaning", "always read")
+_SPECIAL = frozenset({*_LIMITS, *_ARITHMETIC, *_ALWAYS_READ})
 _NOUN_KINDS = {
     "nsubj": Kind.SUBJECT, "ROOT": Kind.SUBJECT, "dobj": Kind.OBJECT, "nsubjpass": Kind.OBJECT,
     "compound": Kind.NOUN_MODIFIER, "nmod": Kind.NOUN_MODIFIER, "amod": Kind.NOUN_MODIFIER,
@@ -124,8 +124,8 @@ class Reader:
     def _special(self, i: int) -> str:
         """ "Over $50" is "more than $50", "up to 5" is "at most 5", and "7 - 3" has a minus."""
         word = self.parse.lower[i]
-        if word in _COMPARISONS:
-            return _COMPARISONS[word]
+        if word in _ALWAYS_READ:
+            return "" if i in self.nodes and word.isalpha() else _ALWAYS_READ[word]
         if word in _ARITHMETIC:
             numbers = [self.nodes.get(j) for j in (i - 1, i + 1)]
             is_spaced = word != "-" or (i and self.parse.spaces[i - 1] and self.parse.spaces[i])
