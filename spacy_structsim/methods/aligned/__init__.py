@@ -7,7 +7,7 @@ graded.py      how much of each text the other says, from measures.py
 conflicts/     swaps, negations, changed numbers and the like
 scoring.py     the two parts together
 documents.py   long texts, sentence by sentence
-explain.py     the score as matches and differences, and the verdict
+explain.py     the score as matches and differences, with verdict.py
 weights.py     the fitted numbers, and fitting.py, which makes them
 """
 

@@ -1,6 +1,7 @@
 """Negations and opposites. Two of them cancel: "not unpaid", or "not small" beside "big"."""
 
 from spacy_structsim.lexicon.wordlists import word_set
+from spacy_structsim.methods.aligned.conflicts.converses import is_converse, is_turned_comparison
 from spacy_structsim.methods.aligned.conflicts.pairing import AKIN, OPPOSED, SORTS, Pairing, View
 from spacy_structsim.methods.aligned.text import Kind, Operator
 from spacy_structsim.methods.aligned.ties import Tie
@@ -18,7 +19,7 @@ def polarity_conflicts(pairing: Pairing) -> None:
     opposites = [
         i
         for i, tie in enumerate(a.ties)
-        if tie in OPPOSED and not _are_linkers(a, i) and not _is_converse(pairing, i)
+        if tie in OPPOSED and not _are_linkers(a, i) and not is_converse(pairing, i)
     ]
     ours, theirs = _negations(a), _negations(b)
     if ours or theirs:
@@ -72,79 +73,6 @@ def _are_linkers(view: View, word: int) -> bool:
     """ "Before" and "after" are compared as relations, which may be said from either end."""
     kinds = view.text.kinds[word], view.other.text.kinds[view.partners[word]]
     return kinds == (Kind.LINKER, Kind.LINKER) and view.text.keys[word] not in ("on", "off")
-
-
-def _is_converse(pairing: Pairing, word: int) -> bool:
-    """ "A sold it to B", "B bought it from A"; "A is bigger than B", "B is smaller than A"."""
-    a, b = pairing.a, pairing.b
-    partner = a.partners[word]
-    if a.ties[word] != Tie.CONVERSE and not all(
-        any(arc.family == "than" for arc in view.text.arcs) for view in (a, b)
-    ):
-        return False
-    return _settle_if_turned(pairing, word, partner)
-
-
-def _is_turned_comparison(pairing: Pairing, view: View, focus: int) -> bool:
-    """ "Bo is not as tall as Ann" is "Ann is taller than Bo"."""
-    partner = view.firm[focus]
-    if partner < 0 or not all(
-        any(arc.family == family and arc.head == word for arc in side.text.arcs)
-        for side, word, family in ((view, focus, "as"), (view.other, partner, "than"))
-    ):
-        return False
-    return _settle_if_turned(
-        pairing, *((focus, partner) if view is pairing.a else (partner, focus))
-    )
-
-
-def _settle_if_turned(pairing: Pairing, word: int, partner: int) -> bool:
-    """Whether two predicates have their parties the other way round. If so, that is no swap."""
-    a, b = pairing.a, pairing.b
-    (subjects, others), (their_subjects, their_others) = _parties(a, word), _parties(b, partner)
-    subjects, others = ({a.counterpart(i) for i in side} - {-1} for side in (subjects, others))
-    if subjects & their_subjects or not (subjects & their_others or others & their_subjects):
-        return False
-    exchanged = subjects | their_subjects | ((others & their_others) - _objects(b, partner))
-    a.settled.update([word, *(b.partners[j] for j in exchanged)])
-    b.settled.update([partner, *exchanged])
-    return True
-
-
-def _parties(view: View, word: int) -> tuple[set[int], set[int]]:
-    """Who a predicate is about, and who else takes part."""
-    text = view.text
-    if text.keys[word] in ("more", "less", "few"):
-        word = text.heads[word]  # "is more *popular*"
-        if SORTS[text.kinds[word]] == "noun":
-            return _holders(view, word)
-    predicates = {word}
-    subjects: set[int] = set()
-    others: set[int] = set()
-    for arc in text.arcs:
-        if arc.dependent == word and arc.family in ("modifier", "same", "kind"):
-            subjects.add(arc.head)
-            predicates.add(arc.head)  # "runs faster than", "a bigger house than"
-    for arc in text.arcs:
-        if arc.head in predicates and arc.family not in ("modifier", "name"):
-            (subjects if arc.family in ("actor", "sole") else others).add(arc.dependent)
-        elif arc.dependent in predicates and arc.family in ("same", "kind"):
-            subjects.add(arc.head)
-    verbs = {i for i in predicates if text.kinds[i] in (Kind.VERB, Kind.MAIN_VERB)}
-    return subjects - verbs, others
-
-
-def _holders(view: View, noun: int) -> tuple[set[int], set[int]]:
-    """The two sides of "*Ann* has more money than *Bo*"."""
-    arcs, heads = view.text.arcs, (noun, view.text.heads[noun])
-    return (
-        {arc.dependent for arc in arcs if arc.head in heads and arc.family == "actor"},
-        {arc.dependent for arc in arcs if arc.head in heads and arc.family == "than"},
-    )
-
-
-def _objects(view: View, word: int) -> set[int]:
-    return {a.dependent for a in view.text.arcs if a.head == word and a.family == "undergoer"}
 
 
 def _negations(view: View) -> list[Operator]:
@@ -248,7 +176,7 @@ def _report_negation(pairing: Pairing, view: View, negation: Operator) -> None:
         "focus loose" if focus in view.loose else "focus shared",
         "all shared" if shared == 1 else "some shared" if related else "none shared",
     ]
-    if _is_turned_comparison(pairing, view, focus):
+    if is_turned_comparison(pairing, view, focus):
         return
     if negation.label == "affix" and _is_said_whole(view, negation):
         return
