@@ -172,14 +172,14 @@ def _report_negation(pairing: Pairing, view: View, negation: Operator) -> None:
     related = shared or _touches_shared(view, focus)
     if not related and partner < 0 and not other.loose:
         return  # a remark that the other text leaves out
-    clues = [
-        "focus loose" if focus in view.loose else "focus shared",
-        "all shared" if shared == 1 else "some shared" if related else "none shared",
-    ]
     if is_turned_comparison(pairing, view, focus):
         return
     if negation.label == "affix" and _is_said_whole(view, negation):
         return
+    clues = [
+        "focus loose" if focus in view.loose else "focus shared",
+        "all shared" if shared == 1 else "some shared" if related else "none shared",
+    ]
     if len(_negations(view)) == len(_negations(other)):
         clues.append("as many")
     if negation.label:

@@ -132,17 +132,19 @@ def _report_move(
     if head in a.settled and their_head in a.settled:
         return  # the heads changed places, and that has been reported
     groups = [f if f in ROLES or f in VAGUE else "linked" for f in (family, their_family)]
+    sorts = [SORTS[a.text.kinds[h]] for h in (head, their_head)]
     sides = [(word < h) != (a.firm[word] < a.partners[h]) for h in (head, their_head)]
     clues += [
         both(*groups),
         "crossed" if any(sides) else "uncrossed",
-        both(*(SORTS[a.text.kinds[h]] for h in (head, their_head))),
+        both(*sorts),
         f"block {amount(len(block))}",
     ]
     if word in pairing.moved:
         clues.append("in a swap")
     a.settled.update(block)
     pairing.moved.update(block)
-    counts = clues[0] == "value" and family == their_family == "modifier" and "noun/noun" in clues
-    rule = "moved count" if counts and word + 4 > head > word else "move"
+    is_count = a.text.kinds[word] == Kind.VALUE and word < head < word + 4
+    of_nouns = family == their_family == "modifier" and sorts == ["noun", "noun"]
+    rule = "moved count" if is_count and of_nouns else "move"
     pairing.report("role_swap" if family in ROLES else "attachment", rule, a, here, there, clues)

@@ -104,15 +104,15 @@ def _swaps(pairing: Pairing, blocks: dict[int, range], lost: Slots, gained: Slot
         for first, second in combinations(phrases[:_MOST_MOVED], 2):
             if (first, second) not in levels and (frames := _frames(a, first, second)) > 2:
                 if any(i in lost or i in gained for i in (*first, *second)):
-                    levels[first, second] = _Level.SURFACE
+                    pair = first, second
+                    if not (_are_peers(a, pair) or _is_hop(pair, lost, gained)):
+                        levels[pair] = _Level.SURFACE
                 elif frames == 4 and not _may_move(a, first, second):
                     levels[first, second] = _Level.SURFACE_ALONE
     return [
         _Swap(*pair, level, _frames(a, *pair))
         for pair, level in levels.items()
         if not are_listed(a, *pair)
-        and not (level == _Level.SURFACE and _are_peers(a, pair))
-        and not (level == _Level.SURFACE and _is_hop(pair, lost, gained))
     ]
 
 

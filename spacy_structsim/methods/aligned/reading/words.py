@@ -122,29 +122,33 @@ class Reader:
             self._add(key, kind, i, i + 1 + has_particle)
 
     def _special(self, i: int) -> str:
-        """ "Over $50" is "more than $50", "up to 5" is "at most 5", and "7 - 3" has a minus."""
+        """The key of a sign or a small word that counts here, or ""."""
         word = self.parse.lower[i]
         if word in _ALWAYS_READ:
             return "" if i in self.nodes and word.isalpha() else _ALWAYS_READ[word]
-        if word in _ARITHMETIC:
-            numbers = [self.nodes.get(j) for j in (i - 1, i + 1)]
-            is_spaced = word != "-" or (i and self.parse.spaces[i - 1] and self.parse.spaces[i])
-            if not (
-                is_spaced and all(x and x.sort == "value" and x.start == x.token for x in numbers)
-            ):
-                return ""
-            self.sums.append((_ARITHMETIC[word], i - 1, i + 1))
-            return _ARITHMETIC[word]
-        if word in ("least", "most"):
-            return (
-                _LIMITS[word]
-                if self.parse.word_before(i) == "at"
-                and (word == "least" or self._starts_value(i + 1))
-                else ""
-            )
+        if word in _LIMITS:
+            return _LIMITS[word] if self._is_limit(i) else ""
+        if not self._is_operation(i):
+            return ""
+        self.sums.append((_ARITHMETIC[word], i - 1, i + 1))
+        return _ARITHMETIC[word]
+
+    def _is_limit(self, i: int) -> bool:
+        """ "*Over* $50" is "more than $50", and "*up* to 5" is "at *most* 5"."""
+        parse, word = self.parse, self.parse.lower[i]
         if word == "up":
-            return "less" if self.parse.word_after(i) == "to" and self._starts_value(i + 2) else ""
-        return _LIMITS[word] if self._starts_value(i + 1) else ""
+            return parse.word_after(i) == "to" and self._starts_value(i + 2)
+        if word in ("least", "most") and parse.word_before(i) != "at":
+            return False
+        return word == "least" or self._starts_value(i + 1)
+
+    def _is_operation(self, i: int) -> bool:
+        """ "7 - 3" has a minus, where "7-3" is a range or a result."""
+        parse = self.parse
+        if parse.lower[i] == "-" and not (i and parse.spaces[i - 1] and parse.spaces[i]):
+            return False
+        numbers = map(self.nodes.get, (i - 1, i + 1))
+        return all(x and x.sort == "value" and x.start == x.token for x in numbers)
 
     def _starts_value(self, token: int) -> bool:
         nodes = map(self.nodes.get, range(token, token + 4))
