@@ -16,7 +16,7 @@ from spacy.tokens import DocBin
 
 import spacy_structsim
 from spacy_structsim.tasks.corpus import neighbours
-from tests.promises import samples
+from tests.promises import pinned, samples
 from tests.promises.interface import broken, describe
 from tests.promises.sample_texts import PARSES, build
 
@@ -93,5 +93,6 @@ if __name__ == "__main__":
         case ["scores"]:
             record_scores(samples.releases())
             write_json(HERE / "v1_scores.json", samples.v1_scores())
+            pinned.write_lines("results.jsonl", pinned.results())
         case _:
             sys.exit(__doc__)

@@ -1,0 +1,54 @@
+"""Every method says of the pinned pairs what it said. Change a pin only to correct a result."""
+
+import json
+
+import pytest
+
+from spacy_structsim.methods.aligned.conflicts import CONTEXT_CLUES
+from spacy_structsim.methods.aligned.weights import Weights, shipped_weights
+from tests.promises import pinned
+
+
+def flat(value):
+    return [x for item in value for x in flat(item)] if isinstance(value, list) else [value]
+
+
+@pytest.fixture(scope="module")
+def observed():
+    """The results, and each rule and clue that the weights were asked about on the way."""
+    asked, belief = set(), Weights.belief
+
+    def noting(weights, conflict):
+        asked.update((conflict.rule, clue) for clue in ("", *conflict.clues))
+        return belief(weights, conflict)
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(Weights, "belief", noting)
+        return pinned.results(), asked
+
+
+@pytest.mark.parametrize("method", pinned.METHODS)
+def test_scores_verdicts_and_differences_are_as_pinned(observed, method):
+    changed = [
+        (was["pair"], was[method], now[method])
+        for was, now in zip(pinned.read_lines("results.jsonl"), observed[0], strict=True)
+        if flat(now[method]) != pytest.approx(flat(was[method]), abs=2e-4)
+    ]
+    assert changed == []
+
+
+def test_the_pins_reach_every_rule(observed):
+    assert {rule for rule, _ in observed[1]} == set(shipped_weights("v1").rules)
+
+
+def test_every_clue_is_one_that_the_weights_know(observed):
+    """A misspelt clue would weigh nothing. Those that the fit found too rare or weak are listed."""
+    unweighted = json.loads((pinned.FOLDER / "unweighted.json").read_bytes())
+    rules = shipped_weights("v1").rules
+    assert {clue for odds in rules.values() for clue in odds} >= CONTEXT_CLUES
+    unknown = {
+        (rule, clue)
+        for rule, clue in observed[1]
+        if clue not in {*rules.get(rule, ()), *unweighted.get(rule, ()), *CONTEXT_CLUES}
+    }
+    assert unknown == set()
