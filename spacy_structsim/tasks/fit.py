@@ -15,9 +15,9 @@ from spacy_structsim.errors import InputError, SettingsError, StructSimWarning
 from spacy_structsim.methods.aligned.fitting import Examples, fit_weights
 from spacy_structsim.methods.aligned.method import LONG
 from spacy_structsim.methods.aligned.scoring import paired_batches
-from spacy_structsim.methods.aligned.text import Text
 from spacy_structsim.methods.aligned.weights import Weights
 from spacy_structsim.methods.base import Scores
+from spacy_structsim.methods.reading.text import Text
 from spacy_structsim.pipeline.passage import DocPassage
 from spacy_structsim.tasks.arguments import as_list
 from spacy_structsim.tasks.labels import agreement, is_binary, unit_labels

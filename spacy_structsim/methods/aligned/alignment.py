@@ -11,10 +11,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from spacy_structsim.methods.aligned.terms import WordTable
-from spacy_structsim.methods.aligned.text import Text
+from spacy_structsim.methods.reading.terms import WordTable
+from spacy_structsim.methods.reading.text import Text
 
-__all__ = ["Array", "Evidence", "Side", "Stack", "align", "vectors_of"]
+__all__ = ["Alignment", "Array", "Side", "Stack", "align", "vectors_of"]
 
 Array = NDArray[Any]
 
@@ -71,14 +71,14 @@ class Side(NamedTuple):
     ids: Array
 
 
-class Evidence(NamedTuple):
+class Alignment(NamedTuple):
     """All that the graded score needs, for a batch of pairs."""
 
     a: Side
     b: Side
 
 
-def align(table: WordTable, a: Stack, b: Stack, rows: Array, columns: Array) -> Evidence:
+def align(table: WordTable, a: Stack, b: Stack, rows: Array, columns: Array) -> Alignment:
     """Align text `rows[k]` of `a` with text `columns[k]` of `b`, for each k."""
     n, m = max(1, a.lengths[rows].max()), max(1, b.lengths[columns].max())
     ids_a, ids_b = a.ids[rows, :n], b.ids[columns, :m]
@@ -93,7 +93,7 @@ def align(table: WordTable, a: Stack, b: Stack, rows: Array, columns: Array) -> 
         (partners_a, cells_a, 2, a.kinds[rows, :n], ids_a),
         (partners_b, cells_b, 1, b.kinds[columns, :m], ids_b),
     )
-    return Evidence._make(
+    return Alignment._make(
         Side(partners, table.cosines[cells], table.ties[cells], similar.max(axis), kinds, ids)
         for partners, cells, axis, kinds, ids in sides
     )

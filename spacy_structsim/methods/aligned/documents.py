@@ -11,8 +11,8 @@ import numpy as np
 from spacy_structsim.methods.aligned.alignment import vectors_of
 from spacy_structsim.methods.aligned.explain import Account, Item, account_for
 from spacy_structsim.methods.aligned.scoring import paired_batches
-from spacy_structsim.methods.aligned.text import Text
 from spacy_structsim.methods.aligned.weights import FLOOR, Weights
+from spacy_structsim.methods.reading.text import Text
 
 __all__ = ["Sentences"]
 

@@ -8,9 +8,9 @@ from spacy_structsim.methods.aligned.conflicts import View
 from spacy_structsim.methods.aligned.conflicts.pairing import Extent
 from spacy_structsim.methods.aligned.graded import Arithmetic, Words, word_credits
 from spacy_structsim.methods.aligned.scoring import Batch, Weighed, lowered
-from spacy_structsim.methods.aligned.ties import Tie
 from spacy_structsim.methods.aligned.verdict import verdict_on
 from spacy_structsim.methods.aligned.weights import FLOOR
+from spacy_structsim.methods.reading.ties import Tie
 
 __all__ = ["Account", "Item", "account_for", "coverage_of"]
 
@@ -69,7 +69,7 @@ def account_for(batch: Batch, k: int) -> Account:
         differences.append(Item(kind, conflict.a, conflict.b, cost))
     contested = [item.a for item, found in zip(differences, conflicts, strict=True)
                  if found.conflict.rule in _OF_WORDS and item.kind != "wording"]  # fmt: skip
-    for i, j in enumerate(a.firm):
+    for i, j in enumerate(a.matched):
         if j >= 0 and (costs_a[i] or costs_b[j]):
             differences.append(Item("wording", a.extent(i), b.extent(j), costs_a[i] + costs_b[j]))
             costs_a[i] = costs_b[j] = 0.0
@@ -128,18 +128,18 @@ def _runs(view: View, costs: list[float]) -> Iterator[tuple[Extent, float]]:
 def _matches(a: View, b: View, contested: list[Extent | None]) -> Iterator[Item]:
     """Runs of words that are the same in both texts, and single words that are alike."""
     first = 0
-    for i, j in enumerate(a.firm):
+    for i, j in enumerate(a.matched):
         same = a.ties[i] == Tie.SAME
         start = a.text.extents[i][0]
         if j < 0 or any(where and where[0] <= start < where[1] for where in contested):
             first = i + 1
         elif not (
             same
-            and i + 1 < len(a.firm)
+            and i + 1 < len(a.matched)
             and a.ties[i + 1] == Tie.SAME
-            and a.firm[i + 1] == j + 1
+            and a.matched[i + 1] == j + 1
             and a.text.between(i, i + 1) == b.text.between(j, j + 1)
         ):
             similarity = 1.0 if same else max(a.cosines[i], min(a.best[i], b.best[j], 0.98))
-            yield Item("", a.extent(first, i), b.extent(a.firm[first], j), similarity)
+            yield Item("", a.extent(first, i), b.extent(a.matched[first], j), similarity)
             first = i + 1

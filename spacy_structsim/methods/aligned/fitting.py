@@ -22,9 +22,9 @@ from spacy_structsim.lexicon.wordnet import load_wordnet
 from spacy_structsim.methods.aligned.conflicts import CONTEXT_CLUES
 from spacy_structsim.methods.aligned.graded import Arithmetic, Words, ratings, steadied
 from spacy_structsim.methods.aligned.scoring import DISBELIEF, paired_batches, reach_of
-from spacy_structsim.methods.aligned.text import Kind, Text
-from spacy_structsim.methods.aligned.ties import Tie
 from spacy_structsim.methods.aligned.weights import FLOOR, SCALES, Weights, scale_of
+from spacy_structsim.methods.reading.text import Kind, Text
+from spacy_structsim.methods.reading.ties import Tie
 
 __all__ = ["Examples", "fit_weights"]
 

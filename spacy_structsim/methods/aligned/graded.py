@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from spacy_structsim.methods.aligned.ties import Tie
+from spacy_structsim.methods.reading.ties import Tie
 
 __all__ = ["TRAITS", "Arithmetic", "Words", "ratings", "steadied", "word_credits"]
 

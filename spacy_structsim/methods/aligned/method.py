@@ -13,13 +13,13 @@ from spacy_structsim.errors import StructSimWarning
 from spacy_structsim.lexicon.vectors import Vectors
 from spacy_structsim.methods.aligned.documents import Sentences
 from spacy_structsim.methods.aligned.explain import Account, account_for
-from spacy_structsim.methods.aligned.knowledge import Knowledge
-from spacy_structsim.methods.aligned.reading import Source, read_text
 from spacy_structsim.methods.aligned.scoring import matrix_scores, paired_batches
-from spacy_structsim.methods.aligned.terms import Lexicon
-from spacy_structsim.methods.aligned.text import Text
 from spacy_structsim.methods.aligned.weights import Weights, shipped_weights
 from spacy_structsim.methods.base import Difference, Findings, Match, Passage, Scores
+from spacy_structsim.methods.reading import IndexedDoc, read_text
+from spacy_structsim.methods.reading.knowledge import Knowledge
+from spacy_structsim.methods.reading.terms import Lexicon
+from spacy_structsim.methods.reading.text import Text
 
 __all__ = ["Aligned", "Prepared"]
 
@@ -30,7 +30,7 @@ _PIECE = 100  # tokens; a sentence longer than LONG is cut into pieces of this l
 class Prepared:
     """A passage as one text if it is short, and as its sentences for comparing with a long one."""
 
-    def __init__(self, source: Source, start: int, end: int, lexicon: Lexicon) -> None:
+    def __init__(self, source: IndexedDoc, start: int, end: int, lexicon: Lexicon) -> None:
         self.whole = read_text(source, start, end, lexicon) if end - start <= LONG else None
         if self.whole and len(self.whole.breaks) == 1:
             self.sentences = [self.whole]
@@ -67,7 +67,7 @@ class Aligned:
         )
         self.vectors = vectors
         self.lexicon = Lexicon(vectors, Knowledge(synonyms, antonyms, term_weights))
-        self._source: Source | None = (
+        self._source: IndexedDoc | None = (
             None  # of the last long Doc, whose Spans tend to come together
         )
         self._warned = self.weights.vectors == vectors.name
@@ -91,7 +91,7 @@ class Aligned:
         """`prepare`, without the warning about other vectors: for fitting weights to them."""
         source, span = self._source, passage.span
         if source is None or source.structure is not passage.structure:
-            source = Source(passage.parse, passage.structure)
+            source = IndexedDoc(passage.parse, passage.structure)
             if len(source.parse) > LONG:
                 self._source = source
         return Prepared(source, span.start, span.end, self.lexicon)

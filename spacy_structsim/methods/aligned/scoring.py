@@ -11,19 +11,19 @@ from typing import NamedTuple
 
 import numpy as np
 
-from spacy_structsim.methods.aligned.alignment import Array, Evidence, Side, Stack, align
+from spacy_structsim.methods.aligned.alignment import Alignment, Array, Side, Stack, align
 from spacy_structsim.methods.aligned.conflicts import (
-    Conflict,
+    Proposal,
     View,
     find_conflicts,
     without_context,
 )
 from spacy_structsim.methods.aligned.graded import Arithmetic, ratings, steadied
 from spacy_structsim.methods.aligned.measures import overlaps_of, words_of
-from spacy_structsim.methods.aligned.terms import GRID, WordTable
-from spacy_structsim.methods.aligned.text import Text
 from spacy_structsim.methods.aligned.weights import FLOOR, Weights, scale_of
 from spacy_structsim.methods.base import Scores
+from spacy_structsim.methods.reading.terms import GRID, WordTable
+from spacy_structsim.methods.reading.text import Text
 
 __all__ = [
     "DISBELIEF",
@@ -45,7 +45,7 @@ _CELLS = 400_000  # word pairs aligned at once
 class Weighed(NamedTuple):
     """A conflict, the belief in it, and the share that it takes of the score above `floor`."""
 
-    conflict: Conflict
+    conflict: Proposal
     belief: float
     share: float
     floor: float
@@ -60,8 +60,8 @@ class Batch:
     ) -> None:  # fmt: skip
         self.weights, self.cosines = weights, cosines.astype(np.float64) / GRID**2
         self._a, self._b, self._rows, self._columns = a.texts, b.texts, rows, columns
-        self.evidence: Evidence = align(table, a, b, rows, columns)
-        ours, theirs = self.evidence
+        self.alignment: Alignment = align(table, a, b, rows, columns)
+        ours, theirs = self.alignment
         self.words = (
             words_of(ours, a, rows, b.terms.sizes[theirs.ids], weights.words),
             words_of(theirs, b, columns, a.terms.sizes[ours.ids], weights.words),
@@ -77,9 +77,9 @@ class Batch:
     def views(self, k: int) -> tuple[View, View]:
         """Pair k, with its alignment."""
         a, b = self.texts(k)
-        return _view(a, self.evidence.a, k), _view(b, self.evidence.b, k)
+        return _view(a, self.alignment.a, k), _view(b, self.alignment.b, k)
 
-    def conflicts(self, k: int) -> list[Conflict]:
+    def conflicts(self, k: int) -> list[Proposal]:
         """What the rules propose for pair k. They see a pair in one order, however it came."""
         a, b = self.views(k)
         if a.text.wording <= b.text.wording:

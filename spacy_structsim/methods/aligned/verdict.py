@@ -3,10 +3,10 @@
 import math
 from collections.abc import Mapping
 
-from spacy_structsim.methods.aligned.conflicts import Conflict, View
+from spacy_structsim.methods.aligned.conflicts import Proposal, View
 from spacy_structsim.methods.aligned.scoring import Weighed
-from spacy_structsim.methods.aligned.text import Kind
-from spacy_structsim.methods.aligned.ties import Tie
+from spacy_structsim.methods.reading.text import Kind
+from spacy_structsim.methods.reading.ties import Tie
 
 __all__ = ["verdict_on"]
 
@@ -42,7 +42,7 @@ def verdict_on(
 def _has_lookalike(view: View, other: View) -> bool:
     """ "Maria" for "Mario", or one rare word for another: only spelling makes them alike."""
     text = view.text
-    for i, j in enumerate(view.firm):
+    for i, j in enumerate(view.matched):
         if j < 0 or view.best[i] == 1 or view.ties[i] not in _UNVOUCHED:
             continue
         term = text.terms[i]
@@ -57,12 +57,12 @@ def _has_lookalike(view: View, other: View) -> bool:
 
 def _leaves_much(a: View, b: View) -> bool:
     """Whether a name or a quantity has no counterpart, or several words have none."""
-    kinds = [view.text.kinds[i] for view in (a, b) for i in view.loose if view.firm[i] < 0]
+    kinds = [view.text.kinds[i] for view in (a, b) for i in view.unshared if view.matched[i] < 0]
     words = sum(kind < Kind.PRONOUN for kind in kinds)
     return Kind.NAME in kinds or Kind.VALUE in kinds or words > _MOST_LEFT
 
 
-def _needs_parse(conflict: Conflict, doubts: frozenset[str]) -> bool:
+def _needs_parse(conflict: Proposal, doubts: frozenset[str]) -> bool:
     """In a mere fragment, two words that changed places around others are plain to see."""
     plain = "frames 4" in conflict.clues and "apart 0" not in conflict.clues
     return conflict.rule in _OF_PARSE and not (plain and doubts == {"fragment"})
@@ -75,4 +75,4 @@ def _any_real(conflicts: list[Weighed]) -> float:
 def _only_adds(view: View, other: View) -> bool:
     """ "Delete the hidden files" says all that "Delete the files" does, but is not the same."""
     kinds = view.text.kinds
-    return not other.loose and any(kinds[i] < Kind.PRONOUN for i in view.loose)
+    return not other.unshared and any(kinds[i] < Kind.PRONOUN for i in view.unshared)

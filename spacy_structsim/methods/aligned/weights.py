@@ -12,11 +12,11 @@ from numpy.typing import NDArray
 
 from spacy_structsim.errors import SettingsError
 from spacy_structsim.lexicon.wordlists import DATA
-from spacy_structsim.methods.aligned.conflicts import Conflict
+from spacy_structsim.methods.aligned.conflicts import Proposal
 from spacy_structsim.methods.aligned.graded import TRAITS
-from spacy_structsim.methods.aligned.terms import fields
-from spacy_structsim.methods.aligned.text import Kind
-from spacy_structsim.methods.aligned.ties import Tie
+from spacy_structsim.methods.reading.terms import fields
+from spacy_structsim.methods.reading.text import Kind
+from spacy_structsim.methods.reading.ties import Tie
 
 __all__ = [
     "CONFLICT_KINDS",
@@ -78,7 +78,7 @@ class Weights:
     verdict: Mapping[str, float] = field(repr=False)
     fitted_on: str = ""
 
-    def belief(self, conflict: Conflict) -> float:
+    def belief(self, conflict: Proposal) -> float:
         """How likely it is that a proposed conflict changes the meaning."""
         odds = self.rules.get(conflict.rule, {"": -_LARGEST})
         total = odds[""] + sum([odds.get(clue, 0.0) for clue in conflict.clues])
@@ -138,7 +138,7 @@ class Weights:
             ) from error
 
 
-def scale_of(conflict: Conflict) -> str:
+def scale_of(conflict: Proposal) -> str:
     """The name of the conflict's depth and floor."""
     return conflict.rule if conflict.rule == "other name" else conflict.kind
 

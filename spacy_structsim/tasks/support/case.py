@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from spacy.tokens import Doc
 
-from spacy_structsim.methods.aligned.text import Kind, Operator, Text
+from spacy_structsim.methods.reading.text import Kind, Text, TextOperator
 from spacy_structsim.tasks.support.embedding import Graph, embed
 from spacy_structsim.tasks.support.words import (
     PLACEHOLDERS,
@@ -59,7 +59,7 @@ class Case:
         parts = {a.dependent for a in self.claim.arcs if a.family == "name" and a.head in rivals}
         return [i for i in rivals if i not in parts]
 
-    def dropped_from(self, op: Operator) -> list[int]:
+    def dropped_from(self, op: TextOperator) -> list[int]:
         """The words under an operator of the passage that the claim leaves out."""
         passage, nodes = self.passage, {self.graph.nodes[j] for j in self.used}
         return [
@@ -71,7 +71,7 @@ class Case:
         ]
 
 
-def extent_of(text: Text, op: Operator) -> Extent:
+def extent_of(text: Text, op: TextOperator) -> Extent:
     """The operator's own word, or else the word that it is about."""
     inside = text.bounds[0] <= op.token < text.bounds[1]
     return (op.token, op.token + 1) if inside else text.extents[op.focus]
@@ -83,9 +83,9 @@ def tokens_before(text: Text, word: int, count: int = 2) -> set[str]:
     return set(text.tokens[max(text.bounds[0], start - count) : start])
 
 
-def _negations(text: Text) -> list[Operator]:
+def _negations(text: Text) -> list[TextOperator]:
     """Less those that come in twos on one word: "not unpaid"."""
-    found: dict[int, Operator] = {}
+    found: dict[int, TextOperator] = {}
     for op in text.operators:
         if op.kind == "not" and found.pop(op.focus, None) is None:
             found[op.focus] = op

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from spacy_structsim.methods.aligned.explain import Account
-from spacy_structsim.methods.aligned.text import Kind, Operator, Text
+from spacy_structsim.methods.reading.text import Kind, Text, TextOperator
 from spacy_structsim.tasks.support.case import Case, Extent, Finding, extent_of
 from spacy_structsim.tasks.support.figures import is_loose
 
@@ -53,7 +53,7 @@ def negations(case: Case) -> Iterator[Finding]:
         yield Finding("negation", case.claim.extents[i], _negated(case.passage, op))
 
 
-def _negated(text: Text, op: Operator) -> Extent:
+def _negated(text: Text, op: TextOperator) -> Extent:
     (start, end), (first, last) = text.extents[op.focus], extent_of(text, op)
     return (min(start, first), max(end, last)) if abs(first - start) < _NEAR else (first, last)
 

@@ -13,7 +13,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from spacy_structsim.lexicon.wordlists import word_groups, word_set
-from spacy_structsim.methods.aligned.text import Arc, Kind, Text
+from spacy_structsim.methods.reading.text import Arc, Kind, Text
 from spacy_structsim.tasks.support.words import VERBS, Option, is_nominal
 
 __all__ = ["Embedding", "Graph", "embed"]

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from spacy_structsim.lexicon.wordlists import word_set
-from spacy_structsim.methods.aligned.text import Text
+from spacy_structsim.methods.reading.text import Text
 from spacy_structsim.tasks.support.case import Case, Finding, tokens_before
 from spacy_structsim.tasks.support.words import (
     ROUGH,

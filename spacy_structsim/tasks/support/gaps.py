@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from spacy_structsim.lexicon.wordlists import word_set
-from spacy_structsim.methods.aligned.text import Kind, family_of
+from spacy_structsim.methods.reading.text import Kind, family_of
 from spacy_structsim.tasks.support.case import Case, Finding
 from spacy_structsim.tasks.support.hedges import WITHDRAWING, force_of
 from spacy_structsim.tasks.support.words import (

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from spacy_structsim.lexicon.wordlists import word_set
-from spacy_structsim.methods.aligned.text import Operator
+from spacy_structsim.methods.reading.text import TextOperator
 from spacy_structsim.tasks.support.case import Case, Finding, extent_of
 from spacy_structsim.tasks.support.words import (
     ASSERTING,
@@ -15,7 +15,7 @@ WITHDRAWING = word_set("support", "withdrawing")
 _FORCES = {"always": "all", "usually": "most", "sometimes": "some", "rarely": "few"}
 
 
-def force_of(op: Operator) -> tuple[str, str]:
+def force_of(op: TextOperator) -> tuple[str, str]:
     """The kind and label by which operators are compared: a command is a "must"."""
     if op.kind == "command":
         return "modal", "necessary"

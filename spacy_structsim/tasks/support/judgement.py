@@ -10,7 +10,7 @@ from typing import NamedTuple
 from spacy.tokens import Doc
 
 from spacy_structsim.methods.aligned.explain import Account
-from spacy_structsim.methods.aligned.text import Kind, Text
+from spacy_structsim.methods.reading.text import Kind, Text
 from spacy_structsim.tasks.support import conflicts, gaps
 from spacy_structsim.tasks.support.case import Case, Finding
 from spacy_structsim.tasks.support.figures import misplaced_figures, unsure_figures

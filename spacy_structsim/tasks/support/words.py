@@ -12,8 +12,8 @@ from spacy.tokens import Doc
 from spacy_structsim.lexicon.morphology import CACHE_SIZE
 from spacy_structsim.lexicon.wordlists import word_set
 from spacy_structsim.lexicon.wordnet import load_wordnet
-from spacy_structsim.methods.aligned.text import Kind, Text
-from spacy_structsim.methods.aligned.ties import Tie
+from spacy_structsim.methods.reading.text import Kind, Text
+from spacy_structsim.methods.reading.ties import Tie
 
 __all__ = [
     "ASSERTING",

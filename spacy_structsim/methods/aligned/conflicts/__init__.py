@@ -11,15 +11,15 @@ from spacy_structsim.methods.aligned.conflicts.context import (
 )
 from spacy_structsim.methods.aligned.conflicts.numbers import number_conflicts
 from spacy_structsim.methods.aligned.conflicts.operators import operator_conflicts
-from spacy_structsim.methods.aligned.conflicts.pairing import Conflict, Pairing, View
+from spacy_structsim.methods.aligned.conflicts.pairing import Pairing, Proposal, View
 from spacy_structsim.methods.aligned.conflicts.polarity import polarity_conflicts
 from spacy_structsim.methods.aligned.conflicts.roles import role_conflicts
 from spacy_structsim.methods.aligned.conflicts.words import word_conflicts
 
-__all__ = ["CONTEXT_CLUES", "Conflict", "View", "find_conflicts", "without_context"]
+__all__ = ["CONTEXT_CLUES", "Proposal", "View", "find_conflicts", "without_context"]
 
 
-def find_conflicts(a: View, b: View) -> list[Conflict]:
+def find_conflicts(a: View, b: View) -> list[Proposal]:
     """Every conflict that a rule proposes. Each rule leaves alone what an earlier one explained."""
     pairing = Pairing(a, b)
     polarity_conflicts(pairing)

@@ -8,7 +8,7 @@ that there is *more* rewording than some step, which the fit never lets raise a 
 from collections.abc import Iterator
 
 from spacy_structsim.lexicon.wordlists import word_set
-from spacy_structsim.methods.aligned.conflicts.pairing import Conflict, Extent, Pairing, View
+from spacy_structsim.methods.aligned.conflicts.pairing import Extent, Pairing, Proposal, View
 
 __all__ = ["CONTEXT_CLUES", "with_context", "without_context"]
 
@@ -27,13 +27,13 @@ _SAME_WORDS = frozenset(
 )  # rules that change none
 
 
-def with_context(pairing: Pairing) -> list[Conflict]:
+def with_context(pairing: Pairing) -> list[Proposal]:
     """The proposed conflicts, each with clues to the rewording around it."""
     if not pairing.conflicts:
         return []
     a, b = pairing.a, pairing.b
     edits = (a.text.vocabulary ^ b.text.vocabulary) - _SIDE_EFFECTS
-    rest = _without(pairing, (a.loose, b.loose, edits), pairing.plain)
+    rest = _without(pairing, (a.unshared, b.unshared, edits), pairing.plain)
     reordered = not (pairing.in_order or a.keeps_order(but=pairing.moved))
     conflicts = []
     for conflict in pairing.conflicts:
@@ -50,7 +50,7 @@ def with_context(pairing: Pairing) -> list[Conflict]:
     return conflicts
 
 
-def without_context(conflict: Conflict) -> Conflict:
+def without_context(conflict: Proposal) -> Proposal:
     """The conflict with its own clues alone."""
     return conflict._replace(clues=tuple(x for x in conflict.clues if x not in CONTEXT_CLUES))
 
@@ -58,7 +58,7 @@ def without_context(conflict: Conflict) -> Conflict:
 _Changes = tuple[list[int], list[int], frozenset[str]]
 
 
-def _without(pairing: Pairing, changes: _Changes, conflicts: list[Conflict]) -> _Changes:
+def _without(pairing: Pairing, changes: _Changes, conflicts: list[Proposal]) -> _Changes:
     """Each text's unshared words, and the edits, less those that the conflicts are about."""
     ours, theirs, edits = changes
     for conflict in conflicts:

@@ -1,8 +1,8 @@
 """One fact said from either end: opposite words, with their parties turned round."""
 
 from spacy_structsim.methods.aligned.conflicts.pairing import SORTS, Pairing, View
-from spacy_structsim.methods.aligned.text import Kind
-from spacy_structsim.methods.aligned.ties import Tie
+from spacy_structsim.methods.reading.text import Kind
+from spacy_structsim.methods.reading.ties import Tie
 
 __all__ = ["is_converse", "is_turned_comparison"]
 
@@ -15,23 +15,23 @@ def is_converse(pairing: Pairing, word: int) -> bool:
         any(arc.family == "than" for arc in view.text.arcs) for view in (a, b)
     ):
         return False
-    return _settle_if_turned(pairing, word, partner)
+    return _explain_if_turned(pairing, word, partner)
 
 
 def is_turned_comparison(pairing: Pairing, view: View, focus: int) -> bool:
     """ "Bo is not as tall as Ann" is "Ann is taller than Bo"."""
-    partner = view.firm[focus]
+    partner = view.matched[focus]
     if partner < 0 or not all(
         any(arc.family == family and arc.head == word for arc in side.text.arcs)
         for side, word, family in ((view, focus, "as"), (view.other, partner, "than"))
     ):
         return False
-    return _settle_if_turned(
+    return _explain_if_turned(
         pairing, *((focus, partner) if view is pairing.a else (partner, focus))
     )
 
 
-def _settle_if_turned(pairing: Pairing, word: int, partner: int) -> bool:
+def _explain_if_turned(pairing: Pairing, word: int, partner: int) -> bool:
     """Whether two predicates have their parties the other way round. If so, that is no swap."""
     a, b = pairing.a, pairing.b
     (subjects, others), (their_subjects, their_others) = _parties(a, word), _parties(b, partner)
@@ -39,8 +39,8 @@ def _settle_if_turned(pairing: Pairing, word: int, partner: int) -> bool:
     if subjects & their_subjects or not (subjects & their_others or others & their_subjects):
         return False
     exchanged = subjects | their_subjects | ((others & their_others) - _objects(b, partner))
-    a.settled.update([word, *(b.partners[j] for j in exchanged)])
-    b.settled.update([partner, *exchanged])
+    a.explained.update([word, *(b.partners[j] for j in exchanged)])
+    b.explained.update([partner, *exchanged])
     return True
 
 

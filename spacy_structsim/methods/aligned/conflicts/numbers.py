@@ -7,7 +7,7 @@ from spacy_structsim.drs.structure import Value
 from spacy_structsim.lexicon.wordlists import word_set
 from spacy_structsim.methods.aligned.conflicts.pairing import SORTS, Pairing, View
 from spacy_structsim.methods.aligned.conflicts.surface import shared_place
-from spacy_structsim.methods.aligned.ties import Tie
+from spacy_structsim.methods.reading.ties import Tie
 
 __all__ = ["number_conflicts"]
 
@@ -25,7 +25,7 @@ def number_conflicts(pairing: Pairing) -> None:
             _compare_labels(pairing, i, pairing.a.partners[i])
     for view in (pairing.a, pairing.b):
         for i, value in view.text.values.items():
-            if view.firm[i] < 0 and view.ties[i] != Tie.OTHER_VALUE and value.kind == "number":
+            if view.matched[i] < 0 and view.ties[i] != Tie.OTHER_VALUE and value.kind == "number":
                 _report_article(pairing, view, i)
 
 
@@ -44,7 +44,7 @@ def _report_article(pairing: Pairing, view: View, i: int) -> None:
     """ "Take *two* tablets" against "take *a* tablet"."""
     text, other = view.text, view.other
     noun = text.heads[i]
-    j = view.firm[noun]
+    j = view.matched[noun]
     if noun <= i or j < 0 or text.values[i].value == "1" or Fraction(text.values[i].value) >= 1000:
         return
     first = j

@@ -1,7 +1,7 @@
 """Modals, quantifiers, conditions, questions and tenses that differ."""
 
 from spacy_structsim.methods.aligned.conflicts.pairing import Extent, Pairing, View, both
-from spacy_structsim.methods.aligned.text import Kind, Operator
+from spacy_structsim.methods.reading.text import Kind, TextOperator
 
 __all__ = ["operator_conflicts"]
 
@@ -28,7 +28,7 @@ def operator_conflicts(pairing: Pairing) -> None:
         _compare_tenses(pairing)
 
 
-def _force(operator: Operator) -> str:
+def _force(operator: TextOperator) -> str:
     label = _PLAIN.get(operator.label, operator.label)
     return _DUALS.get(label, label) if operator.negated else label
 
@@ -43,7 +43,7 @@ def _compare(pairing: Pairing, kind: str) -> None:
     pairs = []
     for matches in (
         lambda x, y: a.partners[x.focus] == y.focus and _force(x) == _force(y),
-        lambda x, y: a.firm[x.focus] == y.focus,
+        lambda x, y: a.matched[x.focus] == y.focus,
         lambda x, y: _force(x) == _force(y),
         lambda x, y: len(a.text.breaks) < 4,
     ):
@@ -68,7 +68,7 @@ def _compare(pairing: Pairing, kind: str) -> None:
                 plain=True,
                 doubt=pairing.same_words or _counts(a, x) != _counts(b, y),
             )
-        elif kind == "quantifier" and b.firm[y.focus] >= 0 <= a.firm[x.focus] != y.focus:
+        elif kind == "quantifier" and b.matched[y.focus] >= 0 <= a.matched[x.focus] != y.focus:
             rule = "moved only" if x.label == "only" else "moved quantifier"
             pairing.report("quantifier", rule, a, here, there, plain=True)
     for view, operators in ((a, ours), (b, theirs)):
@@ -77,11 +77,11 @@ def _compare(pairing: Pairing, kind: str) -> None:
                 _report_alone(pairing, view, operator)
 
 
-def _report_alone(pairing: Pairing, view: View, operator: Operator) -> None:
+def _report_alone(pairing: Pairing, view: View, operator: TextOperator) -> None:
     other = view.other
     if operator.kind == "modal" and _asks_the_way(view) and _asks_the_way(other):
         return
-    partner = view.firm[operator.focus]
+    partner = view.matched[operator.focus]
     if operator.label == "all" and partner >= 0 and other.text.keys[partner].endswith("ly"):
         return  # "every month" and "monthly"
     clues = [operator.label or "plain", "focus shared" if partner >= 0 else "focus loose"]
@@ -91,7 +91,7 @@ def _report_alone(pairing: Pairing, view: View, operator: Operator) -> None:
     if operator.kind in ("modal", "question") and kinds & {"command", "question"}:
         clues.append("request")
     if operator.kind == "quantifier" and any(
-        other.text.kinds[j] == Kind.VALUE and other.text.heads[j] == partner for j in other.loose
+        other.text.kinds[j] == Kind.VALUE and other.text.heads[j] == partner for j in other.unshared
     ):
         clues.append("against a number")
     if operator.kind == "or" and "and" in other.text.tokens[slice(*other.text.bounds)]:
@@ -101,7 +101,7 @@ def _report_alone(pairing: Pairing, view: View, operator: Operator) -> None:
     pairing.report(_KINDS[operator.kind], f"lone {operator.kind}", view, here, there, clues)
 
 
-def _counts(view: View, operator: Operator) -> bool:
+def _counts(view: View, operator: TextOperator) -> bool:
     """Whether the operator is "how many"."""
     return operator.label == "how" and view.text.token(operator.token + 1) == "many"
 
@@ -111,7 +111,7 @@ def _asks_the_way(view: View) -> bool:
     return any(op.kind == "question" and op.label in ("how", "where") for op in view.text.operators)
 
 
-def _extent(view: View, operator: Operator) -> Extent:
+def _extent(view: View, operator: TextOperator) -> Extent:
     start, end = view.text.bounds
     if not start <= operator.token < end:
         return view.extent(operator.focus)
@@ -121,10 +121,10 @@ def _extent(view: View, operator: Operator) -> Extent:
 def _compare_tenses(pairing: Pairing) -> None:
     a, b = pairing.a, pairing.b
     for i, tense in a.text.tenses.items():
-        theirs = b.text.tenses.get(a.firm[i], tense)
+        theirs = b.text.tenses.get(a.matched[i], tense)
         tenses = {tense, theirs}
         if len(tenses) == 2 and ("perfect" not in tenses or "future" in tenses):
-            here, there = a.extent(i), b.extent(a.firm[i])
+            here, there = a.extent(i), b.extent(a.matched[i])
             clues = [both(tense, theirs).replace("perfect", "past")]
             pairing.report("tense", "tense", a, here, there, clues, doubt=pairing.same_words)
             return  # the other verbs of a sentence follow its first

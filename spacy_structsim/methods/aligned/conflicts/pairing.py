@@ -3,17 +3,17 @@
 from collections.abc import Container, Iterable
 from typing import NamedTuple
 
-from spacy_structsim.methods.aligned.text import Kind, Text
-from spacy_structsim.methods.aligned.ties import Tie
+from spacy_structsim.methods.reading.text import Kind, Text
+from spacy_structsim.methods.reading.ties import Tie
 
 __all__ = [
     "AKIN",
     "ALIKE",
     "OPPOSED",
     "SORTS",
-    "Conflict",
     "Extent",
     "Pairing",
+    "Proposal",
     "View",
     "amount",
     "both",
@@ -29,12 +29,12 @@ SORTS: dict[int, str] = {
     Kind.MAIN_VERB: "verb", Kind.ADJECTIVE: "adjective", Kind.ADVERB: "adverb",
     Kind.PRONOUN: "pronoun", Kind.RESOLVED: "pronoun", Kind.LINKER: "linker", Kind.FILLER: "linker",
 }  # fmt: skip
-_FIRM = AKIN | OPPOSED | {Tie.KIND, Tie.OPPOSING}
-_FIRM_COSINE = 0.5
+_MATCHING = AKIN | OPPOSED | {Tie.KIND, Tie.OPPOSING}
+_MATCHING_COSINE = 0.5
 _AMOUNTS = "0 1 2 few few some some".split()  # noqa: SIM905
 
 
-class Conflict(NamedTuple):
+class Proposal(NamedTuple):
     """What `rule` saw at these tokens of each text. `kind` is its name for the user.
 
     With `doubt`, the texts are never called the same, however little the weights believe it.
@@ -51,7 +51,17 @@ class Conflict(NamedTuple):
 class View:
     """One text, and what became of each of its words in the other."""
 
-    __slots__ = ("best", "cosines", "firm", "loose", "other", "partners", "settled", "text", "ties")
+    __slots__ = (
+        "best",
+        "cosines",
+        "explained",
+        "matched",
+        "other",
+        "partners",
+        "text",
+        "ties",
+        "unshared",
+    )
     other: "View"
 
     def __init__(
@@ -67,19 +77,19 @@ class View:
         )  # fmt: skip
         count, kinds, linker = len(text.keys), text.kinds, Kind.LINKER
         # The partner if it is surely this word's counterpart, or else -1.
-        self.firm = [
-            partners[i] if ties[i] in _FIRM or cosines[i] > _FIRM_COSINE else -1
+        self.matched = [
+            partners[i] if ties[i] in _MATCHING or cosines[i] > _MATCHING_COSINE else -1
             for i in range(count)
         ]
         # Content words that the other text has nowhere, in any plain form.
-        self.loose = [
+        self.unshared = [
             i for i in range(count) if ties[i] not in ALIKE and best[i] < 1 and kinds[i] < linker
         ]
-        self.settled: set[int] = set()  # words that a rule has accounted for
+        self.explained: set[int] = set()  # words that a rule has accounted for
 
     def counterpart(self, word: int) -> int:
         """The word's partner; for a repeated word, the other text's one mention of it."""
-        if self.firm[word] < 0 and self.best[word] == 1:
+        if self.matched[word] < 0 and self.best[word] == 1:
             return self.other.text.keys.index(self.text.keys[word])
         return self.partners[word]
 
@@ -87,7 +97,7 @@ class View:
         """Whether the shared content words come in the same order in the other text."""
         kinds, resolved = self.text.kinds, Kind.RESOLVED
         order = [
-            j for i, j in enumerate(self.firm) if j >= 0 and kinds[i] < resolved and i not in but
+            j for i, j in enumerate(self.matched) if j >= 0 and kinds[i] < resolved and i not in but
         ]
         return order == sorted(order)
 
@@ -118,15 +128,15 @@ class Pairing:
     def __init__(self, a: View, b: View) -> None:
         self.a, self.b = a, b
         a.other, b.other = b, a
-        self.conflicts: list[Conflict] = []
-        self.plain: list[Conflict] = []
+        self.conflicts: list[Proposal] = []
+        self.plain: list[Proposal] = []
         self.moved: set[int] = set()  # the first text's words that a rule saw change places
         self.in_order = a.keeps_order()
 
     @property
     def same_words(self) -> bool:
         """Whether each text has all the other's content words, or their synonyms."""
-        return not (self.a.loose or self.b.loose)
+        return not (self.a.unshared or self.b.unshared)
 
     def report(
         self,
@@ -145,7 +155,7 @@ class Pairing:
         A `plain` one is no mere rewording, so it casts no doubt on the others.
         """
         a, b = (here, there) if view is self.a else (there, here)
-        self.conflicts.append(Conflict(kind, rule, a, b, tuple(clues), doubt))
+        self.conflicts.append(Proposal(kind, rule, a, b, tuple(clues), doubt))
         if plain:
             self.plain.append(self.conflicts[-1])
 

@@ -3,8 +3,8 @@
 from spacy_structsim.lexicon.wordlists import word_set
 from spacy_structsim.methods.aligned.conflicts.converses import is_converse, is_turned_comparison
 from spacy_structsim.methods.aligned.conflicts.pairing import AKIN, OPPOSED, SORTS, Pairing, View
-from spacy_structsim.methods.aligned.text import Kind, Operator
-from spacy_structsim.methods.aligned.ties import Tie
+from spacy_structsim.methods.reading.text import Kind, TextOperator
+from spacy_structsim.methods.reading.ties import Tie
 
 __all__ = ["polarity_conflicts"]
 
@@ -31,7 +31,7 @@ def polarity_conflicts(pairing: Pairing) -> None:
             if other is not None:
                 ours.remove(negation)
                 theirs.remove(other)
-                if a.firm[negation.focus] >= 0 and b.firm[other.focus] >= 0:
+                if a.matched[negation.focus] >= 0 and b.matched[other.focus] >= 0:
                     here, there = _extent(a, negation), _extent(b, other)
                     pairing.report("negation", "moved negation", a, here, there)
         for view, negations in ((a, ours), (b, theirs)):
@@ -61,7 +61,7 @@ def _report_negative_word(pairing: Pairing) -> None:
     if len(found) == 1:
         view, i = found[0]
         other, partner = view.other, view.partners[i]
-        clues = ["like its partner" if view.firm[i] >= 0 else "unlike"]
+        clues = ["like its partner" if view.matched[i] >= 0 else "unlike"]
         clues += [view.text.keys[i], SORTS[view.text.kinds[i]]]
         if any(operator.kind == "not" for operator in other.text.operators):
             clues.append("other negates")
@@ -75,30 +75,32 @@ def _are_linkers(view: View, word: int) -> bool:
     return kinds == (Kind.LINKER, Kind.LINKER) and view.text.keys[word] not in ("on", "off")
 
 
-def _negations(view: View) -> list[Operator]:
+def _negations(view: View) -> list[TextOperator]:
     """The text's negations, less those that come in twos on one word."""
-    by_focus: dict[int, Operator] = {}
+    by_focus: dict[int, TextOperator] = {}
     for operator in view.text.operators:
         if operator.kind == "not" and by_focus.pop(operator.focus, None) is None:
             by_focus[operator.focus] = operator
     return list(by_focus.values())
 
 
-def _unmatched(view: View, ours: list[Operator], theirs: list[Operator]) -> list[Operator]:
+def _unmatched(
+    view: View, ours: list[TextOperator], theirs: list[TextOperator]
+) -> list[TextOperator]:
     foci = {negation.focus for negation in theirs}
     answered = {view.other.counterpart(focus) for focus in foci}
     return [n for n in ours if view.counterpart(n.focus) not in foci and n.focus not in answered]
 
 
 def _cancels_opposite(
-    view: View, negation: Operator, opposites: list[int], pairing: Pairing
+    view: View, negation: TextOperator, opposites: list[int], pairing: Pairing
 ) -> bool:
     """ "Do not unplug it" and "keep it plugged in". `opposites` are words of the first text."""
     for word in (negation.focus, *negation.reach):
         own = word if view is pairing.a else view.partners[word]
         if own in opposites and _is_denied(view, negation, word):
             opposites.remove(own)
-            pairing.a.settled.add(own)
+            pairing.a.explained.add(own)
             if _leaves_room(view, word):
                 there = view.other.extent(view.partners[word])
                 here = _extent(view, negation)
@@ -115,7 +117,7 @@ def _leaves_room(view: View, word: int) -> bool:
     return is_command or view.ties[word] in (Tie.CONVERSE, Tie.USER_ANTONYM)
 
 
-def _is_denied(view: View, negation: Operator, word: int) -> bool:
+def _is_denied(view: View, negation: TextOperator, word: int) -> bool:
     """ "Is not a *cheap* hotel" denies the adjective; "did not book a *cheap* hotel" does not."""
     text, focus = view.text, negation.focus
     if word == focus or SORTS[text.kinds[focus]] != "verb" or text.keys[focus] in _HAVING:
@@ -124,19 +126,19 @@ def _is_denied(view: View, negation: Operator, word: int) -> bool:
     return head <= word or head == focus or SORTS[text.kinds[head]] not in ("noun", "name")
 
 
-def _nearby(view: View, negation: Operator, theirs: list[Operator]) -> Operator | None:
+def _nearby(view: View, negation: TextOperator, theirs: list[TextOperator]) -> TextOperator | None:
     """A negation in the other text that covers some of the same words, or words that we lack."""
     reach = {view.partners[word] for word in negation.reach}
     for other in theirs:
         if reach.intersection(other.reach):
             return other
     for other in theirs:
-        if view.firm[negation.focus] < 0 or view.other.firm[other.focus] < 0:
+        if view.matched[negation.focus] < 0 or view.other.matched[other.focus] < 0:
             return other
     return None
 
 
-def _extent(view: View, negation: Operator) -> tuple[int, int]:
+def _extent(view: View, negation: TextOperator) -> tuple[int, int]:
     start, end = view.extent(negation.focus)
     if (
         abs(negation.token - start) > 6
@@ -149,35 +151,37 @@ def _extent(view: View, negation: Operator) -> tuple[int, int]:
 def _touches_shared(view: View, word: int) -> bool:
     """Whether the word has an object or a complement that the other text has too."""
     return any(
-        arc.head == word and arc.family not in ("actor", "sole") and view.firm[arc.dependent] >= 0
+        arc.head == word
+        and arc.family not in ("actor", "sole")
+        and view.matched[arc.dependent] >= 0
         for arc in view.text.arcs
     )
 
 
-def _is_said_whole(view: View, negation: Operator) -> bool:
+def _is_said_whole(view: View, negation: TextOperator) -> bool:
     """ "Dishonest" is read as "not honest", but may simply be the other text's "deceitful"."""
     whole, other = view.text.lexicon.terms([view.text.tokens[negation.token]])[0], view.other
-    for j in other.loose:
+    for j in other.unshared:
         if whole.tie_with(other.text.terms[j]) in AKIN:
-            other.loose.remove(j)
-            view.loose = [i for i in view.loose if i != negation.focus]
+            other.unshared.remove(j)
+            view.unshared = [i for i in view.unshared if i != negation.focus]
             return True
     return False
 
 
-def _report_negation(pairing: Pairing, view: View, negation: Operator) -> None:
+def _report_negation(pairing: Pairing, view: View, negation: TextOperator) -> None:
     other, focus = view.other, negation.focus
     partner = view.counterpart(focus)
-    shared = sum(view.firm[word] >= 0 for word in negation.reach) / len(negation.reach)
+    shared = sum(view.matched[word] >= 0 for word in negation.reach) / len(negation.reach)
     related = shared or _touches_shared(view, focus)
-    if not related and partner < 0 and not other.loose:
+    if not related and partner < 0 and not other.unshared:
         return  # a remark that the other text leaves out
     if is_turned_comparison(pairing, view, focus):
         return
     if negation.label == "affix" and _is_said_whole(view, negation):
         return
     clues = [
-        "focus loose" if focus in view.loose else "focus shared",
+        "focus loose" if focus in view.unshared else "focus shared",
         "all shared" if shared == 1 else "some shared" if related else "none shared",
     ]
     if len(_negations(view)) == len(_negations(other)):
@@ -189,7 +193,7 @@ def _report_negation(pairing: Pairing, view: View, negation: Operator) -> None:
     linkers = [
         j for j, kind in enumerate(other.text.kinds) if kind == Kind.LINKER and other.best[j] < 1
     ]
-    if any(other.text.keys[j] in _NEGATIVE_WORDS for j in (*other.loose, *linkers)):
+    if any(other.text.keys[j] in _NEGATIVE_WORDS for j in (*other.unshared, *linkers)):
         clues.append("negative word")
     if any(operator.kind == "not" for operator in other.text.operators):
         clues.append("both negate")

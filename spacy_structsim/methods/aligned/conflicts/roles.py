@@ -5,8 +5,8 @@ from spacy_structsim.methods.aligned.conflicts.pairing import SORTS, Pairing, Vi
 from spacy_structsim.methods.aligned.conflicts.slots import ROLES, VAGUE, Slot, changed_slots
 from spacy_structsim.methods.aligned.conflicts.surface import shared_blocks
 from spacy_structsim.methods.aligned.conflicts.swaps import report_swaps
-from spacy_structsim.methods.aligned.text import Kind
-from spacy_structsim.methods.aligned.ties import Tie
+from spacy_structsim.methods.reading.text import Kind
+from spacy_structsim.methods.reading.ties import Tie
 
 __all__ = ["role_conflicts"]
 
@@ -23,7 +23,7 @@ def role_conflicts(pairing: Pairing) -> None:
     """Report words whose relations to the other shared words have changed."""
     a = pairing.a
     ours, theirs = _marks(a), _marks(pairing.b)
-    _settle_converses(a, ours, theirs)
+    _explain_converses(a, ours, theirs)
     _changed_voice(pairing)
     lost, gained = changed_slots(pairing)
     if pairing.in_order and not lost and not gained:
@@ -33,16 +33,16 @@ def role_conflicts(pairing: Pairing) -> None:
         i: (mark, theirs[a.partners[i]])
         for i, mark in ours.items()
         if theirs.get(a.partners[i], mark) != mark
-        and (a.firm[i] >= 0 or a.ties[i] in (Tie.CONTRAST, Tie.OTHER_VALUE))
+        and (a.matched[i] >= 0 or a.ties[i] in (Tie.CONTRAST, Tie.OTHER_VALUE))
         and (i in lost or i in gained or a.text.kinds[i] == Kind.RESOLVED)
     }
     blocks = shared_blocks(a)
     report_swaps(pairing, blocks, lost, gained)
     for word, (mark, other) in marks.items():
-        if word not in a.settled:
+        if word not in a.explained:
             _report_mark(pairing, word, mark, other)
     for word in sorted(lost.keys() & gained.keys()):
-        if word not in a.settled and word not in marks:
+        if word not in a.explained and word not in marks:
             _report_move(pairing, word, blocks.get(word), lost[word], gained[word])
 
 
@@ -56,24 +56,24 @@ def _changed_voice(pairing: Pairing) -> None:
             if "by" not in text.between(doer - 1, doer) or text.kinds[doer] == Kind.VALUE:
                 continue
             verb = next((i for i in range(doer - 1, 0, -1) if SORTS[text.kinds[i]] == "verb"), 0)
-            places = [view.firm[i] for i in (verb - 1, verb, doer)]
+            places = [view.matched[i] for i in (verb - 1, verb, doer)]
             in_place = verb and 0 <= places[0] == places[1] - 1 and places[2] == places[1] + 1
             if in_place and {"a", "an", "the"}.issuperset(other.text.between(*places[1:])):
-                pairing.a.settled.add(verb if view is pairing.a else places[1])
+                pairing.a.explained.add(verb if view is pairing.a else places[1])
                 here, there = view.extent(verb - 1, doer), other.extent(*places)
                 pairing.report("role_swap", "changed voice", view, here, there)
 
 
-def _settle_converses(a: View, ours: dict[int, str], theirs: dict[int, str]) -> None:
+def _explain_converses(a: View, ours: dict[int, str], theirs: dict[int, str]) -> None:
     """ "A stands behind B" is "B stands in front of A", and neither word has changed its role."""
     for i, mark in ours.items():
         opposite = mark if mark in _MUTUAL else mark[1:] if mark[0] == "~" else "~" + mark
-        for other in (a.other.firm[j] for j in theirs if theirs[j] == opposite):
-            shared = other not in (i, -1) and a.firm[i] >= 0
-            if mark in _MUTUAL and (other in ours or a.firm[i] in theirs):
+        for other in (a.other.matched[j] for j in theirs if theirs[j] == opposite):
+            shared = other not in (i, -1) and a.matched[i] >= 0
+            if mark in _MUTUAL and (other in ours or a.matched[i] in theirs):
                 continue  # "born in A near B" is not "born in B near A"
-            if shared and ours.get(other) != opposite and theirs.get(a.firm[i]) != mark:
-                a.settled.update((i, other))
+            if shared and ours.get(other) != opposite and theirs.get(a.matched[i]) != mark:
+                a.explained.update((i, other))
 
 
 def _marks(view: View) -> dict[int, str]:
@@ -114,11 +114,11 @@ def _report_move(
     (family, _, head), (their_family, _, their_head) = ours[0], theirs[0]
     clues = [
         SORTS[a.text.kinds[word]],
-        "heads firm" if min(a.firm[head], a.firm[their_head]) >= 0 else "heads loose",
+        "heads firm" if min(a.matched[head], a.matched[their_head]) >= 0 else "heads loose",
     ]
     here, there = (
         view.extent(*words) if max(words) - min(words) < 5 else view.extent(words[0])
-        for view, words in ((a, (word, head)), (b, (a.firm[word], a.counterpart(their_head))))
+        for view, words in ((a, (word, head)), (b, (a.matched[word], a.counterpart(their_head))))
     )
     if head == their_head:
         if {family, their_family} & ROLES:
@@ -129,11 +129,11 @@ def _report_move(
         return
     if head in block and their_head in block:
         return  # the same words in the same order, which the parser read in two ways
-    if head in a.settled and their_head in a.settled:
+    if head in a.explained and their_head in a.explained:
         return  # the heads changed places, and that has been reported
     groups = [f if f in ROLES or f in VAGUE else "linked" for f in (family, their_family)]
     sorts = [SORTS[a.text.kinds[h]] for h in (head, their_head)]
-    sides = [(word < h) != (a.firm[word] < a.partners[h]) for h in (head, their_head)]
+    sides = [(word < h) != (a.matched[word] < a.partners[h]) for h in (head, their_head)]
     clues += [
         both(*groups),
         "crossed" if any(sides) else "uncrossed",
@@ -142,7 +142,7 @@ def _report_move(
     ]
     if word in pairing.moved:
         clues.append("in a swap")
-    a.settled.update(block)
+    a.explained.update(block)
     pairing.moved.update(block)
     is_count = a.text.kinds[word] == Kind.VALUE and word < head < word + 4
     of_nouns = family == their_family == "modifier" and sorts == ["noun", "noun"]

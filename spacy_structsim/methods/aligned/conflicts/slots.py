@@ -3,7 +3,7 @@
 from collections import defaultdict
 
 from spacy_structsim.methods.aligned.conflicts.pairing import Pairing, View
-from spacy_structsim.methods.aligned.text import Arc, Kind
+from spacy_structsim.methods.reading.text import Arc, Kind
 
 __all__ = ["ROLES", "TWO_WAY", "VAGUE", "Slot", "Slots", "changed_slots"]
 
@@ -62,7 +62,7 @@ def _unanswered(
     for arc, head, dependent in theirs if ours else ():
         answers[head, dependent].append(arc)
     for arc, head, dependent in ours:
-        if head == dependent or head in a.settled or dependent in a.settled:
+        if head == dependent or head in a.explained or dependent in a.explained:
             continue
         if any(_agree(arc, other) for other in answers.get((head, dependent), ())) or any(
             _agree_turned(arc, other) for other in answers.get((dependent, head), ())

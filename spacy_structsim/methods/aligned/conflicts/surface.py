@@ -2,7 +2,7 @@
 
 from spacy_structsim.lexicon.wordlists import word_set
 from spacy_structsim.methods.aligned.conflicts.pairing import OPPOSED, SORTS, View
-from spacy_structsim.methods.aligned.text import Kind
+from spacy_structsim.methods.reading.text import Kind
 
 __all__ = ["JOINERS", "are_listed", "frames_of", "share_a_list", "shared_blocks", "shared_place"]
 
@@ -15,11 +15,13 @@ JOINERS = _COMMAS | {"nor", "&", "/", "vs", "versus"} | _ARTICLES
 def shared_blocks(view: View) -> dict[int, range]:
     """For each shared word, the run of words around it that is the same in both texts."""
     blocks: dict[int, range] = {}
-    firm, start = view.firm, 0
-    for i, j in enumerate(firm):
+    matched, start = view.matched, 0
+    for i, j in enumerate(matched):
         if j < 0:
             start = i + 1
-        elif i + 1 == len(firm) or firm[i + 1] != j + 1 or _gap(view, i) != _gap(view.other, j):
+        elif (
+            i + 1 == len(matched) or matched[i + 1] != j + 1 or _gap(view, i) != _gap(view.other, j)
+        ):
             blocks.update(dict.fromkeys(range(start, i + 1), range(start, i + 1)))
             start = i + 1
     return blocks
@@ -34,13 +36,15 @@ def _gap(view: View, word: int) -> bool:
 def frames_of(a: View, first: range, second: range) -> int:
     """Of the four tokens beside two phrases, how many stand beside the other in the other text."""
     ours = _neighbours(a, first[0], first[-1]) + _neighbours(a, second[0], second[-1])
-    theirs = [w for p in (second, first) for w in _neighbours(a.other, a.firm[p[0]], a.firm[p[-1]])]
+    theirs = [
+        w for p in (second, first) for w in _neighbours(a.other, a.matched[p[0]], a.matched[p[-1]])
+    ]
     count = sum(_is_same_token(a, x, y) for x, y in zip(ours, theirs, strict=True))
     touching = (
         len(first) + len(second) < 5
         and first.stop == second.start
         and a.touches(first[-1])
-        and a.firm[second[-1]] + 1 == a.firm[first[0]]
+        and a.matched[second[-1]] + 1 == a.matched[first[0]]
     )
     return min(4, count + 2 * touching)
 
@@ -53,7 +57,7 @@ def _is_same_token(view: View, ours: int, theirs: int) -> bool:
     word = text.word_at(ours)
     if word < 0 or view.ties[word] in OPPOSED:
         return False
-    return 0 <= view.firm[word] == other.word_at(theirs)
+    return 0 <= view.matched[word] == other.word_at(theirs)
 
 
 def _neighbours(view: View, first: int, last: int) -> tuple[int, int]:
@@ -95,7 +99,7 @@ def shared_place(a: View, i: int, j: int) -> list[str]:
     place = ["aligned"] if a.partners[i] == j else []
     if (a.partners[i - 1] == j - 1 and j) if i else not j:
         place.append("same left")
-    last, their_last = len(a.firm) - 1, len(b.firm) - 1
+    last, their_last = len(a.matched) - 1, len(b.matched) - 1
     if a.partners[i + 1] == j + 1 if i < last else j == their_last:
         place.append("same right")
     head, their_head = a.text.heads[i], b.text.heads[j]

@@ -26,8 +26,8 @@ from spacy_structsim.methods.aligned.conflicts.surface import (
     frames_of,
     share_a_list,
 )
-from spacy_structsim.methods.aligned.text import Kind
-from spacy_structsim.methods.aligned.ties import Tie
+from spacy_structsim.methods.reading.text import Kind
+from spacy_structsim.methods.reading.ties import Tie
 
 __all__ = ["report_swaps"]
 
@@ -67,24 +67,24 @@ def report_swaps(pairing: Pairing, blocks: dict[int, range], lost: Slots, gained
     """Report each pair of phrases that changed roles or places, the plainest first."""
     a = pairing.a
     if not pairing.in_order:
-        _settle_conjuncts(a, blocks)
+        _explain_conjuncts(a, blocks)
     swaps = _swaps(pairing, blocks, lost, gained)
     for swap in sorted(swaps, key=_doubtfulness):
-        taken = a.settled | pairing.moved
+        taken = a.explained | pairing.moved
         if sum(map(taken.issuperset, (swap.first, swap.second))) > (swap.frames == 4):
             continue
         words = [*swap.first, *swap.second]
         pairing.moved.update(words)
         if swap.is_mutual or (swap.frames == 4 and swap.first.stop < swap.second.start):
-            a.settled.update(words)  # a less plain swap leaves its words to the other rules too
+            a.explained.update(words)  # a less plain swap leaves its words to the other rules too
         _report(pairing, swap, lost, gained)
 
 
-def _settle_conjuncts(a: View, blocks: dict[int, range]) -> None:
+def _explain_conjuncts(a: View, blocks: dict[int, range]) -> None:
     """ "Ann sings and Bo dances" is "Bo dances and Ann sings", however the two were parsed."""
     for first, second in pairwise(dict.fromkeys(blocks.values())):
         if _frames(a, first, second) == 4 and are_listed(a, first, second):
-            a.settled.update(first, second)
+            a.explained.update(first, second)
 
 
 def _doubtfulness(swap: _Swap) -> tuple[int, ...]:
@@ -100,7 +100,7 @@ def _swaps(pairing: Pairing, blocks: dict[int, range], lost: Slots, gained: Slot
         if blocks[i] != blocks[j]:
             levels[pair] = max(level, levels.get(pair, level))
     if not pairing.in_order:
-        phrases = [p for p in dict.fromkeys(blocks.values()) if not a.settled.issuperset(p)]
+        phrases = [p for p in dict.fromkeys(blocks.values()) if not a.explained.issuperset(p)]
         for first, second in combinations(phrases[:_MOST_MOVED], 2):
             if (first, second) not in levels and (frames := _frames(a, first, second)) > 2:
                 if any(i in lost or i in gained for i in (*first, *second)):
@@ -135,14 +135,14 @@ def _is_hop(phrases: tuple[range, range], lost: Slots, gained: Slots) -> bool:
 
 
 def _frames(a: View, first: range, second: range) -> int:
-    return frames_of(a, first, second) if a.firm[first[0]] > a.firm[second[0]] else _UNCROSSED
+    return frames_of(a, first, second) if a.matched[first[0]] > a.matched[second[0]] else _UNCROSSED
 
 
 def _role_exchanges(
     a: View, blocks: dict[int, range], lost: Slots, gained: Slots
 ) -> Iterator[tuple[int, int, _Level]]:
     """Pairs of words of which one took the other's slot, or each took the other's."""
-    changed = sorted(i for i in lost.keys() | gained.keys() if i in blocks and i not in a.settled)
+    changed = sorted(i for i in lost.keys() | gained.keys() if i in blocks and i not in a.explained)
     takers: dict[Slot, list[int]] = defaultdict(list)
     for word in changed:
         for family, is_dependent, other in gained.get(word, ()):
@@ -224,7 +224,7 @@ def _report(pairing: Pairing, swap: _Swap, lost: Slots, gained: Slots) -> None:
     clean = swap.level == _Level.EXCHANGED and "role" in groups and "vague" not in groups
     rule = "exchange" if clean and head in ("same", "like") else "swap"
     kind = _kind_of_swap(families | {slot[0] for slot in slots if slot[0] in ("of", "than")}, sorts)
-    there = pairing.b.extent(*(a.firm[i] for i in words))
+    there = pairing.b.extent(*(a.matched[i] for i in words))
     doubt = swap.level == _Level.REVERSED and pairing.same_words  # "milk chocolate"
     pairing.report(
         kind, rule, a, a.extent(*words), there, clues, doubt=doubt and sorts == ["noun", "noun"]

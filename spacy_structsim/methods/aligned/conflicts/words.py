@@ -7,9 +7,9 @@ from spacy_structsim.lexicon.wordlists import word_set, word_table
 from spacy_structsim.lexicon.wordnet import load_wordnet
 from spacy_structsim.methods.aligned.conflicts.pairing import OPPOSED, SORTS, Pairing, View
 from spacy_structsim.methods.aligned.conflicts.surface import shared_place
-from spacy_structsim.methods.aligned.terms import Term
-from spacy_structsim.methods.aligned.text import Kind
-from spacy_structsim.methods.aligned.ties import Tie
+from spacy_structsim.methods.reading.terms import Term
+from spacy_structsim.methods.reading.text import Kind
+from spacy_structsim.methods.reading.ties import Tie
 
 __all__ = ["word_conflicts"]
 
@@ -17,7 +17,7 @@ _PRONOUNS = word_table("grammar", "pronouns")
 _QUESTION_WORDS = word_set("grammar", "question words")
 _MISSPELT = 0.75  # difflib's ratio for two spellings of one name
 _COMMON = 20  # uses in WordNet's corpus
-_MOST_LOOSE = 12  # with more words changed than this, no single one stands out
+_MOST_UNSHARED = 12  # with more words changed than this, no single one stands out
 
 
 def word_conflicts(pairing: Pairing) -> None:
@@ -31,7 +31,7 @@ def word_conflicts(pairing: Pairing) -> None:
     ours, theirs = _replaceable(a), _replaceable(b)
     if not ours or not theirs:
         return
-    if len(ours) + len(theirs) <= _MOST_LOOSE:
+    if len(ours) + len(theirs) <= _MOST_UNSHARED:
         options = [(i, j) for i in ours for j in theirs]
     elif len(a.text.breaks) > 1:
         options = [(i, a.partners[i]) for i in ours if a.partners[i] in theirs]
@@ -76,14 +76,14 @@ def _compare_participles(pairing: Pairing, i: int, j: int) -> None:
 def _replaceable(view: View) -> list[int]:
     return [
         i
-        for i in view.loose
+        for i in view.unshared
         if view.ties[i] not in OPPOSED
         and view.ties[i] != Tie.OTHER_VALUE
         and view.text.keys[i] not in _QUESTION_WORDS
     ] + [
         i
         for i, kind in enumerate(view.text.kinds)
-        if kind == Kind.RESOLVED and view.ties[i] != Tie.SAME and i not in view.loose
+        if kind == Kind.RESOLVED and view.ties[i] != Tie.SAME and i not in view.unshared
     ]
 
 
@@ -110,7 +110,9 @@ def _report_replacement(pairing: Pairing, i: int, j: int, place: list[str]) -> N
     clues += _word_clues(ours, theirs, sort)
     clues += [f"cosine over {step}" for step in (0.15, 0.3, 0.45, 0.6, 0.75) if cosine > step]
     # In a short text the graded score has already paid for the word; in a long one it hardly has.
-    clues += [f"over {step} words" for step in (10, 14, 18, 24) if len(a.firm) + len(b.firm) > step]
+    clues += [
+        f"over {step} words" for step in (10, 14, 18, 24) if len(a.matched) + len(b.matched) > step
+    ]
     if tie:
         clues.append(f"tie {tie.name.lower()}")
     if sort == "mixed" and {"name", "pronoun"} & set(sorts):
@@ -158,5 +160,5 @@ def _report_name(pairing: Pairing, i: int, j: int, place: list[str]) -> None:
 def _abbreviates(view: View, word: int) -> bool:
     """Whether the word is the initials of a name in the other text: "IMF"."""
     key, other = view.text.keys[word], view.other
-    initials = [other.text.keys[j][0] for j in other.loose if other.text.kinds[j] == Kind.NAME]
+    initials = [other.text.keys[j][0] for j in other.unshared if other.text.kinds[j] == Kind.NAME]
     return len(key) > 1 and key in "".join(initials)

@@ -12,8 +12,8 @@ from numpy.typing import NDArray
 from spacy_structsim.lexicon.vectors import Vectors, checked_rows
 from spacy_structsim.lexicon.wordlists import word_table
 from spacy_structsim.lexicon.wordnet import load_wordnet
-from spacy_structsim.methods.aligned.knowledge import Knowledge
-from spacy_structsim.methods.aligned.ties import Key, Tie, ties_of
+from spacy_structsim.methods.reading.knowledge import Knowledge
+from spacy_structsim.methods.reading.ties import Key, Tie, ties_of
 
 __all__ = ["GRID", "VALUE", "Lexicon", "Term", "Terms", "WordTable", "fields"]
 

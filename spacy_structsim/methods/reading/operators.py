@@ -1,18 +1,18 @@
 """Boxes as operators, each with the word that it is mainly about."""
 
 from spacy_structsim.drs.structure import Scope
-from spacy_structsim.methods.aligned.reading.words import Reader
-from spacy_structsim.methods.aligned.text import Kind, Operator
+from spacy_structsim.methods.reading.text import Kind, TextOperator
+from spacy_structsim.methods.reading.words import Reader
 
 __all__ = ["read_operators"]
 
 _DEEPEST = 8  # boxes around a word that are looked at
 
 
-def read_operators(reader: Reader) -> list[Operator]:
+def read_operators(reader: Reader) -> list[TextOperator]:
     """The negative affixes, and the boxes that hold any of the words."""
     operators = [
-        Operator("not", "affix", token, reader.index[token], [reader.index[token]], False)
+        TextOperator("not", "affix", token, reader.index[token], [reader.index[token]], False)
         for token in reader.affixed
     ]
     boxes = reader.structure.boxes
@@ -25,7 +25,7 @@ def read_operators(reader: Reader) -> list[Operator]:
                 focus = _focus(reader, words)
                 if scope.kind == "quantifier" and reader.start <= scope.token < reader.end:
                     focus = _quantified(reader, scope.token, focus)
-                operators.append(Operator(*scope[:2], scope.token, focus, words, negated))
+                operators.append(TextOperator(*scope[:2], scope.token, focus, words, negated))
     return _simplify_unless(operators, reader.parse.lower)
 
 
@@ -71,7 +71,7 @@ def _focus(reader: Reader, words: list[int]) -> int:
     return min(words, key=rank) if len(words) > 1 else words[0]
 
 
-def _simplify_unless(operators: list[Operator], words: list[str]) -> list[Operator]:
+def _simplify_unless(operators: list[TextOperator], words: list[str]) -> list[TextOperator]:
     """ "Do not send it unless it fails" is "send it only if it fails"."""
     if len(operators) < 3:
         return operators

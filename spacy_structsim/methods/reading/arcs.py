@@ -5,8 +5,8 @@ from functools import lru_cache
 from spacy_structsim.drs.structure import Edge
 from spacy_structsim.lexicon.morphology import CACHE_SIZE, lemma_of
 from spacy_structsim.lexicon.wordlists import word_set
-from spacy_structsim.methods.aligned.reading.words import Reader
-from spacy_structsim.methods.aligned.text import Arc, family_of
+from spacy_structsim.methods.reading.text import Arc, family_of
+from spacy_structsim.methods.reading.words import Reader
 
 __all__ = ["read_arcs"]
 

@@ -6,10 +6,10 @@ from functools import cached_property
 from spacy_structsim.drs.structure import Edge, Structure
 from spacy_structsim.parse import Parse
 
-__all__ = ["Source"]
+__all__ = ["IndexedDoc"]
 
 
-class Source:
+class IndexedDoc:
     """A Doc's parse and structure, indexed so that reading a part costs only that part."""
 
     def __init__(self, parse: Parse, structure: Structure) -> None:

@@ -18,9 +18,9 @@ from numpy.typing import NDArray
 
 from spacy_structsim.drs.structure import Value
 from spacy_structsim.lexicon.wordlists import word_table
-from spacy_structsim.methods.aligned.terms import Lexicon, Term
+from spacy_structsim.methods.reading.terms import Lexicon, Term
 
-__all__ = ["Arc", "Kind", "Operator", "Text", "family_of"]
+__all__ = ["Arc", "Kind", "Text", "TextOperator", "family_of"]
 
 _FAMILIES = {
     name.replace(" ", "_"): family
@@ -61,7 +61,7 @@ class Arc(NamedTuple):
     name: str
 
 
-class Operator(NamedTuple):
+class TextOperator(NamedTuple):
     """A box, or a negative affix, with the word that it is mainly about (-1 if it has none)."""
 
     kind: str
@@ -83,7 +83,7 @@ class Text:
     extents: list[tuple[int, int]]  # token ranges in the Doc
     heads: list[int]  # the word that each mainly depends on, or itself
     arcs: list[Arc]
-    operators: list[Operator]
+    operators: list[TextOperator]
     tenses: dict[int, str]
     values: dict[int, Value]
     tokens: list[str]  # the Doc's, in lower case

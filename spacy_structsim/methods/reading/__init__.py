@@ -3,20 +3,20 @@
 from bisect import bisect_left
 
 from spacy_structsim.lexicon.wordlists import word_table
-from spacy_structsim.methods.aligned.reading.arcs import read_arcs
-from spacy_structsim.methods.aligned.reading.operators import read_operators
-from spacy_structsim.methods.aligned.reading.source import Source
-from spacy_structsim.methods.aligned.reading.words import Reader
-from spacy_structsim.methods.aligned.terms import Lexicon
-from spacy_structsim.methods.aligned.text import Kind, Text
+from spacy_structsim.methods.reading.arcs import read_arcs
+from spacy_structsim.methods.reading.indexed import IndexedDoc
+from spacy_structsim.methods.reading.operators import read_operators
+from spacy_structsim.methods.reading.terms import Lexicon
+from spacy_structsim.methods.reading.text import Kind, Text
+from spacy_structsim.methods.reading.words import Reader
 from spacy_structsim.parse import Parse
 
-__all__ = ["Source", "read_text"]
+__all__ = ["IndexedDoc", "read_text"]
 
 _SPELLED_OUT = word_table("meaning", "contractions")
 
 
-def read_text(source: Source, start: int, end: int, lexicon: Lexicon) -> Text:
+def read_text(source: IndexedDoc, start: int, end: int, lexicon: Lexicon) -> Text:
     """The text of tokens `start` to `end`, with the scope and antecedents of its whole Doc."""
     parse, structure = source.parse, source.structure
     reader = Reader(source, start, end)

@@ -8,9 +8,9 @@ from spacy_structsim.drs.structure import Node
 from spacy_structsim.lexicon.morphology import CACHE_SIZE, lemma_of
 from spacy_structsim.lexicon.wordlists import word_set, word_table
 from spacy_structsim.lexicon.wordnet import load_wordnet
-from spacy_structsim.methods.aligned.reading.source import Source
-from spacy_structsim.methods.aligned.terms import VALUE, Lexicon
-from spacy_structsim.methods.aligned.text import Kind
+from spacy_structsim.methods.reading.indexed import IndexedDoc
+from spacy_structsim.methods.reading.terms import VALUE, Lexicon
+from spacy_structsim.methods.reading.text import Kind
 
 __all__ = ["Reader"]
 
@@ -29,7 +29,7 @@ _NOUN_KINDS = {
 class Reader:
     """The words of one range of tokens, and which word each referent became."""
 
-    def __init__(self, source: Source, start: int, end: int) -> None:
+    def __init__(self, source: IndexedDoc, start: int, end: int) -> None:
         self.parse, self.structure, self.nodes = source.parse, source.structure, source.nodes
         self.start, self.end = start, end
         self.edges = source.edges(start, end)
