@@ -6,7 +6,7 @@ from typing import Annotated, Any
 import typer
 
 from spacy_structsim.atomic import atomic_file
-from spacy_structsim.cli.file_options import EncodingOption, Output
+from spacy_structsim.cli.file_options import EncodingOption, OutputOptions
 from spacy_structsim.cli.files.prose import read_prose
 from spacy_structsim.cli.messages import say, status_line
 from spacy_structsim.cli.options import MethodOption, Pipeline, WorkersOption
@@ -41,7 +41,7 @@ def check(
         str, typer.Option(help=f"What gives status 1. One of: {', '.join(_FAILING)}.")
     ] = "unsupported",
     html: Annotated[str | None, typer.Option(metavar="FILE", help="Also write a web page.")] = None,
-    output: Output,
+    output: OutputOptions,
     method: MethodOption = None,
     pipeline: Pipeline,
     workers: WorkersOption = 1,

@@ -11,8 +11,8 @@ import typer
 from spacy_structsim.atomic import atomic_file
 from spacy_structsim.cli.file_options import (
     IdColumnOption,
-    Input,
-    Output,
+    InputOptions,
+    OutputOptions,
     TextColumnOption,
     TextsArgument,
 )
@@ -33,7 +33,7 @@ _CELL = 30_000  # characters; a spreadsheet takes little more
 def dedupe(
     path: TextsArgument,
     *,
-    output: Output,
+    output: OutputOptions,
     conflicts: Annotated[
         str | None, typer.Option(metavar="FILE", help="Also write a table of the conflicts.")
     ] = None,
@@ -50,7 +50,7 @@ def dedupe(
     scheduler: SchedulerOption = None,
     text_column: TextColumnOption = None,
     id_column: IdColumnOption = None,
-    input: Input,
+    input: InputOptions,
 ) -> None:
     """Keep one row of those that say the same, and list near twins that conflict."""
     output.check([path, *pipeline.files], conflicts=conflicts, html=html)

@@ -35,9 +35,9 @@ __all__ = [
     "ColumnBOption",
     "EncodingOption",
     "IdColumnOption",
-    "Input",
+    "InputOptions",
     "LabelledColumns",
-    "Output",
+    "OutputOptions",
     "TextColumnOption",
     "TextsArgument",
 ]
@@ -60,7 +60,7 @@ TextsArgument = Annotated[
 
 
 @dataclass(frozen=True)
-class Input:
+class InputOptions:
     """How to read a table."""
 
     input_format: Annotated[
@@ -96,7 +96,9 @@ class LabelledColumns:
     column_b: ColumnBOption = None
     label_column: Annotated[str | None, _column("--label-column", "The labels")] = None
 
-    def read(self, path: str, input: Input, nlp: Language | None = None) -> tuple[str, list[Pair]]:
+    def read(
+        self, path: str, input: InputOptions, nlp: Language | None = None
+    ) -> tuple[str, list[Pair]]:
         """The table's name and its pairs. The user is told which columns were taken."""
         named = self.column_a, self.column_b, self.label_column
         with input.open(path, *named) as table:
@@ -110,7 +112,7 @@ class LabelledColumns:
 
 
 @dataclass(frozen=True)
-class Output:
+class OutputOptions:
     """Where the results go."""
 
     file: Annotated[

@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from spacy_structsim.atomic import atomic_file
-from spacy_structsim.cli.file_options import Input, LabelledColumns
+from spacy_structsim.cli.file_options import InputOptions, LabelledColumns
 from spacy_structsim.cli.files import input_files, notify
 from spacy_structsim.cli.messages import say, status_line
 from spacy_structsim.cli.options import Pipeline
@@ -33,7 +33,7 @@ def fit(
     seed: Annotated[int, typer.Option(min=0, help="Chooses the held-out pairs.")] = 0,
     pipeline: Pipeline,
     columns: LabelledColumns,
-    input: Input,
+    input: InputOptions,
 ) -> None:
     """Fit the aligned method's weights to your labelled pairs, or to other vectors."""
     from spacy_structsim.tasks.fit import fit as fit_pairs  # slow to import

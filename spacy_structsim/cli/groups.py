@@ -1,10 +1,10 @@
 """Options that several commands share are declared once, as the fields of a dataclass.
 
 @dataclass
-class Output:
+class OutputOptions:
     path: Annotated[str | None, typer.Option("--output")] = None
 
-def score(file: str, *, output: Output): ...        structsim score FILE --output PATH
+def score(file: str, *, output: OutputOptions): ...  # structsim score FILE --output PATH
 """
 
 import inspect

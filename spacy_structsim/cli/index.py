@@ -6,7 +6,12 @@ from typing import Annotated
 
 import typer
 
-from spacy_structsim.cli.file_options import IdColumnOption, Input, TextColumnOption, TextsArgument
+from spacy_structsim.cli.file_options import (
+    IdColumnOption,
+    InputOptions,
+    TextColumnOption,
+    TextsArgument,
+)
 from spacy_structsim.cli.files import Table, TextColumns, TextRow, read_texts, text_columns
 from spacy_structsim.cli.files.cells import as_text
 from spacy_structsim.cli.messages import say, status_line
@@ -33,7 +38,7 @@ def index(
     scheduler: SchedulerOption = None,
     text_column: TextColumnOption = None,
     id_column: IdColumnOption = None,
-    input: Input,
+    input: InputOptions,
 ) -> None:
     """Parse texts into an index for `structsim search`, or add them to one."""
     if output == "-":

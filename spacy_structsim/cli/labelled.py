@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 from spacy_structsim.atomic import atomic_file
-from spacy_structsim.cli.file_options import Input, LabelledColumns, Output
+from spacy_structsim.cli.file_options import InputOptions, LabelledColumns, OutputOptions
 from spacy_structsim.cli.files import Pair
 from spacy_structsim.cli.messages import counted, say, status_line
 from spacy_structsim.cli.options import MethodOption, Pipeline, SchedulerOption, WorkersOption
@@ -38,13 +38,13 @@ def evaluate(
         typer.Option(min=0, max=1, help='Accept pairs from this score, not by the verdict "same".'),
     ] = None,
     positive_from: _PositiveFrom = None,
-    output: Output,
+    output: OutputOptions,
     method: MethodOption = None,
     pipeline: Pipeline,
     workers: WorkersOption = 1,
     scheduler: SchedulerOption = None,
     columns: LabelledColumns,
-    input: Input,
+    input: InputOptions,
 ) -> None:
     """Compare scores with labels: correlation for ratings, precision and recall for yes or no."""
     output.check([path, *pipeline.files])
@@ -70,13 +70,13 @@ def calibrate(
         str | None, typer.Option(metavar="FILE.svg", help="Plot precision and recall.")
     ] = None,
     positive_from: _PositiveFrom = None,
-    output: Output,
+    output: OutputOptions,
     method: MethodOption = None,
     pipeline: Pipeline,
     workers: WorkersOption = 1,
     scheduler: SchedulerOption = None,
     columns: LabelledColumns,
-    input: Input,
+    input: InputOptions,
 ) -> None:
     """Find the threshold for a wanted precision. The status is 1 if there is none."""
     if plot is not None and Path(plot).suffix.lower() != ".svg":
@@ -112,7 +112,7 @@ def _sides(
     return first, [pair.b for pair in pairs], [pair.label or 0.0 for pair in pairs]
 
 
-def _report(result: Evaluation | Calibration, output: Output) -> None:
+def _report(result: Evaluation | Calibration, output: OutputOptions) -> None:
     if output.is_prose:
         print("\n".join(textwrap.fill(line, 88) for line in str(result).splitlines()))
     else:

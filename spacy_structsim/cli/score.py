@@ -6,7 +6,12 @@ from typing import Annotated
 
 import typer
 
-from spacy_structsim.cli.file_options import ColumnAOption, ColumnBOption, Input, Output
+from spacy_structsim.cli.file_options import (
+    ColumnAOption,
+    ColumnBOption,
+    InputOptions,
+    OutputOptions,
+)
 from spacy_structsim.cli.files import Pair, notify, pair_columns, read_pairs
 from spacy_structsim.cli.messages import counted, status_line
 from spacy_structsim.cli.options import MethodOption, Pipeline, SchedulerOption, WorkersOption
@@ -23,14 +28,14 @@ def score(
         str, typer.Argument(metavar="FILE", help="A table of pairs; - is standard input.")
     ],
     *,
-    output: Output,
+    output: OutputOptions,
     method: MethodOption = None,
     pipeline: Pipeline,
     workers: WorkersOption = 1,
     scheduler: SchedulerOption = None,
     column_a: ColumnAOption = None,
     column_b: ColumnBOption = None,
-    input: Input,
+    input: InputOptions,
 ) -> None:
     """Add a score, a verdict and the differences to each row of a table of pairs."""
     output.check([path, *pipeline.files])

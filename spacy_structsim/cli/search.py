@@ -8,7 +8,12 @@ from typing import Annotated, Any
 
 import typer
 
-from spacy_structsim.cli.file_options import IdColumnOption, Input, Output, TextColumnOption
+from spacy_structsim.cli.file_options import (
+    IdColumnOption,
+    InputOptions,
+    OutputOptions,
+    TextColumnOption,
+)
 from spacy_structsim.cli.files import notify, read_texts, text_columns
 from spacy_structsim.cli.files.prose import check_argument
 from spacy_structsim.cli.messages import counted, say, status_line
@@ -37,12 +42,12 @@ def search(
     shortlist: Annotated[
         int | None, typer.Option(min=1, help="How many texts to compare in full.")
     ] = None,
-    output: Output,
+    output: OutputOptions,
     method: MethodOption = None,
     pipeline: Pipeline,
     text_column: TextColumnOption = None,
     id_column: IdColumnOption = None,
-    input: Input,
+    input: InputOptions,
 ) -> None:
     """Find an index's best texts for each query, with their verdicts and differences."""
     if bool(texts) == (queries is not None):

@@ -7,7 +7,7 @@ import pytest
 
 from spacy_structsim import StructSimError
 from spacy_structsim.atomic import atomic_file, atomic_folder
-from spacy_structsim.cli.file_options import Output
+from spacy_structsim.cli.file_options import OutputOptions
 from spacy_structsim.cli.files import open_table, open_writer
 
 COLUMNS = ["text", "score"]
@@ -67,7 +67,7 @@ def test_the_input_is_never_overwritten(tmp_path):
     (tmp_path / "in.csv").write_text("mine")
     (tmp_path / "link.csv").symlink_to("in.csv")
     with pytest.raises(StructSimError, match="overwrite the input"):
-        Output(str(tmp_path / "link.csv")).check([str(tmp_path / "in.csv")])
+        OutputOptions(str(tmp_path / "link.csv")).check([str(tmp_path / "in.csv")])
 
 
 def test_a_private_file_stays_private(tmp_path):

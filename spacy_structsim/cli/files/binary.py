@@ -7,13 +7,13 @@ from shutil import copyfileobj
 from tempfile import TemporaryFile
 from typing import Any, BinaryIO
 
-from spacy_structsim.cli.files.source import Record, notify, require
+from spacy_structsim.cli.files.source import RawRow, notify, require
 from spacy_structsim.errors import InputError, StructSimError
 
 __all__ = ["parquet_records", "xlsx_records"]
 
 
-def xlsx_records(head: bytes, rest: BinaryIO, name: str, sheet: str | None) -> Iterator[Record]:
+def xlsx_records(head: bytes, rest: BinaryIO, name: str, sheet: str | None) -> Iterator[RawRow]:
     """The rows of the named sheet, or of the first visible one that has any."""
     openpyxl = require("openpyxl", "xlsx")
     with _whole(head, rest, name, "xlsx") as file:
@@ -34,17 +34,17 @@ def xlsx_records(head: bytes, rest: BinaryIO, name: str, sheet: str | None) -> I
                 raise InputError(f"{name} has no sheet {sheet!r}. Give --sheet one of: {names}.")
         for page in pages[:1]:
             for number, cells in enumerate(page.iter_rows(values_only=True), 1):
-                yield Record(number, list(cells))
+                yield RawRow(number, list(cells))
 
 
-def parquet_records(head: bytes, rest: BinaryIO, name: str) -> Iterator[Record]:
+def parquet_records(head: bytes, rest: BinaryIO, name: str) -> Iterator[RawRow]:
     """The rows, numbered from 1."""
     parquet = require("pyarrow.parquet", "parquet")
     with _whole(head, rest, name, "Parquet") as file:
         table = parquet.ParquetFile(file, buffer_size=1 << 20, pre_buffer=False)
         rows = (row for batch in table.iter_batches(1024) for row in batch.to_pylist())
         for number, cells in enumerate(rows, 1):
-            yield Record(number, cells)
+            yield RawRow(number, cells)
 
 
 def _has_cells(page: Any) -> bool:

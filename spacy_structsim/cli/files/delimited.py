@@ -9,7 +9,7 @@ from itertools import chain, islice
 from typing import Any
 
 from spacy_structsim.cli.files.cells import is_fence, is_known_name, parse_label
-from spacy_structsim.cli.files.source import SAMPLE, Layout, Line, Record, notify
+from spacy_structsim.cli.files.source import SAMPLE, Layout, Line, RawRow, notify
 from spacy_structsim.errors import InputError
 
 __all__ = ["text_records"]
@@ -20,7 +20,7 @@ _DEEPEST = 100  # lists and objects inside each other; writing them out takes a 
 _QUOTED = re.compile(r'"[^"]*(?:""[^"]*)*"')
 
 
-def text_records(lines: Iterator[Line], name: str, suffix: str, layout: Layout) -> Iterator[Record]:
+def text_records(lines: Iterator[Line], name: str, suffix: str, layout: Layout) -> Iterator[RawRow]:
     """The records of a text file, whose format is inferred from its first lines."""
     csv.field_size_limit(2**31 - 1)
     first = next((line for line in lines if line[1].strip() and not is_fence(line[1])), None)
@@ -41,12 +41,12 @@ def text_records(lines: Iterator[Line], name: str, suffix: str, layout: Layout) 
         return _split(chain(sample, lines), "\0", 1) if tabular else _plain(chain(sample, lines))
     width = _usual_width(list(_split(sample, separator, 0)))[0]
     if separator == "\t" and _has_bare_quotes(sample):
-        return (Record(n, text.rstrip("\n").split("\t")) for n, text in chain(sample, lines))
+        return (RawRow(n, text.rstrip("\n").split("\t")) for n, text in chain(sample, lines))
     return _split(chain(sample, lines), separator, width, name)
 
 
-def _plain(lines: Iterable[Line]) -> Iterator[Record]:
-    return (Record(number, [text.rstrip("\n")]) for number, text in lines)
+def _plain(lines: Iterable[Line]) -> Iterator[RawRow]:
+    return (RawRow(number, [text.rstrip("\n")]) for number, text in lines)
 
 
 def _is_json(line: str, suffix: str) -> bool:
@@ -55,17 +55,17 @@ def _is_json(line: str, suffix: str) -> bool:
     )
 
 
-def _json_lines(lines: Iterable[Line]) -> Iterator[Record]:
+def _json_lines(lines: Iterable[Line]) -> Iterator[RawRow]:
     for number, text in lines:
         if text.strip():
             try:
                 yield _json_record(number, json.loads(text, strict=False))
             except (ValueError, RecursionError) as error:
                 reason = getattr(error, "msg", error)
-                yield Record(number, {}, f"this is not one JSON object ({reason})")
+                yield RawRow(number, {}, f"this is not one JSON object ({reason})")
 
 
-def _json_array(lines: Iterator[Line], name: str) -> Iterator[Record]:
+def _json_array(lines: Iterator[Line], name: str) -> Iterator[RawRow]:
     """One array of objects. Unlike the other formats, it is held in memory."""
     line, text = next(lines)
     text += "".join(more for _, more in lines)
@@ -86,14 +86,14 @@ def _json_array(lines: Iterator[Line], name: str) -> Iterator[Record]:
         yield _json_record(line, value)
 
 
-def _json_record(line: int, value: object) -> Record:
+def _json_record(line: int, value: object) -> RawRow:
     if isinstance(value, str):
-        return Record(line, {"text": value})
+        return RawRow(line, {"text": value})
     if not isinstance(value, dict):
-        return Record(line, {}, 'this is not a JSON object, such as {"text": "..."}')
+        return RawRow(line, {}, 'this is not a JSON object, such as {"text": "..."}')
     if _is_too_deep(value):
-        return Record(line, {}, f"this JSON is nested more than {_DEEPEST} deep")
-    return Record(line, value)
+        return RawRow(line, {}, f"this JSON is nested more than {_DEEPEST} deep")
+    return RawRow(line, value)
 
 
 def _is_too_deep(value: dict[str, Any]) -> bool:
@@ -105,7 +105,7 @@ def _is_too_deep(value: dict[str, Any]) -> bool:
     return True
 
 
-def _split(lines: Iterable[Line], separator: str, width: int, name: str = "") -> Iterator[Record]:
+def _split(lines: Iterable[Line], separator: str, width: int, name: str = "") -> Iterator[RawRow]:
     """CSV's rules where a row follows them. Where it does not, its quotes are part of the text."""
     source = iter(lines)
     ahead: deque[Line] = deque()
@@ -122,7 +122,7 @@ def _split(lines: Iterable[Line], separator: str, width: int, name: str = "") ->
         number, text = line
         bare = text.rstrip("\n").split(separator)
         if '"' not in text:
-            yield Record(number, bare)
+            yield RawRow(number, bare)
             continue
         taken = [line]
         cells: list[str] | None
@@ -142,14 +142,14 @@ def _split(lines: Iterable[Line], separator: str, width: int, name: str = "") ->
                         "row. If they are separate rows, close the quote on the first."
                     )
             if cells is not None:
-                yield Record(number, cells)
+                yield RawRow(number, cells)
                 continue
         ahead.extendleft(reversed(taken[1:]))
         cells = cells or bare
         if width and len(cells) != width:
-            yield Record(number, cells, 'a quote is out of place; in a quoted cell, write " as ""')
+            yield RawRow(number, cells, 'a quote is out of place; in a quoted cell, write " as ""')
         else:
-            yield Record(number, cells)
+            yield RawRow(number, cells)
 
 
 def _without_padding(text: str, delimiter: str) -> list[str] | None:
@@ -173,7 +173,7 @@ def _has_bare_quotes(sample: list[Line]) -> bool:
     return bare > quoted
 
 
-def _usual_width(records: list[Record]) -> tuple[int, float]:
+def _usual_width(records: list[RawRow]) -> tuple[int, float]:
     """The commonest number of cells, and the share of rows that have it."""
     widths = Counter(len(r.cells) for r in records if any(map(str.strip, r.cells)))
     width = max(widths, key=lambda n: (widths[n], n), default=1)

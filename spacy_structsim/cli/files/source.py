@@ -16,7 +16,7 @@ __all__ = [
     "BadRowError",
     "Layout",
     "Line",
-    "Record",
+    "RawRow",
     "notify",
     "read_lines",
     "require",
@@ -47,7 +47,7 @@ class Layout:
     skip_bad_rows: bool = False
 
 
-class Record(NamedTuple):
+class RawRow(NamedTuple):
     """Cells as a format gives them: by position or by name. Or else, what is wrong with them."""
 
     line: int

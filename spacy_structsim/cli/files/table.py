@@ -21,7 +21,7 @@ from spacy_structsim.cli.files.cells import (
     side_of,
 )
 from spacy_structsim.cli.files.delimited import text_records
-from spacy_structsim.cli.files.source import SAMPLE, BadRowError, Layout, Record, notify, read_lines
+from spacy_structsim.cli.files.source import SAMPLE, BadRowError, Layout, RawRow, notify, read_lines
 from spacy_structsim.errors import InputError
 from spacy_structsim.pipeline.settings import check_choice
 
@@ -43,7 +43,7 @@ class Table:
     """Iterate over it once for its rows. `sample` has the first few, for choosing columns."""
 
     def __init__(
-        self, name: str, records: Iterator[Record], layout: Layout, names: Iterable[str] = ()
+        self, name: str, records: Iterator[RawRow], layout: Layout, names: Iterable[str] = ()
     ) -> None:
         self.name = name
         self._layout = layout
@@ -78,7 +78,7 @@ class Table:
             raise BadRowError(f"{where} Correct it, or use --skip-bad-rows.")
         notify(f"{where} Skipped.")
 
-    def _row(self, record: Record) -> Row | str:
+    def _row(self, record: RawRow) -> Row | str:
         line, cells, problem = record
         if problem:
             return problem
@@ -92,7 +92,7 @@ class Table:
             )
         return Row(line, dict(zip_longest(self.columns, cells[:width])), self.columns[len(cells) :])
 
-    def _take_header(self, head: list[Record], names: set[str]) -> list[Record]:
+    def _take_header(self, head: list[RawRow], names: set[str]) -> list[RawRow]:
         start, self.named = _find_start(head, names, self._layout.header)
         if start:
             lines = ", ".join(str(record.line) for record in head[:start])
@@ -154,12 +154,12 @@ def open_table(
         yield Table(name, records, layout, filter(None, names))
 
 
-def _filled(record: Record) -> list[Any]:
+def _filled(record: RawRow) -> list[Any]:
     cells = record.cells.values() if isinstance(record.cells, dict) else record.cells
     return [cell for cell in cells if not is_blank(cell)]
 
 
-def _is_nothing(record: Record) -> bool:
+def _is_nothing(record: RawRow) -> bool:
     """An empty row, or the fence around a table that was copied from Markdown."""
     cells = _filled(record)
     if len(cells) == 1 and is_fence(cells[0]):
@@ -182,7 +182,7 @@ def _commonest(numbers: Iterable[int]) -> int:
     return max(counts, key=lambda n: (counts[n], n))
 
 
-def _find_start(head: list[Record], names: set[str], header: bool | None) -> tuple[int, bool]:
+def _find_start(head: list[RawRow], names: set[str], header: bool | None) -> tuple[int, bool]:
     """How many rows are a title, and whether the next is a header."""
     if header is False:
         return 0, False
@@ -211,7 +211,7 @@ def _has_both_sides(cells: list[Any]) -> bool:
     return any(side and (side[0], 1 - side[1]) in sides for side in sides)
 
 
-def _is_header(first: list[Any], body: list[Record]) -> bool:
+def _is_header(first: list[Any], body: list[RawRow]) -> bool:
     """Whether a row of unknown words stands out as names: over numbers, or longer texts."""
     texts = [as_text(cell).strip() for cell in first]
     if any(_is_value(text) or text.endswith((".", "!")) for text in texts):
