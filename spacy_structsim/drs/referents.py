@@ -3,6 +3,7 @@
 from spacy_structsim.drs.draft import NOMINAL, Draft
 from spacy_structsim.drs.structure import Value
 from spacy_structsim.lexicon.morphology import LEMMATISED, lemma_of, noun_class
+from spacy_structsim.lexicon.negation import NEGATORS
 from spacy_structsim.lexicon.quantities import Quantity, find_quantities
 from spacy_structsim.lexicon.wordlists import word_set, word_table
 
@@ -13,7 +14,7 @@ _PRONOUN_CONCEPTS = word_table("grammar", "pronoun concepts")
 _PARTITIVES = word_set("grammar", "partitives")
 _MULTIPLES = word_set("grammar", "multiples")
 _RELATIVES = word_set("grammar", "relative pronouns")
-_OPERATORS = word_set("grammar", "negators").union(
+_OPERATORS = NEGATORS.union(
     word_table("grammar", "quantifying adverbs"), word_table("grammar", "modal adverbs"), {"no"}
 )
 _QUANTIFIERS = word_table("grammar", "quantifiers")

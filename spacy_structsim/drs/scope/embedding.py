@@ -8,6 +8,7 @@ from spacy_structsim.drs.scope.operators import (
     Operators,
     Rule,
 )
+from spacy_structsim.lexicon.negation import denies_complement
 from spacy_structsim.lexicon.wordlists import word_set
 from spacy_structsim.parse import SUBJECTS
 
@@ -15,7 +16,6 @@ __all__ = ["RULES", "add_complement"]
 
 _LIST_LENGTH = 30  # tokens in which the "neither" of a "nor" is sought
 _REPORTING = word_set("grammar", "reporting")
-_IMPLICATIVES = word_set("grammar", "negative implicatives")
 _RAISED = {
     "not": [("not", "")],
     "necessary": [("modal", "necessary")],
@@ -82,13 +82,8 @@ def add_complement(found: Operators, clause: int) -> None:
     concept = draft.concepts[verb]
     if concept in _REPORTING:
         found.add(clause, "content", concept, verb, EMBEDDING, position=-1)
-    if _denies(concept, infinitive=draft.is_infinitive(clause)):
+    if denies_complement(concept, infinitive=draft.is_infinitive(clause)):
         found.add(clause, "not", "", verb, EMBEDDING)
-
-
-def _denies(verb: str, infinitive: bool) -> bool:
-    """ "stopped smoking" and "forgot to pay" deny; "stopped to smoke" does not."""
-    return {"stop": not infinitive, "forget": infinitive}.get(verb, verb in _IMPLICATIVES)
 
 
 RULES: dict[str, Rule] = {

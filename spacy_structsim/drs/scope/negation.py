@@ -6,7 +6,7 @@ from spacy_structsim.drs.scope.operators import (
     Operators,
     Rule,
 )
-from spacy_structsim.lexicon.wordlists import word_set
+from spacy_structsim.lexicon.negation import NEGATIVE_PRONOUNS, NEGATORS
 
 __all__ = ["RULES"]
 
@@ -85,8 +85,8 @@ def _deny_objects(found: Operators, preposition: int, negator: int) -> None:
 
 
 RULES: dict[str, Rule] = {
-    **dict.fromkeys(word_set("grammar", "negators"), _negator),
-    **dict.fromkeys([*word_set("grammar", "negative pronouns"), "no"], _negative_phrase),
+    **dict.fromkeys(NEGATORS, _negator),
+    **dict.fromkeys([*NEGATIVE_PRONOUNS, "no"], _negative_phrase),
     "without": _without,
     "yet": _yet_to,
 }

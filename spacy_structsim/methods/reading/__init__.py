@@ -47,6 +47,8 @@ def read_text(source: IndexedDoc, start: int, end: int, lexicon: Lexicon) -> Tex
         _tenses(reader),
         {reader.index[n.token]: source.values[n.token] for n in reader.spoken if n.sort == "value"},
         parse.lower,
+        parse.words,
+        parse.tags,
         (start, end),
         sorted({bisect_left(firsts, i) for i, _ in source.sentences(start, end)}),
         frozenset(d.reason for d in structure.doubts if d.start < end and start < d.end),

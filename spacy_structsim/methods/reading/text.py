@@ -87,12 +87,13 @@ class Text:
     tenses: dict[int, str]
     values: dict[int, Value]
     tokens: list[str]  # the Doc's, in lower case
+    cased: list[str]  # the same, as written
+    tags: list[str]  # and their Penn tags
     bounds: tuple[int, int]
     breaks: list[int]  # the first word of each sentence
     doubts: frozenset[str]
-    wording: tuple[
-        str, str
-    ]  # the tokens less case, spacing and contractions; and what is inherited
+    # The tokens less case, spacing and contractions; and what is inherited.
+    wording: tuple[str, str]
 
     @cached_property
     def terms(self) -> list[Term]:
@@ -108,6 +109,19 @@ class Text:
     def vocabulary(self) -> frozenset[str]:
         """The different words as they are written, less punctuation."""
         return frozenset(filter(str.isalnum, self.wording[0].split()))
+
+    @cached_property
+    def negations(self) -> list[TextOperator]:
+        """What the text denies, by box or by affix. Two on one word cancel: "not unpaid"."""
+        by_focus: dict[int, TextOperator] = {}
+        for operator in self.operators:
+            if operator.kind == "not" and by_focus.pop(operator.focus, None) is None:
+                by_focus[operator.focus] = operator
+        return list(by_focus.values())
+
+    def spoken(self, word: int) -> list[str]:
+        """The word's tokens, in lower case."""
+        return self.tokens[slice(*self.extents[word])]
 
     def is_spelt_like(self, other: "Text") -> bool:
         """Whether the two differ only in letter case, spacing and contractions."""

@@ -1,13 +1,12 @@
 """Which tokens become words, and under which keys."""
 
 from bisect import bisect_left
-from functools import lru_cache
 from unicodedata import combining, normalize
 
 from spacy_structsim.drs.structure import Node
-from spacy_structsim.lexicon.morphology import CACHE_SIZE, lemma_of
+from spacy_structsim.lexicon.morphology import lemma_of
+from spacy_structsim.lexicon.negation import without_affix
 from spacy_structsim.lexicon.wordlists import word_set, word_table
-from spacy_structsim.lexicon.wordnet import load_wordnet
 from spacy_structsim.methods.reading.indexed import IndexedDoc
 from spacy_structsim.methods.reading.terms import VALUE, Lexicon
 from spacy_structsim.methods.reading.text import Kind
@@ -113,7 +112,7 @@ class Reader:
             if key == "most" and parse.word_before(i) == "at":
                 key = "less"
             elif node.sort == "state" or parse.tags[i] == "VBN":
-                key = _without_affix(parse.lower[i], node.sort == "state") or key
+                key = without_affix(parse.lower[i], node.sort == "state") or key
                 if key != node.concept:
                     self.affixed.append(i)
                 elif key.endswith(("ed", "ing", "en")):
@@ -206,25 +205,3 @@ def _without_accents(name: str) -> str:
     """ "José" is often typed as "Jose". Only Latin letters are changed."""
     plain = "".join(x for x in normalize("NFKD", name) if not combining(x))
     return plain if plain.isascii() and plain.strip() else name
-
-
-@lru_cache(CACHE_SIZE)
-def _without_affix(word: str, adjective: bool) -> str:
-    """The word that an adjective denies: "pay" for "unpaid", "soluble" for "insoluble"."""
-    wordnet = load_wordnet()
-    opposites = wordnet.antonyms(word, "a") + wordnet.antonyms(word, "r")
-    for prefix in ("un", "non", "in", "im", "il", "ir", "dis", "ab"):
-        rest = word.removeprefix(prefix).lstrip("-")
-        if rest == word or len(rest) < 3:
-            continue
-        if not adjective and wordnet.base_forms(word, "v"):
-            return ""  # "was unlocked" is an act, not a lack of one
-        participle = prefix == "un" and lemma_of(rest, "VBN") != rest
-        known = prefix in ("un", "non") and wordnet.senses(rest, "a")
-        if rest in opposites or participle or known:
-            return (
-                lemma_of(rest, "VBN")
-                if rest.endswith(("ed", "en", "id", "wn", "t", "ing"))
-                else rest
-            )
-    return ""

@@ -1,5 +1,6 @@
 """Negations and opposites. Two of them cancel: "not unpaid", or "not small" beside "big"."""
 
+from spacy_structsim.lexicon.negation import NEGATING_WORDS, NEGATIVE_WORDS
 from spacy_structsim.lexicon.wordlists import word_set
 from spacy_structsim.methods.aligned.conflicts.converses import is_converse, is_turned_comparison
 from spacy_structsim.methods.aligned.conflicts.pairing import AKIN, OPPOSED, SORTS, Pairing, View
@@ -8,9 +9,7 @@ from spacy_structsim.methods.reading.ties import Tie
 
 __all__ = ["polarity_conflicts"]
 
-_NEGATING_WORDS = word_set("meaning", "negating words")
 _HAVING = word_set("meaning", "verbs of having")
-_NEGATIVE_WORDS = word_set("meaning", "negative words") | _NEGATING_WORDS
 
 
 def polarity_conflicts(pairing: Pairing) -> None:
@@ -21,7 +20,7 @@ def polarity_conflicts(pairing: Pairing) -> None:
         for i, tie in enumerate(a.ties)
         if tie in OPPOSED and not _are_linkers(a, i) and not is_converse(pairing, i)
     ]
-    ours, theirs = _negations(a), _negations(b)
+    ours, theirs = a.text.negations, b.text.negations
     if ours or theirs:
         ours, theirs = _unmatched(a, ours, theirs), _unmatched(b, theirs, ours)
         ours = [n for n in ours if not _cancels_opposite(a, n, opposites, pairing)]
@@ -56,7 +55,7 @@ def _report_negative_word(pairing: Pairing) -> None:
         (view, i)
         for view in (pairing.a, pairing.b)
         for i, key in enumerate(view.text.keys)
-        if key in _NEGATING_WORDS and view.best[i] < 1 and view.ties[i] < Tie.SPELLING
+        if key in NEGATING_WORDS and view.best[i] < 1 and view.ties[i] < Tie.SPELLING
     ]
     if len(found) == 1:
         view, i = found[0]
@@ -73,15 +72,6 @@ def _are_linkers(view: View, word: int) -> bool:
     """ "Before" and "after" are compared as relations, which may be said from either end."""
     kinds = view.text.kinds[word], view.other.text.kinds[view.partners[word]]
     return kinds == (Kind.LINKER, Kind.LINKER) and view.text.keys[word] not in ("on", "off")
-
-
-def _negations(view: View) -> list[TextOperator]:
-    """The text's negations, less those that come in twos on one word."""
-    by_focus: dict[int, TextOperator] = {}
-    for operator in view.text.operators:
-        if operator.kind == "not" and by_focus.pop(operator.focus, None) is None:
-            by_focus[operator.focus] = operator
-    return list(by_focus.values())
 
 
 def _unmatched(
@@ -184,7 +174,7 @@ def _report_negation(pairing: Pairing, view: View, negation: TextOperator) -> No
         "focus loose" if focus in view.unshared else "focus shared",
         "all shared" if shared == 1 else "some shared" if related else "none shared",
     ]
-    if len(_negations(view)) == len(_negations(other)):
+    if len(view.text.negations) == len(other.text.negations):
         clues.append("as many")
     if negation.label:
         clues.append(negation.label)
@@ -193,7 +183,7 @@ def _report_negation(pairing: Pairing, view: View, negation: TextOperator) -> No
     linkers = [
         j for j, kind in enumerate(other.text.kinds) if kind == Kind.LINKER and other.best[j] < 1
     ]
-    if any(other.text.keys[j] in _NEGATIVE_WORDS for j in (*other.unshared, *linkers)):
+    if any(other.text.keys[j] in NEGATIVE_WORDS for j in (*other.unshared, *linkers)):
         clues.append("negative word")
     if any(operator.kind == "not" for operator in other.text.operators):
         clues.append("both negate")
