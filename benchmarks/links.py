@@ -24,7 +24,7 @@ from benchmarks.parsing import DEFAULT_CACHE, parse_pairs
 from spacy_structsim.errors import StructSimError, StructSimWarning
 from spacy_structsim.links.from_parse import links_from_parse
 from spacy_structsim.links.link_grammar import links_from_link_grammar
-from spacy_structsim.links.model import Arc, Linkage
+from spacy_structsim.links.model import Linkage, LinkArc
 from spacy_structsim.links.selection import link_type, select
 from spacy_structsim.parse import Parse
 
@@ -86,7 +86,7 @@ def references(name: str, parses: Sequence[Parse], cache: Path) -> list[Linkage 
         path.with_suffix(".part").write_text(json.dumps(found), encoding="utf-8")
         path.with_suffix(".part").replace(path)
     stored = json.loads(path.read_text(encoding="utf-8"))
-    return [None if links is None else list(map(Arc._make, links)) for links in stored]
+    return [None if links is None else list(map(LinkArc._make, links)) for links in stored]
 
 
 def main(args: Sequence[str] | None = None) -> None:

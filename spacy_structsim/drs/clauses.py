@@ -67,7 +67,11 @@ def _is_passive(draft: Draft, verb: int, below: dict[str, list[int]]) -> bool:
     parse = draft.parse
     if parse.tags[verb] not in ("VBN", "VBD"):
         return "nsubjpass" in below and "auxpass" in below and parse.tags[verb] != "VBG"
-    if "auxpass" in below or "agent" in below or (parse.tags[verb] == "VBN" and _is_bare(below)):
+    if (
+        "auxpass" in below
+        or "agent" in below
+        or (parse.tags[verb] == "VBN" and _is_headline_passive(below))
+    ):
         return True
     if "aux" in below:
         return parse.lemmas[below["aux"][-1]] == "be" and "dobj" not in below
@@ -79,7 +83,7 @@ def _is_passive(draft: Draft, verb: int, below: dict[str, list[int]]) -> bool:
     return parse.tags[verb] == "VBN" and dep in ("acl", "advcl") and "dobj" not in below
 
 
-def _is_bare(below: dict[str, list[int]]) -> bool:
+def _is_headline_passive(below: dict[str, list[int]]) -> bool:
     """ "Driver jailed"."""
     return "nsubjpass" in below and "aux" not in below
 

@@ -1,6 +1,6 @@
 """A structure under construction, and the questions about the parse that all rules ask."""
 
-from spacy_structsim.drs.structure import Doubt, Value
+from spacy_structsim.drs.structure import DoubtedRange, Value
 from spacy_structsim.parse import SUBJECTS, Parse
 
 __all__ = ["NOMINAL", "Draft"]
@@ -34,7 +34,7 @@ class Draft:
         self.passives: set[int] = set()
         self.raised: dict[int, tuple[str, int]] = {}  # complement: what is added to it, by whom
         self.elided: dict[int, int] = {}  # an auxiliary, and the verb that it repeats
-        self.doubts: list[Doubt] = []
+        self.doubts: list[DoubtedRange] = []
         self.values: list[Value] = []
         self.edges: list[tuple[str, int, int, int, str]] = []
         self.conjoined = True  # False once the repaired parse is known to have no conjunct

@@ -12,7 +12,7 @@ Tokens are named by their index in the Doc, and boxes by their index in `Structu
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-__all__ = ["RULES_VERSION", "Doubt", "Edge", "Node", "Scope", "Structure", "Value"]
+__all__ = ["RULES_VERSION", "DoubtedRange", "Edge", "Node", "Scope", "Structure", "Value"]
 
 # Raise this whenever the rules' output changes: structures stored by other rules are derived anew.
 RULES_VERSION = 1
@@ -77,7 +77,7 @@ class Value(NamedTuple):
     unit: str
 
 
-class Doubt(NamedTuple):
+class DoubtedRange(NamedTuple):
     """A reason not to trust the parse of the sentence from token `start` to `end`."""
 
     start: int
@@ -92,7 +92,7 @@ class Structure(NamedTuple):
     edges: list[Edge]
     boxes: list[Scope]
     values: list[Value]
-    doubts: list[Doubt]
+    doubts: list[DoubtedRange]
 
     def to_data(self) -> list[list[tuple[Any, ...]]]:
         """Lists and tuples of strings and integers, fit for msgpack and JSON."""
@@ -107,5 +107,5 @@ class Structure(NamedTuple):
             list(map(Edge._make, edges)),
             list(map(Scope._make, boxes)),
             list(map(Value._make, values)),
-            list(map(Doubt._make, doubts)),
+            list(map(DoubtedRange._make, doubts)),
         )

@@ -15,7 +15,7 @@ from spacy_structsim.links.anchors import (
     verb_anchor,
     word_anchor,
 )
-from spacy_structsim.links.model import WALL, Arc
+from spacy_structsim.links.model import WALL, LinkArc
 from spacy_structsim.parse import SUBJECTS, Parse
 
 __all__ = [
@@ -46,7 +46,7 @@ def _is_quoted_first(parse: Parse, clause: int) -> bool:
     return parse.deps[clause] == "ccomp" and clause < parse.heads[clause]
 
 
-def _opening(parse: Parse, verb: int, word: int) -> Iterator[Arc]:
+def _opening(parse: Parse, verb: int, word: int) -> Iterator[LinkArc]:
     """Wd from the wall to the first main clause's subject; Wdc from an "and" before it."""
     if any(_is_quoted_first(parse, child) for child in parse.children[verb]):
         return
@@ -54,9 +54,11 @@ def _opening(parse: Parse, verb: int, word: int) -> Iterator[Arc]:
         verb = parse.heads[verb]
     if parse.heads[verb] == verb:
         first = left_edge(parse, verb)
-        yield Arc("Wdc", first, word) if parse.deps[first] == "cc" else Arc("Wd", WALL, word)
+        yield (
+            LinkArc("Wdc", first, word) if parse.deps[first] == "cc" else LinkArc("Wd", WALL, word)
+        )
     elif parse.deps[verb] == "conj" and (joint := parse.child(parse.heads[verb], "cc")) is not None:
-        yield Arc("Wdc", joint, word)
+        yield LinkArc("Wdc", joint, word)
 
 
 def _subject_word(parse: Parse, i: int) -> int:
@@ -66,34 +68,34 @@ def _subject_word(parse: Parse, i: int) -> int:
     return noun_anchor(parse, i)
 
 
-def subject(parse: Parse, i: int) -> Iterator[Arc]:
+def subject(parse: Parse, i: int) -> Iterator[LinkArc]:
     """Ss "she sings", Sp "monkeys ate", Ss*w "who is there", SIp "do you want"; and Wd."""
     verb = parse.heads[i]
     finite, noun = finite_verb(parse, verb), _subject_word(parse, i)
     if finite < i:
-        yield Arc("SI" + number(parse, noun), finite, noun)
+        yield LinkArc("SI" + number(parse, noun), finite, noun)
     elif _is_relative_pronoun(parse, i, verb):
         if is_set_off(parse, verb):
-            yield Arc("Ss*w", i, verb_anchor(parse, verb))
+            yield LinkArc("Ss*w", i, verb_anchor(parse, verb))
         else:
-            yield Arc("RS", i, verb_anchor(parse, verb))
+            yield LinkArc("RS", i, verb_anchor(parse, verb))
     elif parse.tags[finite] not in _TENSED and parse.heads[verb] != verb:
         yield from _raised_subject(parse, noun, verb)
     elif parse.tags[i] == "WP" and parse.lower[i] not in WORDS.free_relatives:
-        yield Arc("Ss*w", i, verb_anchor(parse, verb))
+        yield LinkArc("Ss*w", i, verb_anchor(parse, verb))
     else:
-        yield Arc("S" + _agreement(parse, noun, finite), noun, verb_anchor(parse, verb))
+        yield LinkArc("S" + _agreement(parse, noun, finite), noun, verb_anchor(parse, verb))
         yield from _opening(parse, verb, noun)
 
 
-def _raised_subject(parse: Parse, noun: int, verb: int) -> Iterator[Arc]:
+def _raised_subject(parse: Parse, noun: int, verb: int) -> Iterator[LinkArc]:
     """With no tensed verb, a subject is an object: Os "asked him to go", Js "for him to go"."""
     marker = parse.child(verb, "mark")
     if marker is not None:
-        yield Arc("J" + number(parse, noun), marker, noun)
+        yield LinkArc("J" + number(parse, noun), marker, noun)
     elif parse.deps[verb] in ("ccomp", "pcomp"):
         kind = "O" if parse.deps[verb] == "ccomp" else "J"
-        yield Arc(kind + number(parse, noun), parse.heads[verb], noun)
+        yield LinkArc(kind + number(parse, noun), parse.heads[verb], noun)
 
 
 def _agreement(parse: Parse, noun: int, finite: int) -> str:
@@ -104,30 +106,30 @@ def _agreement(parse: Parse, noun: int, finite: int) -> str:
     return number(parse, noun)
 
 
-def existential(parse: Parse, i: int) -> Iterator[Arc]:
+def existential(parse: Parse, i: int) -> Iterator[LinkArc]:
     """SFp and Wd "there are cats"."""
     verb = parse.heads[i]
     finite = finite_verb(parse, verb)
     if i < finite:
-        yield Arc("SF" + _agreement(parse, i, finite), i, finite)
+        yield LinkArc("SF" + _agreement(parse, i, finite), i, finite)
         yield from _opening(parse, verb, i)
 
 
-def verb_object(parse: Parse, i: int) -> Iterator[Arc]:
+def verb_object(parse: Parse, i: int) -> Iterator[LinkArc]:
     """Os "saw him"; when fronted, Bsw "what did you eat" and Bsd "whatever you do"."""
     verb = parse.heads[i]
     if i < verb:
         if parse.lower[i] in WORDS.free_relatives:
-            yield Arc("Bsd", i, verb)
+            yield LinkArc("Bsd", i, verb)
         elif _is_questioned(parse, i) and not _is_relative_pronoun(parse, i, verb):
             if parse.lemmas[verb] == "be" and parse.heads[verb] == verb:
-                yield Arc("Ss*w", i, finite_verb(parse, verb))
+                yield LinkArc("Ss*w", i, finite_verb(parse, verb))
             else:
                 subtype = "sw" if parse.tags[i] in _QUESTION_TAGS else number(parse, i) + "*w"
-                yield Arc("B" + subtype, i, verb)
+                yield LinkArc("B" + subtype, i, verb)
     elif parse.tags[i] not in ("IN", "TO", "JJ", "VBN") or parse.deps[i] == "dobj":
         noun = noun_anchor(parse, i)
-        yield Arc("O" + number(parse, noun), verb, noun)
+        yield LinkArc("O" + number(parse, noun), verb, noun)
 
 
 def _joins_names(parse: Parse, i: int) -> bool:
@@ -154,7 +156,7 @@ def _phrase_ending_at(parse: Parse, noun: int) -> int:
     return word_anchor(parse, noun) if joint is None else joint
 
 
-def preposition(parse: Parse, i: int) -> Iterator[Arc]:
+def preposition(parse: Parse, i: int) -> Iterator[LinkArc]:
     """Mp "a cat in a hat", MG "the Bank of England", MVp "sat on it".
 
     After a verb's object, Link Grammar links a preposition to both, as in "saw a cat in a hat".
@@ -164,48 +166,48 @@ def preposition(parse: Parse, i: int) -> Iterator[Arc]:
     if head > i:
         return
     if _joins_names(parse, i):
-        yield Arc("MG", head, i)
+        yield LinkArc("MG", head, i)
         return
     if parse.tags[head].startswith("VB"):
-        yield Arc("MVp", head, i)
+        yield LinkArc("MVp", head, i)
     if parse.lower[i] in WORDS.adverbial_prepositions or parse.tags[i] == "VBG":
         return
     if _is_noun(parse, i - 1) and (head == i - 1 or parse.deps[i - 1] != "npadvmod"):
-        yield Arc("Mp", _phrase_ending_at(parse, i - 1), i)
+        yield LinkArc("Mp", _phrase_ending_at(parse, i - 1), i)
     elif _is_noun(parse, head) and not is_set_off(parse, i):
-        yield Arc("Mp", word_anchor(parse, head), i)
+        yield LinkArc("Mp", word_anchor(parse, head), i)
 
 
-def dative(parse: Parse, i: int) -> Iterator[Arc]:
+def dative(parse: Parse, i: int) -> Iterator[LinkArc]:
     """Os "gave him a book"; the "to" of "gave a book to him" is a preposition like any other."""
     return (preposition if parse.tags[i] in ("IN", "TO") else verb_object)(parse, i)
 
 
-def prepositional_object(parse: Parse, i: int) -> Iterator[Arc]:
+def prepositional_object(parse: Parse, i: int) -> Iterator[LinkArc]:
     """Js "in a hat", JG "the Bank of England", Us "per hour", ON "on May 5", IN "in 1999"."""
     head = parse.heads[i]
     if i < head:
         return
     noun = noun_anchor(parse, i)
     if _joins_names(parse, head):
-        yield Arc("JG", head, i)
+        yield LinkArc("JG", head, i)
     elif parse.lower[head] == "per":
-        yield Arc("Us", head, i)
+        yield LinkArc("Us", head, i)
     elif parse.lower[head] == "on" and parse.lower[i] in WORDS.months:
-        yield Arc("ON", head, i)
+        yield LinkArc("ON", head, i)
     elif (
         parse.lower[head] == "in"
         and i == head + 1
         and (parse.lower[i] in WORDS.months or is_year(parse, i))
     ):
-        yield Arc("IN", head, i)
+        yield LinkArc("IN", head, i)
     elif parse.tags[head] == "VBG":
-        yield Arc("O" + number(parse, noun), head, noun)
+        yield LinkArc("O" + number(parse, noun), head, noun)
     else:
-        yield Arc("J" + number(parse, noun), head, noun)
+        yield LinkArc("J" + number(parse, noun), head, noun)
 
 
-def relative_clause(parse: Parse, verb: int) -> Iterator[Arc]:
+def relative_clause(parse: Parse, verb: int) -> Iterator[LinkArc]:
     """R and Bs "a son who lives here", MXsr "the teacher, who left,", WN "the day when I left"."""
     noun, first = word_anchor(parse, parse.heads[verb]), left_edge(parse, verb)
     if parse.deps[first] == "punct":
@@ -215,22 +217,24 @@ def relative_clause(parse: Parse, verb: int) -> Iterator[Arc]:
     if own_subject is None:
         return
     if parse.lower[first] == "when":
-        yield Arc("WN", noun, first)
+        yield LinkArc("WN", noun, first)
     elif is_set_off(parse, verb) and parse.tags[first] != "WRB":
-        yield Arc(f"MX{count}r", noun, first)
+        yield LinkArc(f"MX{count}r", noun, first)
     elif parse.lower[first] in WORDS.relative_pronouns:
-        yield Arc("R", noun, first)
-        yield Arc("B" + count, noun, verb_anchor(parse, verb) if first == own_subject else verb)
+        yield LinkArc("R", noun, first)
+        yield LinkArc("B" + count, noun, verb_anchor(parse, verb) if first == own_subject else verb)
     elif parse.tags[first] not in ("WRB", "IN", "WP$"):
-        yield Arc("Rn", noun, noun_anchor(parse, own_subject))
-        yield Arc("B" + count, noun, verb)
+        yield LinkArc("Rn", noun, noun_anchor(parse, own_subject))
+        yield LinkArc("B" + count, noun, verb)
 
 
-def participle(parse: Parse, verb: int) -> Iterator[Arc]:
+def participle(parse: Parse, verb: int) -> Iterator[LinkArc]:
     """Mv "a cake baked today", Mg "a man running", MXsp "the cake, baked today,"."""
     noun = parse.heads[verb]
     if parse.tags[verb] in ("VBN", "VBG") and finite_verb(parse, verb) == verb:
         if is_set_off(parse, verb):
-            yield Arc(f"MX{number(parse, noun)}p", word_anchor(parse, noun), verb)
+            yield LinkArc(f"MX{number(parse, noun)}p", word_anchor(parse, noun), verb)
         else:
-            yield Arc("Mv" if parse.tags[verb] == "VBN" else "Mg", word_anchor(parse, noun), verb)
+            yield LinkArc(
+                "Mv" if parse.tags[verb] == "VBN" else "Mg", word_anchor(parse, noun), verb
+            )

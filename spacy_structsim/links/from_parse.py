@@ -12,12 +12,12 @@ Each dependency label has one rule, and the labels and landing places are those 
 from collections.abc import Callable, Iterator
 
 from spacy_structsim.links import clause_rules, noun_rules
-from spacy_structsim.links.model import Arc, Linkage
+from spacy_structsim.links.model import Linkage, LinkArc
 from spacy_structsim.parse import SUBJECTS, Parse
 
 __all__ = ["links_from_parse"]
 
-_RULES: dict[str, Callable[[Parse, int], Iterator[Arc]]] = {
+_RULES: dict[str, Callable[[Parse, int], Iterator[LinkArc]]] = {
     "det": noun_rules.determiner,
     "poss": noun_rules.possessor,
     "nummod": noun_rules.numeral,
@@ -36,7 +36,7 @@ _RULES: dict[str, Callable[[Parse, int], Iterator[Arc]]] = {
 
 def links_from_parse(parse: Parse) -> Linkage:
     """All the links, in the order of their right words."""
-    arcs: list[Arc] = []
+    arcs: list[LinkArc] = []
     for i, dep in enumerate(parse.deps):
         if (rule := _RULES.get(dep)) is not None and parse.heads[i] != i:
             arcs += rule(parse, i)
@@ -48,4 +48,4 @@ def links_from_parse(parse: Parse) -> Linkage:
             if left < right and left not in blanks and right not in blanks
         }
     )
-    return [Arc(label, left, right) for right, left, label in ordered]
+    return [LinkArc(label, left, right) for right, left, label in ordered]

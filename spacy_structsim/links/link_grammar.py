@@ -19,7 +19,7 @@ from typing import Any
 
 from spacy_structsim.errors import MissingDependencyError, StructSimWarning
 from spacy_structsim.links.from_parse import links_from_parse
-from spacy_structsim.links.model import WALL, Arc, Linkage
+from spacy_structsim.links.model import WALL, Linkage, LinkArc
 from spacy_structsim.parse import Parse
 
 __all__ = ["links_from_link_grammar", "require_link_grammar"]
@@ -32,7 +32,7 @@ _MOST_CHARACTERS = 2000
 _UNSAFE = re.compile(r"[\s\x00-\x1f\x7f-\x9f\u200b-\u200f\u2060\ufeff\ud800-\udfff]")
 
 
-class _Worker:
+class _ParserProcess:
     """The child process, started when needed and again after it has died."""
 
     def __init__(self) -> None:
@@ -112,7 +112,7 @@ class _Worker:
             raise
 
 
-_worker = _Worker()
+_worker = _ParserProcess()
 atexit.register(_worker.stop)
 if hasattr(os, "register_at_fork"):
     os.register_at_fork(after_in_child=_worker.disown)
@@ -159,7 +159,7 @@ def _arcs(parse: Parse, offsets: list[int], origin: int, links: list[Any]) -> Li
             for word in (left, right)
         )
         if first < second:
-            arcs.add(Arc(label, first, second))
+            arcs.add(LinkArc(label, first, second))
     return sorted(arcs, key=lambda arc: (arc.right, arc.left, arc.label))
 
 

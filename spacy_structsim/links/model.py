@@ -2,12 +2,12 @@
 
 from typing import NamedTuple
 
-__all__ = ["WALL", "Arc", "Linkage"]
+__all__ = ["WALL", "LinkArc", "Linkage"]
 
 WALL = -1
 
 
-class Arc(NamedTuple):
+class LinkArc(NamedTuple):
     """A link between two tokens, by index; `left` is `WALL` for the left wall."""
 
     label: str
@@ -15,4 +15,4 @@ class Arc(NamedTuple):
     right: int
 
 
-Linkage = list[Arc]
+Linkage = list[LinkArc]

@@ -15,7 +15,7 @@ from spacy_structsim.links.anchors import (
     number,
     word_anchor,
 )
-from spacy_structsim.links.model import Arc
+from spacy_structsim.links.model import LinkArc
 from spacy_structsim.parse import Parse
 
 __all__ = ["apposition", "determiner", "numeral", "possessor", "premodifier"]
@@ -63,48 +63,48 @@ def _agreement(parse: Parse, word: int, noun: int) -> str:
     return "Ds*w" if parse.tags[word] in ("WDT", "WP$") else "Ds"
 
 
-def _determine(parse: Parse, word: int, noun: int) -> Iterator[Arc]:
+def _determine(parse: Parse, word: int, noun: int) -> Iterator[LinkArc]:
     """The link from an article or a possessive to what it determines."""
     if word > noun:
         return
     if parse.lower[word] not in WORDS.singular_determiners:
         for child in parse.children[noun]:
             if word < child < noun and _counts(parse, child):
-                yield Arc("DD", word, child)
+                yield LinkArc("DD", word, child)
                 return
         if parse.tags[noun] in ("CD", "JJ", "JJR", "JJS") or named_by(parse, noun) is not None:
-            yield Arc("DD", word, noun)
+            yield LinkArc("DD", word, noun)
             return
     if parse.lower[word] == "the" and is_name(parse, noun) and parse.words[word + 1][0].isupper():
-        yield Arc("DG", word, noun)
+        yield LinkArc("DG", word, noun)
     else:
-        yield Arc(_agreement(parse, word, noun), word, noun)
+        yield LinkArc(_agreement(parse, word, noun), word, noun)
 
 
-def determiner(parse: Parse, i: int) -> Iterator[Arc]:
+def determiner(parse: Parse, i: int) -> Iterator[LinkArc]:
     """Ds "a cat", Dmc "the cats", Dmu "some tea", DD "the poor", DG "the Alps", DTn "every day"."""
     noun = parse.heads[i]
     if _is_time_phrase(parse, noun) and parse.lower[i] in WORDS.time_determiners:
-        yield Arc("DTn", i, noun)
+        yield LinkArc("DTn", i, noun)
     elif parse.deps[noun] == "npadvmod" and parse.lower[i] in ("a", "an") and noun == i + 1:
-        yield Arc("NSa", i, noun)
+        yield LinkArc("NSa", i, noun)
     else:
         yield from _determine(parse, i, noun)
 
 
-def possessor(parse: Parse, i: int) -> Iterator[Arc]:
+def possessor(parse: Parse, i: int) -> Iterator[LinkArc]:
     """D "his cat"; YS and D "John's cat"; YP and D "the students' parents"."""
     mark = parse.child(i, "case")
     if mark is not None:
-        yield Arc("YP" if parse.lower[mark] == "'" else "YS", i, mark)
+        yield LinkArc("YP" if parse.lower[mark] == "'" else "YS", i, mark)
     yield from _determine(parse, i if mark is None else mark, parse.heads[i])
 
 
-def numeral(parse: Parse, i: int) -> Iterator[Arc]:
+def numeral(parse: Parse, i: int) -> Iterator[LinkArc]:
     """Dmcn "two cats", Ds "one month"."""
     if _counts(parse, i):
         noun = parse.heads[i]
-        yield Arc("Dmcn" if number(parse, noun) == "p" else "Ds", i, noun)
+        yield LinkArc("Dmcn" if number(parse, noun) == "p" else "Ds", i, noun)
 
 
 def _last_noun(parse: Parse, i: int) -> int:
@@ -127,29 +127,29 @@ def _acts_as_noun(parse: Parse, i: int) -> bool:
     return parse.words[i].istitle() or not wordnet.senses(word, "a")
 
 
-def _adjective(parse: Parse, i: int) -> Iterator[Arc]:
+def _adjective(parse: Parse, i: int) -> Iterator[LinkArc]:
     """A "black dog", L "the first day", AN "Canadian officials"."""
     head, word = parse.heads[i], parse.lower[i]
     article = parse.child(head, "det", "poss")
     is_ranking = parse.tags[i] == "JJS" or word in WORDS.ranking_adjectives
     if is_ranking and article is not None and parse.lower[article] not in ("a", "an"):
-        yield Arc("L", article, i)
+        yield LinkArc("L", article, i)
     elif _acts_as_noun(parse, i):
-        yield Arc("AN", i, _last_noun(parse, i))
+        yield LinkArc("AN", i, _last_noun(parse, i))
     elif (
         parse.tags[i + 1] == "NN" and parse.words[i + 1].islower() and not _is_hyphen(parse, i + 2)
     ):
-        yield Arc("A", i, i + 1)
+        yield LinkArc("A", i, i + 1)
     else:
         joint = conjunction(parse, i)
-        yield Arc("A", i if joint is None else joint, head)
+        yield LinkArc("A", i if joint is None else joint, head)
 
 
 def _starts_personal_name(parse: Parse, i: int) -> bool:
     return is_name(parse, i) and parse.lower[i] not in WORDS.titles
 
 
-def premodifier(parse: Parse, i: int) -> Iterator[Arc]:
+def premodifier(parse: Parse, i: int) -> Iterator[LinkArc]:
     """AN "bacon toast", G "New York", GN "poet John Keats", DTi "last week", Dmc "many cats"."""
     head, tag = parse.heads[i], parse.tags[i]
     if head < i or tag in ("$", "CD") or parse.tags[head] == "CD":
@@ -158,26 +158,26 @@ def premodifier(parse: Parse, i: int) -> Iterator[Arc]:
         return
     noun = _last_noun(parse, i)
     if parse.lower[i] in WORDS.time_adjectives and _is_bare_time(parse, head):
-        yield Arc("DTi", i, head)
+        yield LinkArc("DTi", i, head)
     elif _counts(parse, i):
-        yield Arc(_agreement(parse, i, head), i, head)
+        yield LinkArc(_agreement(parse, i, head), i, head)
     elif parse.lower[i] in WORDS.titles and head > i + 1 and _starts_personal_name(parse, i + 1):
-        yield Arc("GN", i, noun)
+        yield LinkArc("GN", i, noun)
     elif parse.words[i][0].isupper() and is_name(parse, i + 1):
-        yield Arc("G", i, i + 1)
+        yield LinkArc("G", i, i + 1)
     elif tag == "NN" and is_name(parse, noun) and is_name(parse, i + 1):
-        yield Arc("GN", i, noun)
+        yield LinkArc("GN", i, noun)
     elif tag in NOUN_TAGS and not _is_hyphen(parse, i - 1):
         joint = conjunction(parse, i)
-        yield Arc("AN", i if joint is None else joint, noun)
+        yield LinkArc("AN", i if joint is None else joint, noun)
     else:
         yield from _adjective(parse, i)
 
 
-def apposition(parse: Parse, i: int) -> Iterator[Arc]:
+def apposition(parse: Parse, i: int) -> Iterator[LinkArc]:
     """GN "the physicist Edward Witten", MXs "Smith, a doctor,"."""
     noun = parse.heads[i]
     if named_by(parse, noun) == i:
-        yield Arc("GN", noun, i)
+        yield LinkArc("GN", noun, i)
     elif is_set_off(parse, i):
-        yield Arc("MX" + number(parse, noun), word_anchor(parse, noun), noun_anchor(parse, i))
+        yield LinkArc("MX" + number(parse, noun), word_anchor(parse, noun), noun_anchor(parse, i))

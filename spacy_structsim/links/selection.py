@@ -3,8 +3,8 @@
 A label is a type in capitals and then a subtype. A pattern takes the labels that have exactly its
 type and whose subtype starts with its own; a star stands for any one character.
 
->>> select([Arc("Dmu", 0, 1), Arc("MVp", 1, 2), Arc("Mp", 1, 2)], ["D*u", "M"])
-[Arc(label='Dmu', left=0, right=1), Arc(label='Mp', left=1, right=2)]
+>>> select([LinkArc("Dmu", 0, 1), LinkArc("MVp", 1, 2), LinkArc("Mp", 1, 2)], ["D*u", "M"])
+[LinkArc(label='Dmu', left=0, right=1), LinkArc(label='Mp', left=1, right=2)]
 """
 
 import re
@@ -14,7 +14,7 @@ from itertools import zip_longest
 from string import ascii_uppercase
 
 from spacy_structsim.errors import SettingsError
-from spacy_structsim.links.model import Arc, Linkage
+from spacy_structsim.links.model import Linkage, LinkArc
 
 __all__ = ["DEFAULT_LINKS", "check_patterns", "is_selected", "link_type", "select"]
 
@@ -57,7 +57,7 @@ def is_selected(label: str, patterns: tuple[str, ...] = DEFAULT_LINKS) -> bool:
     return any(_matches(label, pattern) for pattern in patterns)
 
 
-def select(linkage: Iterable[Arc], patterns: Sequence[str] = DEFAULT_LINKS) -> Linkage:
+def select(linkage: Iterable[LinkArc], patterns: Sequence[str] = DEFAULT_LINKS) -> Linkage:
     """The links that the patterns take, in their order in the linkage."""
     wanted = tuple(patterns)
     return [arc for arc in linkage if is_selected(arc.label, wanted)]

@@ -30,7 +30,7 @@ from spacy_structsim.lexicon.wu_palmer import (
     similarity_ranks,
     wu_palmer,
 )
-from spacy_structsim.links.model import WALL, Arc
+from spacy_structsim.links.model import WALL, LinkArc
 from spacy_structsim.links.selection import DEFAULT_LINKS, check_patterns, link_type, select
 from spacy_structsim.methods.base import Findings, Match, Matrix, Passage, Scores
 from spacy_structsim.parse import Parse
@@ -51,7 +51,7 @@ _SHOWN_LINKS = 200  # rows and columns of a matrix in an explanation
 class LinkedText:
     """A text's selected links and their nouns, by type. Tokens count from the text's start."""
 
-    arcs: dict[str, list[Arc]]
+    arcs: dict[str, list[LinkArc]]
     nouns: dict[str, list[Noun]]
     size: int
 
@@ -110,13 +110,13 @@ class GrammarMatrix:
         parse, span, linkage = passage.parse, passage.span, passage.linkage
         start, end = span.start, span.end
         first, last = (bisect_left(linkage, i, key=lambda arc: arc.right) for i in (start, end))
-        arcs: dict[str, list[Arc]] = {}
+        arcs: dict[str, list[LinkArc]] = {}
         nouns: dict[str, list[Noun]] = {}
         for label, left, right in select(linkage[first:last], self.links):
             if left >= start or left == WALL:
                 kind = link_type(label)
                 word = left if kind in self.noun_on_left and left != WALL else right
-                arc = Arc(label, max(left - start, WALL), right - start)
+                arc = LinkArc(label, max(left - start, WALL), right - start)
                 arcs.setdefault(kind, []).append(arc)
                 nouns.setdefault(kind, []).append(self._noun(parse, span, word))
         return LinkedText(arcs, nouns, sum(map(len, arcs.values())))
@@ -286,10 +286,10 @@ def _best_cells(table: Scores) -> list[tuple[int, int]]:
     return [(i, j) for j, i in enumerate(table.argmax(axis=0).tolist())]
 
 
-def _phrase(arc: Arc, span: Span) -> Span:
+def _phrase(arc: LinkArc, span: Span) -> Span:
     return span[arc.right if arc.left == WALL else arc.left : arc.right + 1]
 
 
-def _describe(arc: Arc, span: Span) -> str:
+def _describe(arc: LinkArc, span: Span) -> str:
     """As in the paper's tables: "Js in-quarter"."""
     return f"{arc.label} " + "-".join(span[i].text for i in (arc.left, arc.right) if i != WALL)

@@ -25,7 +25,7 @@ from spacy.tokens import Doc
 from spacy_structsim.drs.model import antecedents_in
 from spacy_structsim.drs.structure import RULES_VERSION, Structure
 from spacy_structsim.errors import InputError
-from spacy_structsim.links.model import Arc, Linkage
+from spacy_structsim.links.model import Linkage, LinkArc
 from spacy_structsim.parse import Parse
 
 __all__ = [
@@ -102,7 +102,7 @@ class Analysis:
         if parser not in self.linkages:
             record = self.current(read_record(doc))
             if "links" in record and record.get("links_parser", "spacy") == parser:
-                self.linkages[parser] = list(map(Arc._make, record["links"]))
+                self.linkages[parser] = list(map(LinkArc._make, record["links"]))
             else:
                 self.linkages[parser] = _derive_linkage(self.get_parse(doc), parser)
         return self.linkages[parser]

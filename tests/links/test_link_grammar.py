@@ -113,7 +113,7 @@ def test_struct_sim_uses_these_links_and_they_survive_storage(parse, make_nlp):
 
 
 def test_a_missing_library_names_the_fix(monkeypatch, tmp_path, make_nlp):
-    monkeypatch.setattr(link_grammar, "_worker", link_grammar._Worker())
+    monkeypatch.setattr(link_grammar, "_worker", link_grammar._ParserProcess())
     monkeypatch.setenv("STRUCTSIM_LINK_GRAMMAR", str(tmp_path / "missing.so"))
     with pytest.raises(MissingDependencyError, match="apt install link-grammar"):
         make_nlp({"struct_links": {"parser": "link_grammar"}})

@@ -1,7 +1,7 @@
 import pytest
 
 from spacy_structsim.errors import SettingsError
-from spacy_structsim.links.model import Arc
+from spacy_structsim.links.model import LinkArc
 from spacy_structsim.links.selection import check_patterns, is_selected, link_type, select
 
 
@@ -20,7 +20,7 @@ def test_table_1_leaves(label):
 
 
 def test_select_keeps_order_and_takes_a_list():
-    linkage = [Arc("Os", 1, 2), Arc("Ds", 2, 3), Arc("Sp", 0, 4)]
+    linkage = [LinkArc("Os", 1, 2), LinkArc("Ds", 2, 3), LinkArc("Sp", 0, 4)]
     assert select(linkage, ["S*", "O"]) == [linkage[0], linkage[2]]
 
 

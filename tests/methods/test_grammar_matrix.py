@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from spacy_structsim.errors import SettingsError
 from spacy_structsim.lexicon.wu_palmer import noun, wu_palmer
-from spacy_structsim.links.model import Arc
+from spacy_structsim.links.model import LinkArc
 from spacy_structsim.methods import grammar_matrix
 from spacy_structsim.methods.grammar_matrix import GrammarMatrix, LinkedText
 
@@ -19,7 +19,7 @@ WORDS = ["dog", "cat", "year", "period", "idea", "bank", "river", "the", "qzxv",
 def text(**words):
     """A prepared text from the nouns of each link type."""
     nouns = {kind: list(map(noun, found.split())) for kind, found in words.items() if found}
-    arcs = {kind: [Arc(kind, 0, 1)] * len(found) for kind, found in nouns.items()}
+    arcs = {kind: [LinkArc(kind, 0, 1)] * len(found) for kind, found in nouns.items()}
     return LinkedText(arcs, nouns, sum(map(len, arcs.values())))
 
 

@@ -8,7 +8,7 @@ from spacy.vocab import Vocab
 
 from spacy_structsim import DRS
 from spacy_structsim.drs.model import read_drs
-from spacy_structsim.drs.structure import Doubt, Edge, Node, Scope, Structure, Value
+from spacy_structsim.drs.structure import DoubtedRange, Edge, Node, Scope, Structure, Value
 
 MAIN = Scope("main", "", -1, -1)
 
@@ -69,7 +69,7 @@ def dose():
             Scope("not", "", 3, 6),
         ],
         [Value(9, 8, 10, "measure", "0.5", "g")],
-        [Doubt(0, 10, "fragment")],
+        [DoubtedRange(0, 10, "fragment")],
     )
 
 
@@ -202,7 +202,7 @@ def test_text_stays_text():
         [Edge(word, 1, 0, 0, "sole"), Edge(word, 1, 2, 1)],
         [Scope("question", word, 0, 1)],
         [Value(2, 2, 3, "code", word, "")],
-        [Doubt(0, 3, word)],
+        [DoubtedRange(0, 3, word)],
     )
     assert Page(drs._repr_html_()).tags == {"div"}
     assert "\x1b" not in str(drs) + drs.to_clauses()

@@ -5,9 +5,9 @@ from collections.abc import Callable
 from spacy_structsim.drs.draft import Draft
 from spacy_structsim.drs.repair import arguments, coordination, prepositions
 from spacy_structsim.drs.repair.doubts import doubts_about
-from spacy_structsim.drs.repair.recast import NOT_WORDS, recast
-from spacy_structsim.drs.repair.verbs import lost_verb
-from spacy_structsim.drs.structure import Doubt
+from spacy_structsim.drs.repair.reroot import NON_WORD_TAGS, reroot
+from spacy_structsim.drs.repair.verbs import missed_verb
+from spacy_structsim.drs.structure import DoubtedRange
 from spacy_structsim.parse import Parse
 
 __all__ = ["repair_parse"]
@@ -27,8 +27,8 @@ _BY_LABEL: dict[str, tuple[_Rule, ...]] = {
     "appos": (arguments.second_object, coordination.listed_name),
     "aux": (arguments.noun_as_auxiliary,),
     "ccomp": (coordination.spliced_clause, arguments.clause_of_cleft),
-    "conj": (coordination.gapped_conjunct, coordination.swallowed_subject),
-    "dep": (coordination.next_step,),
+    "conj": (coordination.gapped_conjunct, coordination.subject_read_as_conjunct),
+    "dep": (coordination.following_command,),
     "npadvmod": (arguments.named_object,),
     "nsubj": (arguments.bare_passive, arguments.second_subject),
     "nmod": (arguments.recipient_before_number,),
@@ -41,16 +41,16 @@ def repair_parse(draft: Draft) -> None:
     """Mend `draft.parse` in place, and list the doubts about each sentence."""
     parse = draft.parse
     for (start, end), root in zip(draft.sentences, parse.roots(), strict=True):
-        words = [i for i in range(start, end) if parse.tags[i] not in NOT_WORDS]
+        words = [i for i in range(start, end) if parse.tags[i] not in NON_WORD_TAGS]
         if not words:
             continue
-        if found := lost_verb(parse, words, root):
-            root = recast(parse, *found, start, end)
-            draft.doubts.append(Doubt(start, end, "repaired"))
+        if found := missed_verb(parse, words, root):
+            root = reroot(parse, *found, start, end)
+            draft.doubts.append(DoubtedRange(start, end, "repaired"))
         for i in words:
             if rule := _BY_WORD.get(parse.lower[i]):
                 rule(parse, i)
             for rule in _BY_LABEL.get(parse.deps[i], ()):
                 rule(parse, i)
-        draft.doubts += [Doubt(start, end, why) for why in doubts_about(parse, words, root)]
+        draft.doubts += [DoubtedRange(start, end, why) for why in doubts_about(parse, words, root)]
     draft.conjoined = "conj" in parse.deps

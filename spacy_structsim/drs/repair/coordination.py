@@ -7,11 +7,11 @@ from spacy_structsim.parse import SUBJECTS, Parse
 
 __all__ = [
     "contrast",
+    "following_command",
     "gapped_conjunct",
     "listed_name",
-    "next_step",
     "spliced_clause",
-    "swallowed_subject",
+    "subject_read_as_conjunct",
 ]
 
 _REPORTING = word_set("grammar", "reporting")
@@ -103,7 +103,7 @@ def _is_figure(parse: Parse, i: int) -> bool:
     return parse.tags[i] == "CD" or any(j < i for j in parse.all_children(i, "nummod"))
 
 
-def swallowed_subject(parse: Parse, i: int) -> None:
+def subject_read_as_conjunct(parse: Parse, i: int) -> None:
     """In "the moon orbits the earth and the *earth* orbits the sun", "and" joins two clauses."""
     verb, noun = i + 1, parse.heads[i]
     if verb == len(parse) or parse.tags[verb] not in ("VBZ", "VBP", "VBD"):
@@ -140,7 +140,7 @@ def _reports(parse: Parse, verb: int) -> bool:
     return "verb.communication" in classes and parse.child(verb, "dobj", "auxpass") is None
 
 
-def next_step(parse: Parse, i: int) -> None:
+def following_command(parse: Parse, i: int) -> None:
     """ "Open the valve, then *start* the pump" has two commands."""
     head = parse.heads[i]
     if parse.word_before(i) == "then" and head < i and parse.tags[i] == parse.tags[head]:

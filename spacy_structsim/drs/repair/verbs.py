@@ -4,24 +4,24 @@ spaCy's English pipelines learnt from edited prose. In commands, headlines and l
 they tend to read the verb as a noun: "Dog bites man" comes out as a kind of man.
 """
 
-from spacy_structsim.drs.repair.recast import BARE_AUXILIARIES, fronted_words
+from spacy_structsim.drs.repair.reroot import BARE_AUXILIARIES, fronted_words
 from spacy_structsim.lexicon.morphology import lemma_of, verb_share
 from spacy_structsim.lexicon.wordnet import load_wordnet
 from spacy_structsim.parse import SUBJECTS, Parse
 
-__all__ = ["lost_verb"]
+__all__ = ["missed_verb"]
 
 _PHRASE_STARTS = frozenset({"DT", "PRP", "PRP$", "PDT"})
-_LONGEST_RECAST = 25  # words; longer sentences give the parser enough context
+_LONGEST_REROOTED = 25  # words; longer sentences give the parser enough context
 
 # Shares of a word's uses that are as a verb, and what its place adds to or takes from that share.
 _LIKELY_VERB, _NEARLY_ALWAYS_VERB = 0.6, 0.75
 _BEFORE_OBJECT, _WITHOUT_OBJECT, _AFTER_PREPOSITION = 0.5, -0.15, -0.5
 
 
-def lost_verb(parse: Parse, words: list[int], root: int) -> tuple[int, str] | None:
+def missed_verb(parse: Parse, words: list[int], root: int) -> tuple[int, str] | None:
     """The word that should head the sentence, and its tag, if that is not the root as it is."""
-    if not 1 < len(words) <= _LONGEST_RECAST:
+    if not 1 < len(words) <= _LONGEST_REROOTED:
         return None
     return (
         _verb_of_question(parse, words, root)

@@ -5,8 +5,8 @@ from typing import NamedTuple
 from spacy_structsim.drs.draft import NOMINAL, Draft
 from spacy_structsim.drs.scope.operators import (
     ALTERNATIVE,
-    Opening,
     Operators,
+    PendingBox,
 )
 from spacy_structsim.drs.structure import Scope
 from spacy_structsim.lexicon.wordlists import word_set
@@ -90,7 +90,7 @@ def _is_any(words: list[str], i: int) -> bool:
     return words[i].startswith("any") or "any" in words[max(0, i - 2) : i]
 
 
-def _beside_alternatives(boxes: list[Scope], box: int, operators: list[Opening]) -> int:
+def _beside_alternatives(boxes: list[Scope], box: int, operators: list[PendingBox]) -> int:
     """An alternative goes beside the one before it, not inside."""
     for operator in operators:
         if operator.kind == "or" and (sibling := _enclosing(boxes, box, "or", operator.token)):

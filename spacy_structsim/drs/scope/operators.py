@@ -12,8 +12,8 @@ __all__ = [
     "CONDITIONAL",
     "EMBEDDING",
     "MOOD",
-    "Opening",
     "Operators",
+    "PendingBox",
     "Rule",
 ]
 
@@ -26,8 +26,8 @@ _WITHIN_CLAUSE = frozenset({
 EMBEDDING, MOOD, CONDITIONAL, ALTERNATIVE, CLAUSE = range(5)
 
 
-class Opening(NamedTuple):
-    """A box yet to be opened. The openings of one host sort from the outermost to the innermost."""
+class PendingBox(NamedTuple):
+    """A box yet to be opened. Those of one host sort from the outermost to the innermost."""
 
     rank: int
     position: float
@@ -42,7 +42,7 @@ class Operators:
     def __init__(self, draft: Draft) -> None:
         self.draft = draft
         self.parse = draft.parse
-        self.hosted: dict[int, list[Opening]] = defaultdict(list)
+        self.hosted: dict[int, list[PendingBox]] = defaultdict(list)
         self.bound: set[int] = set()  # nouns that stay inside their operator's box
         self.conditions: dict[int, tuple[str, int]] = {}  # if-clause: label and conjunction
 
@@ -58,7 +58,7 @@ class Operators:
     ) -> None:
         """Hang an operator on `host`. By default, its `position` in its rank is that of `token`."""
         position = token if position is None else position
-        self.hosted[host].append(Opening(rank, position, kind, label, token))
+        self.hosted[host].append(PendingBox(rank, position, kind, label, token))
 
     def clause_of(self, token: int) -> int:
         """The clause that a quantified phrase takes scope over; "with no hat" keeps its own."""

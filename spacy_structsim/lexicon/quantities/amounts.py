@@ -11,7 +11,7 @@ from spacy_structsim.lexicon.quantities.numbers import (
     read_number,
     read_ordinal,
 )
-from spacy_structsim.lexicon.quantities.text import Reading, Text
+from spacy_structsim.lexicon.quantities.text import JoinedTokens, Mention
 from spacy_structsim.lexicon.quantities.units import CURRENCY_SIGNS, EXTENTS, UNITS, Unit, read_unit
 from spacy_structsim.lexicon.wordlists import word_set, word_table
 
@@ -43,12 +43,12 @@ class _Amount(NamedTuple):
             value *= unit.factor
         return value + unit.offset if unit and unit.offset else value
 
-    def reading(self) -> Reading:
+    def reading(self) -> Mention:
         kind, base = self.unit[:2] if self.unit else ("number", "")
-        return Reading(self.start, self.end, kind, canonical(self.size()), base)
+        return Mention(self.start, self.end, kind, canonical(self.size()), base)
 
 
-def _abbreviated(text: Text, number: Number, money: bool) -> Number:
+def _abbreviated(text: JoinedTokens, number: Number, money: bool) -> Number:
     """ "$5m", "4k", and "5m users"; but "5m" alone is metres."""
     match = NEXT_WORD.match(text.lower, number.end)
     if not match or match[1] not in _MONEY_SCALES or number.scale > 1:
@@ -61,7 +61,7 @@ def _abbreviated(text: Text, number: Number, money: bool) -> Number:
     return Number(number.value * scale, match.end(), "plain", scale)
 
 
-def _amount(text: Text, start: int, money: bool = False) -> _Amount | None:
+def _amount(text: JoinedTokens, start: int, money: bool = False) -> _Amount | None:
     sign = _CURRENCY.match(text.lower, start)
     currency = sign and CURRENCY_SIGNS.get(sign[2])
     number = read_number(text, sign.end() if sign and currency else start)
@@ -90,7 +90,7 @@ def _amount(text: Text, start: int, money: bool = False) -> _Amount | None:
     return _Amount(number, unit, start, end)
 
 
-def _with_remainder(text: Text, amount: _Amount) -> _Amount:
+def _with_remainder(text: JoinedTokens, amount: _Amount) -> _Amount:
     """ "an hour and a half", "5 feet 10 inches", "2 dollars and 50 cents"."""
     unit = amount.unit
     if unit is None or unit.offset or amount.number.value.denominator != 1:
@@ -111,7 +111,7 @@ def _with_remainder(text: Text, amount: _Amount) -> _Amount:
     return amount._replace(number=amount.number._replace(value=value, form="plain"), end=end)
 
 
-def _is_pronoun(text: Text, start: int, end: int) -> bool:
+def _is_pronoun(text: JoinedTokens, start: int, end: int) -> bool:
     """ "no one", "the annual one", "one of them", "one another", "one must"."""
     (before, before_tag), (after, after_tag) = text.before(start), text.after(end)
     if before == "no" or after in ("of", "another", "'s", "’s") or after_tag == "MD":
@@ -125,7 +125,7 @@ def _is_pronoun(text: Text, start: int, end: int) -> bool:
     return before in _BEFORE_PRONOUNS or (before_tag.startswith("JJ") and before != "least")
 
 
-def _share(text: Text, amount: _Amount) -> list[Reading]:
+def _share(text: JoinedTokens, amount: _Amount) -> list[Mention]:
     """A fraction with no unit: "a third of them", but not "a third try" or "the second half"."""
     start, end = amount.start, amount.end
     if amount.number.form == "part of":
@@ -134,7 +134,7 @@ def _share(text: Text, amount: _Amount) -> list[Reading]:
     (before, before_tag), (after, after_tag) = text.before(start), text.after(end)
     if not words[-1].isalpha():
         if after != "of":
-            return [Reading(start, end, "number", canonical(amount.number.value))]
+            return [Mention(start, end, "number", canonical(amount.number.value))]
     elif words in ("half", "quarter"):
         named = before in _BEFORE_PRONOUNS or before_tag in ("JJ", "PRP$") or before[-1:].isdigit()
         if named or words == "quarter" or after == "-":
@@ -144,10 +144,10 @@ def _share(text: Text, amount: _Amount) -> list[Reading]:
             return []
         if words.endswith("quarters") and before in ("last", "past", "first", "next", "for"):
             return []
-    return [Reading(start, end, "percent", canonical(amount.number.value * 100), "%")]
+    return [Mention(start, end, "percent", canonical(amount.number.value * 100), "%")]
 
 
-def _counts_a_unit(text: Text, amount: _Amount) -> bool:
+def _counts_a_unit(text: JoinedTokens, amount: _Amount) -> bool:
     """Whether "a" means one: "a year", "a foot long"; not "a foot" or "a second chance"."""
     name = text.lower[amount.number.end : amount.end].strip()
     if len(name) < 3 or name.endswith("s") or not name[0].isalpha():
@@ -161,7 +161,7 @@ def _counts_a_unit(text: Text, amount: _Amount) -> bool:
     return name not in _THINGS or after in EXTENTS
 
 
-def _range(text: Text, low: _Amount) -> list[Reading]:
+def _range(text: JoinedTokens, low: _Amount) -> list[Mention]:
     """Both ends of "5-10 mg", "2 to 3 million" or "$5-10", sharing the unit and the scale."""
     joint = _RANGE.match(text.lower, low.end)
     if not joint or not text.ends_token(low.end) or low.number.form != "plain":
@@ -195,11 +195,11 @@ def _range(text: Text, low: _Amount) -> list[Reading]:
     return [low.reading(), high.reading()]
 
 
-def read_amounts(text: Text, start: int) -> list[Reading]:
+def read_amounts(text: JoinedTokens, start: int) -> list[Mention]:
     """The amount that starts at this character, or the two of a range."""
     if height := _HEIGHT.match(text.lower, start):
         metres = int(height[1]) * UNITS["foot"].factor + int(height[2]) * UNITS["inch"].factor
-        return [Reading(start, height.end(), "measure", canonical(metres), "m")]
+        return [Mention(start, height.end(), "measure", canonical(metres), "m")]
     amount = _amount(text, start)
     if amount is None:
         return []
@@ -215,7 +215,7 @@ def read_amounts(text: Text, start: int) -> list[Reading]:
     return [_with_remainder(text, amount).reading()]
 
 
-def read_rank(text: Text, start: int) -> list[Reading]:
+def read_rank(text: JoinedTokens, start: int) -> list[Mention]:
     """An ordinal: not "first" as an adverb, "per second", "one third" or "a thirty-second wait"."""
     found = read_ordinal(text, start)
     if found is None:
@@ -234,4 +234,4 @@ def read_rank(text: Text, start: int) -> list[Reading]:
             return []
     elif not definite and _UNIT_OR_FRACTION.fullmatch(words):
         return []
-    return [Reading(start, end, "ordinal", str(rank))]
+    return [Mention(start, end, "ordinal", str(rank))]

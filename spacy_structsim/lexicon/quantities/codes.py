@@ -2,7 +2,7 @@
 
 import re
 
-from spacy_structsim.lexicon.quantities.text import Reading, Text
+from spacy_structsim.lexicon.quantities.text import JoinedTokens, Mention
 from spacy_structsim.lexicon.wordlists import word_set
 
 __all__ = ["VERSIONS", "code_start", "continues_as_code", "read_code", "read_named_code"]
@@ -20,21 +20,21 @@ _JOINERS = frozenset("-/_:.+")
 _MORE = re.compile(r"[-/_:](?!to-|[A-Za-z][a-z]{2,}(?![a-z\d]))[A-Za-z\d]|[A-Za-z\d]")
 
 
-def read_named_code(text: Text, start: int) -> list[Reading]:
+def read_named_code(text: JoinedTokens, start: int) -> list[Mention]:
     """ "version 4.12" and "v4.12" are the code 4.12. A phone number is its digits."""
     if match := _VERSION.match(text.lower, start):
-        return [Reading(start, match.end(), "code", match[1])]
+        return [Mention(start, match.end(), "code", match[1])]
     if match := _PHONE.match(text.lower, start):
-        return [Reading(start, match.end(), "code", re.sub(r"\D", "", match[0]))]
+        return [Mention(start, match.end(), "code", re.sub(r"\D", "", match[0]))]
     return []
 
 
-def continues_as_code(text: Text, end: int) -> bool:
+def continues_as_code(text: JoinedTokens, end: int) -> bool:
     """Whether more of a code follows the number that ends here: "5-HT", "12-34-56"."""
     return _MORE.match(text.cased, end) is not None
 
 
-def code_start(text: Text, token: int, floor: int) -> int:
+def code_start(text: JoinedTokens, token: int, floor: int) -> int:
     """The first token of "A-1" if this one is its "1", reaching back no further than `floor`."""
     starts = text.starts
     while token - 2 >= floor and starts[token] - starts[token - 1] == 1:
@@ -44,9 +44,9 @@ def code_start(text: Text, token: int, floor: int) -> int:
     return token
 
 
-def read_code(text: Text, first: int, last: int) -> Reading:
+def read_code(text: JoinedTokens, first: int, last: int) -> Mention:
     """These tokens as a code, with whatever is joined on to them."""
     while more := _MORE.match(text.cased, text.token_end(last)):
         last = text.token(more.end() - 1)
     start, end = text.starts[first], text.token_end(last)
-    return Reading(start, end, "code", text.lower[start:end])
+    return Mention(start, end, "code", text.lower[start:end])

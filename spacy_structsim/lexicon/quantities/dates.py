@@ -3,7 +3,7 @@
 import re
 
 from spacy_structsim.lexicon.quantities.numbers import read_cardinal, read_ordinal
-from spacy_structsim.lexicon.quantities.text import Reading, Text
+from spacy_structsim.lexicon.quantities.text import JoinedTokens, Mention
 from spacy_structsim.lexicon.quantities.units import read_unit
 from spacy_structsim.lexicon.wordlists import word_table
 
@@ -32,14 +32,14 @@ _NAMED = re.compile("|".join(NAMED_TIMES))
 _UNTIL = re.compile(r" ?- ?| (?:to|and|or|until|till) ")
 
 
-def _date(start: int, end: int, year: str, month: int, day: int | None) -> list[Reading]:
+def _date(start: int, end: int, year: str, month: int, day: int | None) -> list[Mention]:
     if not 1 <= month <= 12 or (day is not None and not 1 <= day <= _LONGEST_MONTH[month - 1]):
         return []
     days = "??" if day is None else f"{day:02}"
-    return [Reading(start, end, "date", f"{year}-{month:02}-{days}")]
+    return [Mention(start, end, "date", f"{year}-{month:02}-{days}")]
 
 
-def _numeric_date(match: re.Match[str]) -> list[Reading]:
+def _numeric_date(match: re.Match[str]) -> list[Mention]:
     """ "2007-10-18", "18/10/2007" and "10/18/2007"; not "01/02/2024", which has two readings."""
     first, _, second, third = match.groups()
     if len(first) == 4 and len(third) <= 2:
@@ -50,7 +50,7 @@ def _numeric_date(match: re.Match[str]) -> list[Reading]:
     return []
 
 
-def _day(text: Text, at: int) -> tuple[int, int] | None:
+def _day(text: JoinedTokens, at: int) -> tuple[int, int] | None:
     if text.lower[at : at + 1].isdigit():
         if ordinal := read_ordinal(text, at):
             return ordinal
@@ -59,7 +59,7 @@ def _day(text: Text, at: int) -> tuple[int, int] | None:
     return read_ordinal(text, at) or read_cardinal(text, at)
 
 
-def _month(text: Text, at: int) -> tuple[int, int] | None:
+def _month(text: JoinedTokens, at: int) -> tuple[int, int] | None:
     """A month's name, unless it is the verb of "3 may fail" or "they march 3 abreast"."""
     match = _MONTH.match(text.lower, at)
     if not match or match[1] not in MONTHS:
@@ -72,12 +72,12 @@ def _month(text: Text, at: int) -> tuple[int, int] | None:
     return MONTHS[match[1]], match.end()
 
 
-def _counts(text: Text, end: int) -> bool:
+def _counts(text: JoinedTokens, end: int) -> bool:
     """Whether the number that ends here counts something: "in May 3 people left"."""
     return text.after(end)[1] == "NNS" or read_unit(text, end) is not None
 
 
-def _last_day(text: Text, first: tuple[int, int]) -> tuple[int, int, int] | None:
+def _last_day(text: JoinedTokens, first: tuple[int, int]) -> tuple[int, int, int] | None:
     """The 5 of "3-5 May" or "May 3 to 5": the day, its start and its end."""
     until = _UNTIL.match(text.lower, first[1])
     last = _day(text, until.end()) if until and text.ends_token(first[1]) else None
@@ -87,7 +87,7 @@ def _last_day(text: Text, first: tuple[int, int]) -> tuple[int, int, int] | None
     return (last[0], start, last[1]) if text.starts[text.token(start)] == start else None
 
 
-def read_date(text: Text, start: int) -> list[Reading]:
+def read_date(text: JoinedTokens, start: int) -> list[Mention]:
     """ "3 May", "the third of May", "May 3rd, 2007", "May 2007", "2007-05-03", "May 3-5"."""
     lower = text.lower
     if match := _NUMERIC.match(lower, start):
@@ -118,7 +118,7 @@ def read_date(text: Text, start: int) -> list[Reading]:
     return [] if last else _date(start, end, year, month[0], day[0])
 
 
-def _clock(text: Text, at: int) -> tuple[int, int, str, int, bool] | None:
+def _clock(text: JoinedTokens, at: int) -> tuple[int, int, str, int, bool] | None:
     """Hour, minute, seconds, the end, and whether this is a time even without "pm"."""
     lower = text.lower
     if match := _CLOCK.match(lower, at):
@@ -142,7 +142,7 @@ def _hour_of_day(hour: int, half_day: re.Match[str]) -> int:
     return hour % 12 + (0 if early else 12)
 
 
-def read_time(text: Text, start: int) -> list[Reading]:
+def read_time(text: JoinedTokens, start: int) -> list[Mention]:
     """ "19:00", "7 pm", "seven o'clock in the evening", "half past six", "noon", "7-9 pm"."""
     lower = text.lower
     relative = _RELATIVE.match(lower, start)
@@ -171,4 +171,4 @@ def read_time(text: Text, start: int) -> list[Reading]:
     if not certain:
         return []
     hour, minute = divmod(hour * 60 + minute, 60)
-    return [Reading(start, end, "time", f"{hour % 24:02}:{minute:02}{seconds}")]
+    return [Mention(start, end, "time", f"{hour % 24:02}:{minute:02}{seconds}")]

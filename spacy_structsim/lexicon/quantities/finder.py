@@ -15,7 +15,7 @@ from spacy_structsim.lexicon.quantities.codes import (
 )
 from spacy_structsim.lexicon.quantities.dates import MONTHS, NAMED_TIMES, read_date, read_time
 from spacy_structsim.lexicon.quantities.numbers import CARDINALS, ORDINALS, VULGAR
-from spacy_structsim.lexicon.quantities.text import Reading, Text
+from spacy_structsim.lexicon.quantities.text import JoinedTokens, Mention
 from spacy_structsim.lexicon.quantities.units import CURRENCY_SIGNS, UNITS
 
 __all__ = ["Quantity", "find_quantities"]
@@ -44,7 +44,7 @@ class Quantity(NamedTuple):
     unit: str
 
 
-def _can_open(text: Text, token: int) -> bool:
+def _can_open(text: JoinedTokens, token: int) -> bool:
     """Whether a quantity may start at this token before the number: "$", "May", a minus sign."""
     word = text.words[token].lower()
     if word.rstrip(".").lstrip("-") not in _OPENERS and word != "-":
@@ -55,7 +55,7 @@ def _can_open(text: Text, token: int) -> bool:
     return text.word(token - 1)[1] != "CD" and not text.lower[start - 1 : start].isalnum()
 
 
-def _is_whole(text: Text, reading: Reading) -> bool:
+def _is_whole(text: JoinedTokens, reading: Mention) -> bool:
     """Whether a reading takes whole tokens, and is not the start of a longer code."""
     if not text.ends_token(reading.end):
         return False
@@ -64,7 +64,7 @@ def _is_whole(text: Text, reading: Reading) -> bool:
     return True
 
 
-def _read(text: Text, anchor: int, floor: int) -> list[Reading]:
+def _read(text: JoinedTokens, anchor: int, floor: int) -> list[Mention]:
     """The quantities at an anchor, which may start before it but not before token `floor`."""
     word = text.words[anchor]
     has_digit = _DIGIT.search(word) is not None
@@ -117,7 +117,7 @@ def find_quantities(
     anchors = _anchors(words)
     if not anchors:
         return []
-    text = Text(words, spaces, tags)
+    text = JoinedTokens(words, spaces, tags)
     found: list[Quantity] = []
     floor = 0
     for anchor in anchors:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from text_to_num import alpha2digit, text2num
 
-from spacy_structsim.lexicon.quantities.text import Text
+from spacy_structsim.lexicon.quantities.text import JoinedTokens
 from spacy_structsim.lexicon.wordlists import word_set, word_table
 
 __all__ = [
@@ -111,13 +111,13 @@ def _number_words(lower: str, at: int) -> tuple[list[str], list[int], int | None
     return words[:count], ends[:count], value
 
 
-def read_cardinal(text: Text, at: int) -> tuple[int, int] | None:
+def read_cardinal(text: JoinedTokens, at: int) -> tuple[int, int] | None:
     """The whole number that words spell here ("two hundred and six"), and its end."""
     _, ends, value = _number_words(text.lower, at)
     return None if value is None else (value, ends[-1])
 
 
-def read_ordinal(text: Text, at: int) -> tuple[int, int] | None:
+def read_ordinal(text: JoinedTokens, at: int) -> tuple[int, int] | None:
     """The rank that "3rd" or "twenty-first" gives, and its end."""
     lower = text.lower
     if lower[at : at + 1].isdigit():
@@ -149,7 +149,7 @@ def _in_digits(lower: str, at: int) -> Number | None:
     return None
 
 
-def _in_words(text: Text, at: int) -> Number | None:
+def _in_words(text: JoinedTokens, at: int) -> Number | None:
     """ "a", "twenty-one", "three point five", "half", "two thirds", "a dozen"."""
     lower = text.lower
     if article := _ARTICLE.match(lower, at):
@@ -198,7 +198,7 @@ def _scaled(lower: str, number: Number) -> Number:
     return Number(value, end, form, scale)
 
 
-def read_number(text: Text, at: int) -> Number | None:
+def read_number(text: JoinedTokens, at: int) -> Number | None:
     """The number that starts at this character, with its sign and scale."""
     lower = text.lower
     if sign := _SIGN.match(lower, at):

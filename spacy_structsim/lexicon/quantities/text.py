@@ -6,13 +6,13 @@ from collections.abc import Sequence
 from itertools import accumulate
 from typing import NamedTuple
 
-__all__ = ["Reading", "Text"]
+__all__ = ["JoinedTokens", "Mention"]
 
 _UNUSUAL = re.compile(r"[^ -~]")
 _PLAIN = {"’": "'", "−": "-", "–": "-", "‑": "-", "‐": "-", "⁄": "/", "º": "°", "％": "%"}
 
 
-class Reading(NamedTuple):
+class Mention(NamedTuple):
     """A quantity from character `start` to `end`."""
 
     start: int
@@ -29,7 +29,7 @@ def _plain(match: re.Match[str]) -> str:
     return " " if char.isspace() else _PLAIN.get(char, char)
 
 
-class Text:
+class JoinedTokens:
     """`cased` and `lower` have ASCII digits, dashes and spaces, at the original offsets."""
 
     __slots__ = ("cased", "lower", "starts", "tags", "words")

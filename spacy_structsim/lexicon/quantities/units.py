@@ -4,7 +4,7 @@ import re
 from fractions import Fraction
 from typing import NamedTuple
 
-from spacy_structsim.lexicon.quantities.text import Text
+from spacy_structsim.lexicon.quantities.text import JoinedTokens
 from spacy_structsim.lexicon.wordlists import DATA, word_set, word_table
 
 __all__ = ["CURRENCY_SIGNS", "EXTENTS", "UNITS", "Unit", "read_unit"]
@@ -54,7 +54,7 @@ _THERMOMETER = re.compile(r" ?(celsius|centigrade|fahrenheit|kelvin|[cfk])\b")
 _PER = re.compile(r" ?/ ?|[ -]per\b| an?\b")
 
 
-def _is_clear(text: Text, symbol: str, start: int, end: int) -> bool:
+def _is_clear(text: JoinedTokens, symbol: str, start: int, end: int) -> bool:
     """Whether a doubtful symbol is a unit: "5 in wide", "set to 20 C."; not "seat 20C"."""
     word, tag = text.after(end)
     if symbol == "p":
@@ -69,7 +69,7 @@ def _is_clear(text: Text, symbol: str, start: int, end: int) -> bool:
     return symbol != "A" or not tag.startswith(("NN", "JJ", "HYPH"))
 
 
-def _pounds_are_money(text: Text, start: int, end: int) -> bool:
+def _pounds_are_money(text: JoinedTokens, start: int, end: int) -> bool:
     """The nearest cue decides: "paid 5 pounds", "weighs 5 pounds", "5 pounds of flour"."""
     if text.after(end)[0] == "of":
         return False
@@ -81,7 +81,7 @@ def _pounds_are_money(text: Text, start: int, end: int) -> bool:
     return text.before(start)[0] in ("million", "billion")
 
 
-def _named(text: Text, at: int) -> tuple[Unit, int] | None:
+def _named(text: JoinedTokens, at: int) -> tuple[Unit, int] | None:
     match = _NAME.match(text.lower, at)
     if not match:
         return None
@@ -107,7 +107,7 @@ def _named(text: Text, at: int) -> tuple[Unit, int] | None:
     return unit, end
 
 
-def _powered(text: Text, at: int) -> tuple[Unit, int] | None:
+def _powered(text: JoinedTokens, at: int) -> tuple[Unit, int] | None:
     """A named unit, or a length squared or cubed: "square feet", "m²"."""
     power = _POWER_BEFORE.match(text.lower, at)
     found = _named(text, power.end() if power else at)
@@ -123,7 +123,7 @@ def _powered(text: Text, at: int) -> tuple[Unit, int] | None:
     return Unit("measure", "l", unit.factor**3 * _LITRES_IN_CUBIC_METRE), end
 
 
-def read_unit(text: Text, at: int) -> tuple[Unit, int] | None:
+def read_unit(text: JoinedTokens, at: int) -> tuple[Unit, int] | None:
     """The unit after the number that ends here, and its end.
 
     Speeds and concentrations are one unit ("miles an hour", "mg/ml"). How often is not part of

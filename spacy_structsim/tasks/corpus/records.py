@@ -11,7 +11,7 @@ from spacy.language import Language
 from spacy.tokens import Doc
 
 from spacy_structsim.drs.structure import RULES_VERSION, Structure
-from spacy_structsim.links.model import Arc, Linkage
+from spacy_structsim.links.model import Linkage, LinkArc
 from spacy_structsim.parse import Parse
 from spacy_structsim.pipeline.components import StructLinks
 from spacy_structsim.pipeline.passage import DocPassage
@@ -46,7 +46,7 @@ class Stored:
         lists, rules, structure, links = json.loads(zlib.decompress(record))
         self.parse = Parse(*lists)
         self.span: Any = _Bounds(0, len(self.parse))
-        self.linkage: Linkage = list(map(Arc._make, links))
+        self.linkage: Linkage = list(map(LinkArc._make, links))
         if rules == RULES_VERSION:
             self.structure = Structure.from_data(structure)
         else:

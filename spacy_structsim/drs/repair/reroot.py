@@ -6,13 +6,13 @@ from spacy_structsim.lexicon.morphology import lemma_of
 from spacy_structsim.lexicon.wordlists import word_set
 from spacy_structsim.parse import Parse
 
-__all__ = ["BARE_AUXILIARIES", "NOT_WORDS", "fronted_words", "recast"]
+__all__ = ["BARE_AUXILIARIES", "NON_WORD_TAGS", "fronted_words", "reroot"]
 
 _AUXILIARIES = word_set("grammar", "auxiliaries")
 BARE_AUXILIARIES = _AUXILIARIES - {
     "am", "is", "are", "was", "were", "have", "has", "had",
 }  # fmt: skip
-NOT_WORDS = frozenset({"_SP", "``", "''", ".", ",", ":", "NFP", "-LRB-", "-RRB-", "HYPH"})
+NON_WORD_TAGS = frozenset({"_SP", "``", "''", ".", ",", ":", "NFP", "-LRB-", "-RRB-", "HYPH"})
 _QUESTION_WORDS = word_set("grammar", "question words")
 _TIME_NOUNS = word_set("grammar", "time nouns")
 _DEP_IN_PHRASE = {
@@ -29,7 +29,7 @@ def fronted_words(parse: Parse, words: Sequence[int]) -> Sequence[int]:
     return words[: 2 if is_phrase and parse.lower[words[1]] not in _AUXILIARIES else 1]
 
 
-def recast(parse: Parse, verb: int, tag: str, start: int, end: int) -> int:
+def reroot(parse: Parse, verb: int, tag: str, start: int, end: int) -> int:
     """Make `verb` the root, with a subject on its left and an object on its right.
 
     Arcs that stay on one side of the verb are kept.
@@ -56,7 +56,7 @@ def _attach_openers(parse: Parse, verb: int, start: int) -> list[int]:
         if helps and (not phrase or i == verb - 1):
             tags[i] = "VBZ" if tags[i] == "POS" else tags[i]
             parse.attach(i, verb, "auxpass" if tags[verb] == "VBN" else "aux")
-        elif not phrase and (tags[i] in ("WRB", "WP", "RB", "UH") or tags[i] in NOT_WORDS):
+        elif not phrase and (tags[i] in ("WRB", "WP", "RB", "UH") or tags[i] in NON_WORD_TAGS):
             dep = {"WRB": "advmod", "WP": "dobj", "RB": parse.deps[i]}.get(tags[i], "intj")
             parse.attach(i, verb, "advmod" if dep == "ROOT" else dep)
         else:
