@@ -8,7 +8,7 @@ import spacy_structsim
 PACKAGE = Path(spacy_structsim.__file__).parent
 LAYERS = [
     {"errors"},
-    {"atomic", "quoting"},
+    {"atomic", "parallel", "quoting"},
     {"lexicon"},
     {"parse"},
     {"drs", "links"},

@@ -21,6 +21,7 @@ from spacy_structsim.cli.messages import say
 from spacy_structsim.cli.score import score
 from spacy_structsim.cli.search import search
 from spacy_structsim.errors import StructSimError
+from spacy_structsim.parallel import owning_pipelines
 
 __all__ = ["app", "main"]
 
@@ -87,7 +88,7 @@ def main(args: Sequence[str] | None = None) -> None:
     """Run a command. Results go to stdout; an error is one line on stderr, with status 2."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # the terminal may not take all Unicode
-    with warnings.catch_warnings():
+    with warnings.catch_warnings(), owning_pipelines():
         warnings.showwarning = _show_warning
         try:
             app(args, prog_name="structsim")

@@ -1,9 +1,9 @@
 """A Doc or Span as the methods see it."""
 
 from bisect import bisect_left
-from collections.abc import Hashable, Iterable, Iterator, Sequence, Sized
+from collections.abc import Collection, Hashable, Iterable, Iterator, Sequence, Sized
 from itertools import islice, tee, zip_longest
-from typing import Any
+from typing import Any, NamedTuple
 
 from spacy.tokens import Doc, Span
 
@@ -14,7 +14,7 @@ from spacy_structsim.methods.base import Method
 from spacy_structsim.parse import Parse
 from spacy_structsim.pipeline.storage import Analysis, analysis_of, read_record
 
-__all__ = ["DocPassage", "Pairs", "paired_chunks", "passages"]
+__all__ = ["Bounds", "DetachedPassage", "DocPassage", "Pairs", "paired_chunks", "passages"]
 
 # Prepared forms kept per Doc: a few methods, times the sentences of a long Doc.
 _MIN_PREPARED = 32
@@ -124,6 +124,23 @@ class DocPassage:
                     context.add((box.kind, box.label))
                 index = box.parent
         return frozenset(context)
+
+
+class Bounds(NamedTuple):
+    """A Span's place in its Doc, which is all of it that `prepare` reads."""
+
+    start: int
+    end: int
+
+
+class DetachedPassage:
+    """A passage without its Doc. Passages of one Doc share their parts, even when pickled."""
+
+    def __init__(self, text: DocPassage, needs: Collection[str]) -> None:
+        self.parse = text.parse
+        self.span: Any = Bounds(text.start, text.end)
+        self.structure: Any = text.structure if "structure" in needs else None
+        self.linkage: Any = text.linkage if "links" in needs else None
 
 
 # Two sides of equal length.

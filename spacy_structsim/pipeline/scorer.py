@@ -5,10 +5,11 @@ score is a number in [0, 1].
 """
 
 from collections import deque
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import replace
-from itertools import chain, islice
-from numbers import Integral
+from functools import cached_property
+from itertools import starmap
+from math import ceil
 from threading import Lock
 from typing import Any
 from weakref import WeakSet
@@ -16,18 +17,20 @@ from weakref import WeakSet
 import numpy as np
 from spacy.tokens import Span
 
-from spacy_structsim.errors import SettingsError
 from spacy_structsim.lexicon.vectors import SpacyVectors, Vectors
 from spacy_structsim.methods.base import Difference, Findings, Method, Scores
+from spacy_structsim.parallel import chunked, map_chunks, process_count
 from spacy_structsim.pipeline.comparison import Comparison
 from spacy_structsim.pipeline.files import Contents, file_settings
-from spacy_structsim.pipeline.passage import DocPassage, Pairs
+from spacy_structsim.pipeline.passage import DetachedPassage, DocPassage, Pairs
 from spacy_structsim.pipeline.settings import METHODS, Settings, check_choice
 
 __all__ = ["Scorer", "live_scorers"]
 
 
 _SMALL_MATRIX = 2500  # cells; too few to be worth starting a process for
+_TASKS_PER_WORKER = 2
+_TASK_CELLS = 1 << 21  # 16 MB of scores
 
 
 class Scorer:
@@ -71,43 +74,21 @@ class Scorer:
     def paired_stream(
         self, chunks: Iterable[Pairs], name: str | None = None, workers: int = 1
     ) -> Scores:
-        """`paired` for chunk after chunk. A single chunk is not worth starting a process for."""
-        workers, chunks = self._workers(name, workers), iter(chunks)
-        if workers > 1:
-            first = list(islice(chunks, 2))
-            chunks = chain(first, chunks)
-            if len(first) == 2:
-                first[0][0][0].prepared(self.method(name))  # any warning is given here, and once
-                return self._paired_in_workers(chunks, name or self.settings.method, workers)
-        return np.concatenate([np.zeros(0), *(self.paired(a, b, name) for a, b in chunks)])
-
-    def _paired_in_workers(self, chunks: Iterable[Pairs], name: str, workers: int) -> Scores:
-        from spacy_structsim.pipeline.workers import paired_in_workers
-
-        parts: list[Scores] = []
-
-        def open_chunks() -> Iterator[Pairs]:
-            for a, b in chunks:
-                scores, pairs = _open_pairs(a, b)
-                parts.append(scores)
-                yield pairs
-
-        for k, found in enumerate(paired_in_workers(self, name, open_chunks(), workers)):
-            parts[k][np.isnan(parts[k])] = found
-        return _bound(np.concatenate(parts))
+        """`paired` for chunk after chunk."""
+        workers = self._workers(name, workers)
+        if workers == 1:
+            return np.concatenate([np.zeros(0), *(self.paired(a, b, name) for a, b in chunks)])
+        job = _DetachedJob(self, name)
+        tasks = (
+            (scores, job.detach(a), job.detach(b))
+            for scores, (a, b) in starmap(_open_pairs, chunks)
+        )
+        parts = map_chunks(_DetachedJob.paired, job, tasks, workers=workers)
+        return _bound(np.concatenate([np.zeros(0), *parts]))
 
     def _workers(self, name: str | None, workers: object) -> int:
-        method = self.method(name)
-        count = int(workers) if isinstance(workers, Integral) else 0
-        if isinstance(workers, bool) or (count < 1 and count != -1):
-            raise SettingsError(
-                f"workers must be a whole number from 1 up, or -1 for every core, not {workers!r}."
-            )
-        if count == 1 or getattr(method, "reads_tokens", False):
-            return 1
-        from spacy_structsim.pipeline.workers import available_workers
-
-        return available_workers(count)
+        method, count = self.method(name), process_count(workers)
+        return 1 if getattr(method, "reads_tokens", False) else count
 
     def matrix(
         self,
@@ -121,10 +102,7 @@ class Scorer:
         if not a or not b:
             return np.zeros((len(a), len(b)))
         if workers > 1 and len(a) * len(b) > _SMALL_MATRIX:
-            from spacy_structsim.pipeline.workers import matrix_in_workers
-
-            a[0].prepared(method)  # any warning is given here, and once
-            scores = matrix_in_workers(self, name or self.settings.method, a, b, workers)
+            scores = self._matrix_in_workers(a, b, name, workers)
         else:
             scores = method.matrix(_prepared(a, method), _prepared(b, method))
         columns: dict[Hashable, list[int]] = {}
@@ -138,6 +116,20 @@ class Scorer:
             if identity in columns:
                 scores[i, columns[identity]] = 1.0
         return _bound(scores)
+
+    def _matrix_in_workers(
+        self, a: Sequence[DocPassage], b: Sequence[DocPassage], name: str | None, workers: int
+    ) -> Scores:
+        """Scores are symmetric, so the longer side is the one shared out."""
+        scores = np.empty((len(a), len(b)))
+        rows, columns, view = (a, b, scores) if len(a) >= len(b) else (b, a, scores.T)
+        step = ceil(len(rows) / (workers * _TASKS_PER_WORKER))
+        step = max(1, min(step, _TASK_CELLS // len(columns)))
+        job = _DetachedJob(self, name, columns)
+        tasks = map(job.detach, chunked(rows, step))
+        for k, block in enumerate(map_chunks(_DetachedJob.rows, job, tasks, workers=workers)):
+            view[k * step : (k + 1) * step] = block
+        return scores
 
     def coverage(self, a: DocPassage, b: DocPassage, name: str | None = None) -> float:
         """How much of `a` is said in `b`."""
@@ -162,6 +154,37 @@ class Scorer:
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Scorer, (self.settings, self.vectors, self.files)
+
+
+class _DetachedJob:
+    """What a worker needs to score passages that come without their Docs."""
+
+    def __init__(
+        self, scorer: Scorer, name: str | None, columns: Sequence[DocPassage] = ()
+    ) -> None:
+        self.scorer, self.name = scorer, name or scorer.settings.method
+        self.columns = self.detach(columns)
+
+    def detach(self, texts: Iterable[DocPassage]) -> list[DetachedPassage]:
+        return [DetachedPassage(text, METHODS[self.name].needs) for text in texts]
+
+    def paired(self, task: tuple[Scores, list[DetachedPassage], list[DetachedPassage]]) -> Scores:
+        """Fill in the scores that `_open_pairs` left open."""
+        scores, a, b = task
+        if a:
+            method = self.scorer.method(self.name)
+            scores[np.isnan(scores)] = method.paired(self._prepare(a), self._prepare(b))
+        return scores
+
+    def rows(self, texts: list[DetachedPassage]) -> Scores:
+        return self.scorer.method(self.name).matrix(self._prepare(texts), self._prepared_columns)
+
+    @cached_property
+    def _prepared_columns(self) -> list[Any]:
+        return self._prepare(self.columns)
+
+    def _prepare(self, texts: list[DetachedPassage]) -> list[Any]:
+        return list(map(self.scorer.method(self.name).prepare, texts))
 
 
 def _prepared(texts: Iterable[DocPassage], method: Method[Any]) -> list[Any]:

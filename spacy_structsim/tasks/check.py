@@ -10,13 +10,13 @@ from spacy.tokens import Doc, Span
 
 from spacy_structsim.errors import ArgumentTypeError, InputError
 from spacy_structsim.methods.aligned import Aligned
+from spacy_structsim.parallel import Workers
 from spacy_structsim.quoting import clipped
 from spacy_structsim.render.claims import Card, claims_html
 from spacy_structsim.render.page import fragment, page
 from spacy_structsim.tasks.places import Place
 from spacy_structsim.tasks.support import Judgement, Passage, Shelf, judge, read_sentences
 from spacy_structsim.tasks.texts import aligned_of, as_text, clean, each_text
-from spacy_structsim.tasks.workers import Workers
 
 __all__ = ["CheckResult", "Claim", "Evidence", "Reason", "check"]
 

@@ -1,4 +1,4 @@
-"""Score a stream of pairs of texts, in memory that does not grow with its length."""
+"""Score a stream of pairs of texts, a chunk at a time."""
 
 from collections.abc import Iterable, Iterator, Sized
 from dataclasses import asdict, dataclass, field
@@ -6,19 +6,17 @@ from itertools import chain, zip_longest
 from typing import Any
 
 from spacy.language import Language
-from spacy.pipeline import Lemmatizer
 
 from spacy_structsim.errors import InputError
 from spacy_structsim.methods.aligned.method import Aligned, findings_of
+from spacy_structsim.parallel import chunked, forgetting, map_chunks
 from spacy_structsim.pipeline.passage import DocPassage
 from spacy_structsim.tasks.places import TextDifference, text_differences
 from spacy_structsim.tasks.texts import clean, component_of, each_fitting, parse
-from spacy_structsim.tasks.workers import chunked, map_chunks
 
 __all__ = ["ScoredPair", "score", "score_pairs"]
 
 _PAIRS = 256  # to a chunk
-_LEMMAS = 20_000  # cached by the lemmatizer
 _Pair = tuple[str, str]
 
 
@@ -76,10 +74,7 @@ def _in_step(a: Iterator[str], b: Iterator[str]) -> Iterator[_Pair]:
 
 
 def _score(nlp: Language, pairs: list[_Pair]) -> list[ScoredPair]:
-    for _, component in nlp.pipeline:
-        if isinstance(component, Lemmatizer) and len(component.cache) > _LEMMAS:
-            component.cache.clear()  # spaCy's has no bound, and outlives a memory zone
-    with nlp.memory_zone():  # the vocabulary forgets the chunk's words
+    with forgetting(nlp):
         return list(_scored(nlp, pairs))
 
 

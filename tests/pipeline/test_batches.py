@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from spacy.tokens import Doc
 
 from spacy_structsim.errors import InputError, SettingsError
-from spacy_structsim.pipeline import passage, storage, workers
+from spacy_structsim.pipeline import passage, storage
 from spacy_structsim.pipeline.settings import METHODS
 
 every_method = pytest.mark.parametrize("method", METHODS)
@@ -53,17 +53,6 @@ def small_chunks(monkeypatch):
     monkeypatch.setattr(passage, "_CHUNK", 7)
 
 
-@pytest.fixture
-def start_method(request, monkeypatch):
-    if request.param not in multiprocessing.get_all_start_methods():
-        pytest.skip(f"no {request.param} here")
-    monkeypatch.setattr(workers, "available_workers", lambda count: 2)
-    before = multiprocessing.get_start_method(allow_none=True)
-    multiprocessing.set_start_method(request.param, force=True)
-    yield
-    multiprocessing.set_start_method(before, force=True)
-
-
 @settings(max_examples=25, deadline=None, derandomize=True)
 @given(st.lists(TEXTS, min_size=1, max_size=4), st.lists(TEXTS, min_size=1, max_size=4))
 def test_one_pair_paired_and_matrix_agree(nlp, sim, rows, columns):
@@ -99,12 +88,8 @@ def test_the_shorter_generator_is_named(sim, mixed, small_chunks, a, b, name):
         sim.paired(iter(mixed[:a]), iter(mixed[:b]))
 
 
-@pytest.mark.parametrize(
-    ("start_method", "method"),
-    [*(("fork", method) for method in METHODS), ("spawn", "aligned")],
-    indirect=["start_method"],
-)
-def test_workers_give_the_scores_of_one(sim, mixed, small_chunks, start_method, method):
+@every_method
+def test_workers_give_the_scores_of_one(sim, mixed, small_chunks, method):
     a, b = mixed[3:], mixed[:7] + mixed[:6:-1]
     assert sim.matrix(a, b, method, workers=2) == pytest.approx(sim.matrix(a, b, method), abs=1e-5)
     paired = sim.paired(iter(mixed), iter(b), method, workers=2)

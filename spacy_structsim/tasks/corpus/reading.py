@@ -8,13 +8,13 @@ from spacy.language import Language
 
 from spacy_structsim.errors import InputError
 from spacy_structsim.lexicon.vectors import Vectors, WordLlamaVectors
+from spacy_structsim.parallel import Workers, chunked
 from spacy_structsim.pipeline.passage import DocPassage
 from spacy_structsim.pipeline.settings import METHODS
 from spacy_structsim.tasks.arguments import each
 from spacy_structsim.tasks.corpus.keys import Keys, joined, keys_of
 from spacy_structsim.tasks.corpus.records import pack
 from spacy_structsim.tasks.texts import clean, component_of, parse
-from spacy_structsim.tasks.workers import Workers, chunked
 
 __all__ = ["Id", "Progress", "checked_ids", "key_vectors", "read_all"]
 

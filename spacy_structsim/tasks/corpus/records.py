@@ -5,7 +5,7 @@ A record is compressed JSON: the parse's six lists, the rules' version, the stru
 
 import json
 import zlib
-from typing import Any, NamedTuple
+from typing import Any
 
 from spacy.language import Language
 from spacy.tokens import Doc
@@ -14,7 +14,7 @@ from spacy_structsim.drs.structure import RULES_VERSION, Structure
 from spacy_structsim.links.model import Linkage, LinkArc
 from spacy_structsim.parse import Parse
 from spacy_structsim.pipeline.components import StructLinks
-from spacy_structsim.pipeline.passage import DocPassage
+from spacy_structsim.pipeline.passage import Bounds, DocPassage
 
 __all__ = ["Stored", "pack", "spelling"]
 
@@ -34,18 +34,13 @@ def spelling(parse: Parse) -> str:
     return "".join(map(str.__add__, parse.words, map(" ".__mul__, parse.spaces))).strip()
 
 
-class _Bounds(NamedTuple):
-    start: int
-    end: int
-
-
 class Stored:
     """A record as a passage. Of its Span it has only the bounds, which is all `prepare` reads."""
 
     def __init__(self, record: bytes) -> None:
         lists, rules, structure, links = json.loads(zlib.decompress(record))
         self.parse = Parse(*lists)
-        self.span: Any = _Bounds(0, len(self.parse))
+        self.span: Any = Bounds(0, len(self.parse))
         self.linkage: Linkage = list(map(LinkArc._make, links))
         if rules == RULES_VERSION:
             self.structure = Structure.from_data(structure)

@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 from spacy.language import Language
 
+from spacy_structsim.parallel import Workers, chunked
 from spacy_structsim.tasks.corpus.reading import Progress
 from spacy_structsim.tasks.dedupe.pairs import Outcome, Pair, compare_records
-from spacy_structsim.tasks.workers import Workers, chunked
 
 __all__ = ["Comparisons", "Groups", "group"]
 

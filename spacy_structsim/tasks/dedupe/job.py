@@ -4,12 +4,12 @@ from collections.abc import Iterable
 
 from spacy.language import Language
 
+from spacy_structsim.parallel import Workers
 from spacy_structsim.tasks.corpus.reading import Id, Progress, checked_ids, read_all
 from spacy_structsim.tasks.dedupe.grouping import Comparisons
 from spacy_structsim.tasks.dedupe.pairs import candidates
 from spacy_structsim.tasks.dedupe.results import DedupeResult, Source, check_rule, result_of
 from spacy_structsim.tasks.texts import aligned_of, each_fitting
-from spacy_structsim.tasks.workers import Workers
 
 __all__ = ["THRESHOLD", "dedupe"]
 

@@ -10,6 +10,7 @@ from spacy.language import Language
 from spacy.tokens import Doc
 
 from spacy_structsim.errors import InputError, SettingsError
+from spacy_structsim.parallel import Workers
 from spacy_structsim.pipeline.comparison import Comparison
 from spacy_structsim.pipeline.passage import DocPassage
 from spacy_structsim.tasks.arguments import as_count
@@ -27,7 +28,6 @@ from spacy_structsim.tasks.texts import (
     each_fitting,
     parse,
 )
-from spacy_structsim.tasks.workers import Workers
 
 __all__ = ["Index"]
 

@@ -14,10 +14,10 @@ from spacy_structsim.methods.aligned import Aligned
 from spacy_structsim.methods.aligned.alignment import vectors_of
 from spacy_structsim.methods.aligned.method import Prepared
 from spacy_structsim.methods.reading.text import Kind, Text
+from spacy_structsim.parallel import Workers, chunked
 from spacy_structsim.pipeline.passage import passages
 from spacy_structsim.tasks.places import Place, place_of
 from spacy_structsim.tasks.texts import Cleaned, parse
-from spacy_structsim.tasks.workers import Workers, chunked
 
 __all__ = ["Passage", "Shelf", "read_sentences"]
 

@@ -10,39 +10,31 @@ from collections.abc import Callable
 from concurrent.futures import CancelledError
 from contextlib import suppress
 from functools import partial
-from threading import Lock
 from time import monotonic
 from typing import Any
 from uuid import uuid4
 
 from distributed import Client, KilledWorker, WorkerPlugin, get_worker
-from spacy.language import Language
 
 from spacy_structsim.errors import SettingsError, StructSimWarning
+from spacy_structsim.parallel.shipping import WorkerCopy
 
 __all__ = ["Cluster"]
 
 _RECOUNT = 5.0  # seconds between counts of the workers
 
 
-class _Pipeline(WorkerPlugin):
+class _Plugin(WorkerPlugin):
     def __init__(self, data: bytes) -> None:
         self.data = data
 
     def setup(self, worker: Any) -> None:
-        self.lock = Lock()  # a worker's threads take turns, as a pipeline is not made for sharing
-        self.nlp: Language | None = None
-
-    def call(self, work: Callable[[Language, Any], Any], chunk: Any) -> Any:
-        with self.lock:
-            if self.nlp is None:
-                self.nlp = pickle.loads(self.data)
-            return work(self.nlp, chunk)
+        self.copy = WorkerCopy(self.data)
 
 
 def _call(name: str, task: bytes) -> Any:
     plugin: Any = get_worker().plugins[name]
-    return plugin.call(*pickle.loads(task))
+    return plugin.copy.run(*pickle.loads(task))
 
 
 class Cluster:
@@ -58,7 +50,7 @@ class Cluster:
                 "`dask scheduler`, and give the address that it prints."
             ) from error
         try:
-            self._client.register_plugin(_Pipeline(pipeline), name=self._name)
+            self._client.register_plugin(_Plugin(pipeline), name=self._name)
         except Exception as error:
             self.close()
             raise SettingsError(
@@ -80,7 +72,7 @@ class Cluster:
                 self._count, self._counted = len(self._client.nthreads()), monotonic()
         return 2 * max(self._count, 1)
 
-    def submit(self, work: Callable[[Language, Any], Any], chunk: Any) -> Callable[[], Any]:
+    def submit(self, work: Callable[[Any, Any], Any], chunk: Any) -> Callable[[], Any]:
         """Send a chunk, and return the function that waits for its result."""
         if self._client.status != "running":
             raise self._lost()

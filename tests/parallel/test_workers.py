@@ -3,16 +3,15 @@ import os
 import socket
 from itertools import count, islice
 
+import loky
 import pytest
 import spacy
 from spacy.language import Language
 
 from spacy_structsim import Index, StructSimError, dedupe, score
-from spacy_structsim.tasks import workers
+from spacy_structsim.parallel import map_chunks, pool
 from spacy_structsim.tasks.corpus import reading
-from spacy_structsim.tasks.workers import map_chunks
 
-STARTS = sorted({"fork", "spawn"}.intersection(multiprocessing.get_all_start_methods()))
 TEXTS = [
     text
     for n in range(20, 40)
@@ -23,7 +22,7 @@ TEXTS = [
 @pytest.fixture(autouse=True)
 def small_chunks(monkeypatch):
     monkeypatch.setattr(reading, "_TEXTS", 4)
-    monkeypatch.setattr(workers, "available_workers", abs)  # even on one core
+    monkeypatch.setattr(loky, "cpu_count", lambda: 2)  # even on one core
 
 
 def indexed(nlp, folder, **options):
@@ -33,9 +32,7 @@ def indexed(nlp, folder, **options):
     return {file.name: file.read_bytes() for file in folder.iterdir()}
 
 
-@pytest.mark.parametrize("method", STARTS)
-def test_processes_give_the_local_result(nlp, method, monkeypatch):
-    monkeypatch.setattr(multiprocessing, "get_start_method", lambda allow_none=False: method)
+def test_processes_give_the_local_result(nlp):
     children = []
     found = dedupe(
         nlp, TEXTS, workers=2, progress=lambda _: children.extend(multiprocessing.active_children())
@@ -72,7 +69,7 @@ def test_bad_options(nlp, options, message):
 
 
 def test_the_missing_extra_is_named(nlp, monkeypatch):
-    monkeypatch.setattr(workers, "find_spec", lambda name: None)
+    monkeypatch.setattr(pool, "find_spec", lambda name: None)
     with pytest.raises(StructSimError, match=r"pip install 'dask\[distributed\]'"):
         dedupe(nlp, TEXTS, scheduler="unused")
 
