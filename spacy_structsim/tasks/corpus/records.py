@@ -40,6 +40,8 @@ class Stored:
     def __init__(self, record: bytes) -> None:
         lists, rules, structure, links = json.loads(zlib.decompress(record))
         self.parse = Parse(*lists)
+        # If so, the record's links were read off Universal Dependencies labels as they stood.
+        self.was_universal = self.parse.deps != lists[4]
         self.span: Any = Bounds(0, len(self.parse))
         self.linkage: Linkage = list(map(LinkArc._make, links))
         if rules == RULES_VERSION:

@@ -165,7 +165,8 @@ class Index:
         found = self._prepared.get(row)
         if found is None:
             stored, method = Stored(self._records[row]), self._scorer.method()
-            passage = DocPassage(_doc(self._nlp, stored)) if _reads_tokens(self._nlp) else stored
+            needs_doc = stored.was_universal or _reads_tokens(self._nlp)
+            passage = DocPassage(_doc(self._nlp, stored)) if needs_doc else stored
             if len(self._prepared) >= _PREPARED:
                 self._prepared = {}
             found = self._prepared[row] = spelling(stored.parse), method.prepare(passage)

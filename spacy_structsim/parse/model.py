@@ -9,6 +9,8 @@ from itertools import accumulate, pairwise
 from spacy.attrs import DEP, HEAD, LEMMA, ORTH, POS, SPACY, TAG
 from spacy.tokens import Doc
 
+from spacy_structsim.parse.universal import from_universal, is_universal
+
 __all__ = ["SUBJECTS", "Parse"]
 
 SUBJECTS = ("nsubj", "nsubjpass", "csubj", "csubjpass")
@@ -31,7 +33,10 @@ _TAG_OF_DEP = {
 
 @dataclass(slots=True)
 class Parse:
-    """Words, lower-cased lemmas, Penn tags, dependency labels and heads (a root heads itself)."""
+    """Words, lower-cased lemmas, Penn tags, dependency labels and heads (a root heads itself).
+
+    Labels and heads that follow Universal Dependencies are converted to `en_core_web`'s.
+    """
 
     words: list[str]
     spaces: list[int]
@@ -44,6 +49,11 @@ class Parse:
 
     def __post_init__(self) -> None:
         self.lower = [word.lower().replace("’", "'") for word in self.words]
+        if is_universal(self.lower, self.tags, self.deps, self.heads):
+            self.deps, self.heads = from_universal(self.lower, self.tags, self.deps, self.heads)
+        if "" in self.tags:
+            pairs = zip(self.tags, self.deps, strict=True)
+            self.tags = [tag or _TAG_OF_DEP.get(dep, "NN") for tag, dep in pairs]
         self.children = [[] for _ in self.words]
         for i, head in enumerate(self.heads):
             if head != i:
@@ -61,16 +71,15 @@ class Parse:
         table = doc.to_array(_COLUMNS)
         orths, lemmas, tags, labels, _, spaces, coarse = table.T.tolist()
         words = [strings[orth] for orth in orths]
-        deps = [strings[label] for label in labels]
         return cls(
             words,
             spaces,
             [(strings[lemma] or word).lower() for lemma, word in zip(lemmas, words, strict=True)],
             [
-                strings[tag] or _TAG_OF_POS.get(strings[pos]) or _TAG_OF_DEP.get(dep, "NN")
-                for tag, pos, dep in zip(tags, coarse, deps, strict=True)
+                strings[tag] or _TAG_OF_POS.get(strings[pos], "")
+                for tag, pos in zip(tags, coarse, strict=True)
             ],
-            deps,
+            [strings[label] for label in labels],
             [i + offset for i, offset in enumerate(table[:, 4].astype("int64").tolist())],
         )
 
