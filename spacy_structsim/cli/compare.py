@@ -7,8 +7,8 @@ import typer
 from typer.core import TyperCommand
 
 from spacy_structsim.atomic import atomic_file
-from spacy_structsim.cli.files import input_files
 from spacy_structsim.cli.files.prose import check_argument
+from spacy_structsim.cli.files.writing import input_files
 from spacy_structsim.cli.options import MethodOption, Pipeline
 from spacy_structsim.errors import InputError
 from spacy_structsim.tasks.cleaning import clean

@@ -16,8 +16,11 @@ from spacy_structsim.cli.file_options import (
     TextColumnOption,
     TextsArgument,
 )
-from spacy_structsim.cli.files import notify, open_writer, output_format, read_texts, text_columns
 from spacy_structsim.cli.files.cells import as_text
+from spacy_structsim.cli.files.columns import text_columns
+from spacy_structsim.cli.files.items import read_texts
+from spacy_structsim.cli.files.source import notify
+from spacy_structsim.cli.files.writing import open_writer, output_format
 from spacy_structsim.cli.messages import say, status_line
 from spacy_structsim.cli.options import MethodOption, Pipeline, SchedulerOption, WorkersOption
 from spacy_structsim.cli.rows import OutputNames
@@ -54,7 +57,7 @@ def dedupe(
 ) -> None:
     """Keep one row of those that say the same, and list near twins that conflict."""
     output.check([path, *pipeline.files], conflicts=conflicts, html=html)
-    with input.open(path, text_column, id_column) as table:
+    with input.open(path, text_column, id_column, single=True) as table:
         columns = text_columns(table, text_column, id_column)
         nlp = pipeline.load(method)
         rows = list(read_texts(table, columns, nlp))

@@ -12,20 +12,17 @@ import typer
 from spacy.language import Language
 
 from spacy_structsim.atomic import check_target
-from spacy_structsim.cli.files import (
-    INPUT_FORMATS,
+from spacy_structsim.cli.files.columns import pair_columns
+from spacy_structsim.cli.files.items import Pair, read_pairs
+from spacy_structsim.cli.files.source import Layout
+from spacy_structsim.cli.files.table import INPUT_FORMATS, Table, open_table
+from spacy_structsim.cli.files.writing import (
     OUTPUT_FORMATS,
-    Layout,
-    Pair,
-    Table,
     Write,
     check_stdout,
     input_files,
-    open_table,
     open_writer,
     output_format,
-    pair_columns,
-    read_pairs,
 )
 from spacy_structsim.cli.messages import say
 from spacy_structsim.errors import InputError
@@ -79,13 +76,15 @@ class InputOptions:
         typer.Option("--skip-bad-rows", help="Report bad rows and go on, instead of stopping."),
     ] = False
 
-    def open(self, path: str, *columns: str | None) -> AbstractContextManager[Table]:
-        """The table. The `columns` that the user named help find its header."""
+    def open(
+        self, path: str, *columns: str | None, single: bool = False
+    ) -> AbstractContextManager[Table]:
+        """The table. The `columns` that the user named, and `single`, are as for `open_table`."""
         separator = "\t" if self.separator in ("tab", r"\t") else self.separator
         layout = Layout(
             self.input_format, separator, self.encoding, self.header, self.sheet, self.skip_bad_rows
         )
-        return open_table(path, layout, columns)
+        return open_table(path, layout, columns, single=single)
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,8 @@ import typer
 
 from spacy_structsim.atomic import atomic_file
 from spacy_structsim.cli.file_options import InputOptions, LabelledColumns
-from spacy_structsim.cli.files import input_files, notify
+from spacy_structsim.cli.files.source import notify
+from spacy_structsim.cli.files.writing import input_files
 from spacy_structsim.cli.messages import say, status_line
 from spacy_structsim.cli.options import Pipeline
 from spacy_structsim.errors import InputError

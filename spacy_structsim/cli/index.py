@@ -12,8 +12,10 @@ from spacy_structsim.cli.file_options import (
     TextColumnOption,
     TextsArgument,
 )
-from spacy_structsim.cli.files import Table, TextColumns, TextRow, read_texts, text_columns
 from spacy_structsim.cli.files.cells import as_text
+from spacy_structsim.cli.files.columns import TextColumns, text_columns
+from spacy_structsim.cli.files.items import TextRow, read_texts
+from spacy_structsim.cli.files.table import Table
 from spacy_structsim.cli.messages import say, status_line
 from spacy_structsim.cli.options import MethodOption, Pipeline, SchedulerOption, WorkersOption
 from spacy_structsim.errors import InputError
@@ -46,21 +48,22 @@ def index(
     if add and replace:
         raise InputError("Give --add or --replace, not both.")
     folder.check_free(output)
-    if add:
-        method = method or folder.manifest_of(output)["settings"]["method"]
-    elif not replace and Path(output, folder.MANIFEST).expanduser().exists():
-        raise InputError(f"There is an index at {output} already. Give --add or --replace.")
-    with input.open(path, text_column, id_column) as table:
-        columns = text_columns(table, text_column, id_column)
-        nlp = pipeline.load(method)
-        held = Index.from_disk(output, nlp) if add else Index(nlp)
-        entries = dict(_entries(table, columns, read_texts(table, columns, nlp), held))
-    if not (entries or add):
-        raise InputError(f"{table.name} has no texts. Give a file with at least one.")
-    with status_line() as show:
-        texts, ids = list(entries.values()), list(entries)
-        held.add(texts, ids, workers=workers, scheduler=scheduler, progress=show)
-    held.to_disk(output)
+    with folder.locked(output, lambda: say(f"Waiting for another command to finish {output}.")):
+        if add:
+            method = method or folder.manifest_of(output)["settings"]["method"]
+        elif not replace and Path(output, folder.MANIFEST).expanduser().exists():
+            raise InputError(f"There is an index at {output} already. Give --add or --replace.")
+        with input.open(path, text_column, id_column, single=True) as table:
+            columns = text_columns(table, text_column, id_column)
+            nlp = pipeline.load(method)
+            held = Index.from_disk(output, nlp) if add else Index(nlp)
+            entries = dict(_entries(table, columns, read_texts(table, columns, nlp), held))
+        if not (entries or add):
+            raise InputError(f"{table.name} has no texts. Give a file with at least one.")
+        with status_line() as show:
+            texts, ids = list(entries.values()), list(entries)
+            held.add(texts, ids, workers=workers, scheduler=scheduler, progress=show)
+        held.to_disk(output)
     say(f"Added {len(entries):,} texts of {columns.text!r}. {output} holds {len(held):,}.")
 
 

@@ -10,7 +10,7 @@ import typer
 
 from spacy_structsim.atomic import atomic_file
 from spacy_structsim.cli.file_options import InputOptions, LabelledColumns, OutputOptions
-from spacy_structsim.cli.files import Pair
+from spacy_structsim.cli.files.items import Pair
 from spacy_structsim.cli.messages import counted, say, status_line
 from spacy_structsim.cli.options import MethodOption, Pipeline, SchedulerOption, WorkersOption
 from spacy_structsim.errors import InputError

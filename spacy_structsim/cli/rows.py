@@ -4,7 +4,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import asdict
 from typing import Any
 
-from spacy_structsim.cli.files import Table, notify
+from spacy_structsim.cli.files.source import notify
+from spacy_structsim.cli.files.table import Table
 from spacy_structsim.tasks.places import TextDifference
 
 __all__ = ["OutputNames", "differences_cell"]

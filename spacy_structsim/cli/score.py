@@ -12,7 +12,9 @@ from spacy_structsim.cli.file_options import (
     InputOptions,
     OutputOptions,
 )
-from spacy_structsim.cli.files import Pair, notify, pair_columns, read_pairs
+from spacy_structsim.cli.files.columns import pair_columns
+from spacy_structsim.cli.files.items import Pair, read_pairs
+from spacy_structsim.cli.files.source import notify
 from spacy_structsim.cli.messages import counted, status_line
 from spacy_structsim.cli.options import MethodOption, Pipeline, SchedulerOption, WorkersOption
 from spacy_structsim.cli.rows import OutputNames, differences_cell

@@ -14,8 +14,10 @@ from spacy_structsim.cli.file_options import (
     OutputOptions,
     TextColumnOption,
 )
-from spacy_structsim.cli.files import notify, read_texts, text_columns
+from spacy_structsim.cli.files.columns import text_columns
+from spacy_structsim.cli.files.items import read_texts
 from spacy_structsim.cli.files.prose import check_argument
+from spacy_structsim.cli.files.source import notify
 from spacy_structsim.cli.messages import counted, say, status_line
 from spacy_structsim.cli.options import MethodOption, Pipeline
 from spacy_structsim.cli.rows import differences_cell
@@ -67,7 +69,7 @@ def search(
         if queries is None:
             asked = [{"query": check_argument(nlp, text, "A query")} for text in texts or ()]
         else:
-            table = stack.enter_context(input.open(queries, text_column, id_column))
+            table = stack.enter_context(input.open(queries, text_column, id_column, single=True))
             columns = text_columns(table, text_column, id_column)
             say(f"{table.name}: the queries are in {columns.text!r}.")
             heading = ["query_id"] * bool(columns.id) + heading

@@ -59,6 +59,10 @@ def test_as_many_tokens_in_several_sentences_are_taken(nlp, sentence):
     ("content", "options"),
     [
         ("id\nq1\nq2\n", []),
+        ("query_id\nq1\nq2\n", []),
+        ("qid,count\nq1,3\nq2,4\n", []),
+        ("ref,count\nq1,3\nq2,4\n", []),
+        ('{"queryId": "first", "count": 3}\n', []),
         ('{"query_id": "q1"}\n', []),
         ("id,score\nq1,3\nq2,4\n", []),
         ("id,score\nq1,3\nq2,4\n", ["--id-column", "id"]),

@@ -2,10 +2,15 @@
 
 import csv
 import json
+import os
 import shlex
+import sys
 from pathlib import Path
+from subprocess import PIPE, Popen
 
 import pytest
+
+from spacy_structsim.tasks.index import folder
 
 ROOT = Path(__file__).parents[2]
 QUERY = "How can I transfer money to checking from savings?"
@@ -88,3 +93,26 @@ def test_a_refused_dedupe_writes_nothing(run, options, message):
     assert message in run(f"dedupe examples/notes.csv {options}", 2)
     assert [path.name for path in Path().iterdir()] == ["examples"]
     assert Path("examples/notes.csv").read_bytes() == (ROOT / "examples/notes.csv").read_bytes()
+
+
+def test_an_faq_is_indexed_by_its_questions(run):
+    Path("faq.csv").write_text("id,question,answer\nf1,Do you ship abroad?,We ship to Canada.\n")
+    run("index faq.csv -o faq")
+    assert rows(run("search faq 'Can you ship abroad?'"))[0]["text"] == "Do you ship abroad?"
+
+
+def test_two_additions_at_once_are_both_kept(run):
+    run("index examples/faq.csv -o faq")
+    commands = []
+    with folder.locked("faq", pytest.fail):
+        for name in ("one", "two"):
+            Path(f"{name}.csv").write_text(f"id,text\n{name},Where is parcel {name}?\n")
+            line = [sys.executable, "-m", "spacy_structsim", "index", f"{name}.csv", "-o", "faq"]
+            env = {**os.environ, "PYTHONPATH": str(ROOT)}
+            commands.append(Popen([*line, "--add"], stderr=PIPE, text=True, env=env))
+        said = [command.stderr.readline() for command in commands]
+    for command in commands:
+        command.communicate()
+    assert said == ["Waiting for another command to finish faq.\n"] * 2
+    assert [command.returncode for command in commands] == [0, 0]
+    assert set(json.loads(Path("faq/texts.json").read_text())["ids"][-2:]) == {"one", "two"}

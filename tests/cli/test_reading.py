@@ -11,15 +11,10 @@ import pytest
 import spacy
 
 from spacy_structsim import StructSimError, StructSimWarning
-from spacy_structsim.cli.files import (
-    BadRowError,
-    Layout,
-    open_table,
-    pair_columns,
-    read_pairs,
-    read_texts,
-    text_columns,
-)
+from spacy_structsim.cli.files.columns import pair_columns, text_columns
+from spacy_structsim.cli.files.items import read_pairs, read_texts
+from spacy_structsim.cli.files.source import BadRowError, Layout
+from spacy_structsim.cli.files.table import open_table
 
 ENGLISH = spacy.blank("en")
 HEADER = ["id", "sentence1", "sentence2", "score"]
@@ -86,8 +81,8 @@ def pairs_in(path, layout=None, **options):
         ]
 
 
-def texts_in(path, **options):
-    with open_table(path) as table:
+def texts_in(path, layout=None, **options):
+    with open_table(path, layout, options.values(), single=True) as table:
         return [(x.id, x.text) for x in read_texts(table, text_columns(table, **options))]
 
 
@@ -194,6 +189,7 @@ def test_standard_input_is_read_as_needed(monkeypatch):
     assert pipe.taken < 100_000
 
 
+@pytest.mark.filterwarnings("ignore:.*taken for the columns' names")
 def test_unclear_columns_are_listed_and_can_be_named(save):
     path = save("ours,theirs,note,x,y\nA dog runs fast.,A cat sleeps on.,Seen by us both.,yes,3\n")
     with pytest.raises(StructSimError, match=r"--column-a and --column-b.*1 'ours', 2 'theirs'"):
@@ -213,6 +209,7 @@ def test_plain_lines_keep_their_commas(save, name):
     assert texts_in(save("\n".join(lines), name)) == [(None, line) for line in lines]
 
 
+@pytest.mark.filterwarnings("ignore:.*taken for the columns' names")
 def test_single_texts(save):
     assert texts_in(save('Text\n"Yes, it rains."\nNo, never.\n')) == [
         (None, "Yes, it rains."),
@@ -253,3 +250,46 @@ def test_short_names_over_short_texts_are_a_header(tmp_path, names):
     path.write_text(",".join(names) + "\nHi there.,Hello there.\n")
     with open_table(path) as table:
         assert (table.columns, len(list(table))) == (names, 1)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252", "utf-16", "utf-16-be", "utf-32-le"])
+@pytest.mark.parametrize("text", ["£5", "It is 20°C ± 2.", "“Fine”", "Zoë", "Hi"])
+@pytest.mark.filterwarnings("ignore:.*Windows-1252")
+def test_a_short_file_is_decoded(save, encoding, text):
+    assert texts_in(save(f"{text}\r\n".encode(encoding), "short.txt")) == [(None, text)]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "utf-32"])
+@pytest.mark.parametrize("start", ["", "a"])
+def test_the_first_block_may_end_inside_a_character(save, encoding, start):
+    text = start + "👍" * 2000
+    assert texts_in(save(text.encode(encoding), "long.txt")) == [(None, text)]
+
+
+def test_joined_files_keep_each_ones_encoding(save):
+    line = "It costs €5 at the café.\n"
+    path = save(line.encode() + line.encode("cp1252") + line.encode(), "joined.txt")
+    with pytest.warns(StructSimWarning, match="line 2: not UTF-8"):
+        assert texts_in(path) == [(None, line.strip())] * 3
+
+
+def test_cells_keep_their_line_ends_and_spaces(save):
+    content = 'a,b\r\n"One.\r\nTwo.",  Three. \r\n  Four., "Five, six."\r\n"7\r8","9\n"\r\n'
+    with open_table(save(content)) as table:
+        assert [list(row.cells.values()) for row in table] == [
+            ["One.\r\nTwo.", "  Three. "],
+            ["  Four.", "Five, six."],
+            ["7\r8", "9\n"],
+        ]
+
+
+def test_a_guessed_header_is_reported_and_a_row_with_an_id_is_none(save):
+    rows = "T2,The printer does not start.\nT3,The screen stays dark all day.\n"
+    with pytest.warns(StructSimWarning, match="line 1: taken for the columns' names.*--no-header"):
+        assert len(texts_in(save("Nr,Complaint\n" + rows))) == 2
+    assert texts_in(save("T1,No sound\n" + rows), Layout(separator=","))[0] == ("T1", "No sound")
+
+
+def test_a_title_with_a_comma_is_no_row(save):
+    with pytest.warns(StructSimWarning, match="skipped as a title"):
+        assert texts_in(save("Survey, May\n\ntext,Topic\nIt rains.,sky\n")) == [(None, "It rains.")]

@@ -8,7 +8,8 @@ import pytest
 from spacy_structsim import StructSimError
 from spacy_structsim.atomic import atomic_file, atomic_folder
 from spacy_structsim.cli.file_options import OutputOptions
-from spacy_structsim.cli.files import open_table, open_writer
+from spacy_structsim.cli.files.table import open_table
+from spacy_structsim.cli.files.writing import open_writer
 
 COLUMNS = ["text", "score"]
 ROWS = [{"text": 'Café, "open"\nall\tday', "score": -0.5}, {"text": "Shut.", "score": 0.25}]
@@ -32,7 +33,7 @@ def test_standard_output(capsys):
     write_all(None, ROWS[1:])
     assert capsys.readouterr().out == "text,score\nShut.,0.25\n"
     write_all(None, [{"text": "\x1b[2J", "score": 0.25}], format="table")
-    assert capsys.readouterr().out == "text     score\n-------  -----\n\\x1b[2J  0.250\n"
+    assert capsys.readouterr().out == "text     score\n-------- -----\n\\x1b[2J  0.250\n"
 
 
 def test_formulas_stay_text_and_numbers_stay_numbers(tmp_path):
@@ -95,3 +96,13 @@ def test_a_descriptor_is_appended_to(tmp_path):
     with log.open("ab") as opened, atomic_file(f"/dev/fd/{opened.fileno()}") as file:
         file.write(b"new\n")
     assert log.read_bytes() == b"earlier\nnew\n"
+
+
+def test_a_printed_table_shows_markup_as_text_and_cuts_nothing(capsys, monkeypatch):
+    monkeypatch.setenv("COLUMNS", "20")
+    monkeypatch.setenv("FORCE_COLOR", "1")
+    texts = ["[bold]a[/bold]", "[/x]", ":smile:", "w" * 500, *map(str, range(1000, 1100))]
+    write_all(None, [{"text": text} for text in texts], format="table")
+    shown = "".join(capsys.readouterr().out.split())
+    assert all(text in shown for text in texts)
+    assert "\x1b" not in shown

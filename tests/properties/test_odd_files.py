@@ -8,9 +8,9 @@ import spacy
 
 import spacy_structsim as structsim
 from spacy_structsim.cli import main, options
-from spacy_structsim.cli.files import open_table
 from spacy_structsim.cli.files.prose import check_argument
 from spacy_structsim.cli.files.source import Layout
+from spacy_structsim.cli.files.table import open_table
 from spacy_structsim.errors import InputError, SettingsError, StructSimWarning
 from spacy_structsim.methods.aligned.weights import shipped_weights
 from spacy_structsim.tasks.index.folder import MANIFEST

@@ -12,7 +12,9 @@ __all__ = [
     "NAMES",
     "as_text",
     "is_blank",
+    "is_code",
     "is_fence",
+    "is_id_name",
     "is_known_name",
     "name_key",
     "parse_label",
@@ -31,6 +33,7 @@ _KNOWN = {
     *(name for pair in NAMES["pairs"] for name in pair.split("/") if len(name) > 1),
 }
 _NUMBER = re.compile(r"'?([-+]?(?:\d+[.,]?\d*|[.,]\d+)(?:e[-+]?\d+)?)\s?(%?)")
+_ID = re.compile(r"(?i:(?<![^-_\s])id(?![^-_\s]))|[a-z]I[dD]$")
 _FENCE = re.compile(r"```\w*")
 _STEM = "|".join([*NAMES["text"], "s", "q", "t", ""])
 _FIRST, _SECOND = (
@@ -62,6 +65,16 @@ def is_fence(value: Any) -> bool:
     return isinstance(value, str) and bool(_FENCE.fullmatch(value.strip()))
 
 
+def is_code(value: Any) -> bool:
+    """Whether a cell is one word with a digit, as ids are.
+
+    >>> [is_code(cell) for cell in (7, "T-12", "2 cats", "cats")]
+    [True, True, False, False]
+    """
+    text = as_text(value).strip()
+    return bool(re.fullmatch(r"#?[-\w.]{1,40}", text)) and any(map(str.isdigit, text))
+
+
 def parse_label(value: Any) -> float | None:
     """A rating or a yes-or-no answer as a number, or None if it is neither.
 
@@ -88,9 +101,19 @@ def side_of(name: str) -> tuple[str, int] | None:
     return None
 
 
+def is_id_name(name: str) -> bool:
+    """Whether a column's name says that it holds ids.
+
+    >>> [is_id_name(name) for name in ("key", "Ticket ID", "queryId", "paid")]
+    [True, True, True, False]
+    """
+    return name_key(name) in NAMES["id"] or bool(_ID.search(name))
+
+
 def is_known_name(cell: Any) -> bool:
     """Whether a cell is one of the usual names of columns."""
     if not isinstance(cell, str) or len(cell) > 40 or cell.rstrip().endswith((".", "?", "!", ":")):
         return False
     side = side_of(cell)
-    return name_key(cell) in _KNOWN or bool(side and len(side[0]) > 1)
+    is_id = is_id_name(cell) and len(cell.split()) == 1  # "Show ID" may be a text
+    return name_key(cell) in _KNOWN or is_id or bool(side and len(side[0]) > 1)

@@ -3,7 +3,16 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from spacy_structsim.cli.files.cells import NAMES, as_text, is_blank, name_key, parse_label, side_of
+from spacy_structsim.cli.files.cells import (
+    NAMES,
+    as_text,
+    is_blank,
+    is_code,
+    is_id_name,
+    name_key,
+    parse_label,
+    side_of,
+)
 from spacy_structsim.cli.files.table import Table
 from spacy_structsim.errors import InputError
 
@@ -37,10 +46,7 @@ def pair_columns(
     a, b = _given(table, a, "--column-a"), _given(table, b, "--column-b")
     label = _given(table, label, "--label-column")
     if len(table.columns) < 2:
-        raise InputError(
-            f"{table.name} has one column, and pairs need two. "
-            "If it has more, name the character between them with --separator."
-        )
+        raise InputError(f"{table.name} has one column, and pairs need two.{table.advice}")
     if not (a and b):
         free = [column for column in table.columns if column != label]
         found = [(x, y) for x, y in _named_pairs(table, free) if a in (None, x) and b in (None, y)]
@@ -59,7 +65,7 @@ def pair_columns(
         free = [column for column in table.columns if column not in taken]
         labels = _named(free, "label")
         if len(labels) != 1:
-            labels = [c for c in labels or free if _holds_labels(table, c) and not _is_id_name(c)]
+            labels = [c for c in labels or free if _holds_labels(table, c) and not is_id_name(c)]
         if len(labels) != 1:
             raise _unclear(table, "holds the labels", "--label-column")
         label = labels[0]
@@ -71,11 +77,13 @@ def text_columns(table: Table, text: str | None = None, id: str | None = None) -
     text, id = _given(table, text, "--text-column"), _given(table, id, "--id-column")
     if not text:
         free = [column for column in table.columns if column != id]
-        texts = _named(free, "text") or _by_content(table, free, 1)
-        if not texts and len(free) == 1 and not (_is_id_name(free[0]) or _named(free, "label")):
+        has_ids = id or any(map(is_id_name, free))  # if not, a column of codes is taken to be them
+        wordy = [x for x in free if has_ids or not all(map(is_code, _values(table, x)))]
+        texts = _named(free, "text") or _by_content(table, wordy, 1)
+        if not texts and len(free) == 1 and not (is_id_name(free[0]) or _named(free, "label")):
             texts = free  # even numbers, if that is all there is
         if len(texts) > 1:
-            texts = [column for column in texts if name_key(column) == "text"]
+            texts = [x for x in texts if name_key(x) == "text"] or _named(texts, "question")
         if len(texts) != 1:
             raise _unclear(table, "holds the texts", "--text-column")
         text = texts[0]
@@ -91,7 +99,7 @@ def _given(table: Table, name: str | None, option: str) -> str | None:
     if len(alike) != 1:
         raise InputError(
             f"{table.name} has no column {name!r}. Give {option} a name or a number from: "
-            f"{_listed(table)}."
+            f"{_listed(table)}.{table.advice}"
         )
     return alike[0]
 
@@ -125,7 +133,7 @@ def _by_content(table: Table, columns: list[str], wanted: int) -> list[str]:
     texts = [
         column
         for column in columns
-        if not _is_id_name(column)
+        if not is_id_name(column)
         and not _holds_labels(table, column)
         and any(letter.isalpha() for value in _values(table, column) for letter in value)
     ]
@@ -138,14 +146,9 @@ def _by_content(table: Table, columns: list[str], wanted: int) -> list[str]:
     ]
 
 
-def _is_id_name(column: str) -> bool:
-    words = column.lower().replace("_", " ").replace("-", " ").split()
-    return name_key(column) in NAMES["id"] or "id" in words
-
-
 def _id_column(table: Table, taken: Iterable[str | None]) -> str | None:
     free = [column for column in table.columns if column not in taken]
-    ids = _named(free, "id") or [column for column in free if _is_id_name(column)]
+    ids = _named(free, "id") or [column for column in free if is_id_name(column)]
     if len(ids) == 1:
         return ids[0]
     if free and free[0] == "column1":  # unnamed, and first: ids if they are distinct codes
@@ -169,5 +172,5 @@ def _listed(table: Table) -> str:
 def _unclear(table: Table, what: str, options: str) -> InputError:
     return InputError(
         f"{table.name}: cannot tell which of the columns {what}. "
-        f"Use {options}, with a name or a number from: {_listed(table)}."
+        f"Use {options}, with a name or a number from: {_listed(table)}.{table.advice}"
     )

@@ -1,12 +1,9 @@
 """Text that is no table: an argument, or a file as one string to give offsets into."""
 
-import sys
-from io import BytesIO
-from pathlib import Path
-
 from spacy.language import Language
 
-from spacy_structsim.cli.files.source import read_lines
+from spacy_structsim.cli.files.decoding import decoded_lines
+from spacy_structsim.cli.files.source import name_of, open_bytes
 from spacy_structsim.errors import InputError
 from spacy_structsim.tasks.texts import check_length
 
@@ -26,17 +23,13 @@ def check_argument(nlp: Language, text: str, name: str) -> str:
 
 def read_prose(path: str, encoding: str | None = None) -> str:
     """The text of a file, or of standard input for "-", with its own line ends and no BOM."""
-    name = "standard input" if path == "-" else path
-    try:
-        data = sys.stdin.buffer.read() if path == "-" else Path(path).read_bytes()
-    except OSError as error:
-        raise InputError(
-            f"Cannot read {name}: {error.strerror}. Name a text file, or - for standard input."
-        ) from error
-    if data.startswith(_NOT_TEXT):
-        raise InputError(f"{name} is not plain text. Convert it, with pdftotext or pandoc for one.")
-    lines = read_lines(data[:4096], BytesIO(data[4096:]), name, encoding, as_saved=True)
-    text = "".join(line for _, line in lines).removeprefix("\ufeff")
+    name = name_of(path)
+    with open_bytes(path) as file:
+        if file.peek().startswith(_NOT_TEXT):
+            raise InputError(
+                f"{name} is not plain text. Convert it, with pdftotext or pandoc for one."
+            )
+        text = "".join(line for _, line in decoded_lines(file, name, encoding))
     if not any(map(str.isalnum, text)):
         raise InputError(f"{name} is empty. Give a file with at least one sentence.")
-    return text
+    return text.removeprefix("\ufeff")

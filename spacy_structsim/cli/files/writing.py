@@ -9,13 +9,16 @@ import re
 import shutil
 import stat
 import sys
-import textwrap
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from datetime import date, time
-from itertools import zip_longest
 from pathlib import Path
 from typing import Any
+
+from rich.box import Box
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
 
 from spacy_structsim.atomic import PathLike, atomic_file
 from spacy_structsim.cli.files.cells import as_text
@@ -36,7 +39,11 @@ _SUFFIXES = {"ndjson": "jsonl", "json": "jsonl", "txt": "table"}
 _FORMULA = re.compile(r"[\t\r]|\s*[-=+@＝＋－＠]")
 _NUMBER = re.compile(r"[-+]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d+)?%?")
 _CONTROL = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
+_NOT_XML = re.compile("[\0-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
+_DECIMAL = re.compile(r"-?(0|[1-9]\d{0,13})(\.\d{1,14})?", re.ASCII)
 _SHEET_ROWS, _SHEET_CHARACTERS = 1_048_576, 32_767  # Excel's limits
+_PAGE, _NARROWEST = 50, 12  # a printed table's rows, and the characters to allow for each column
+_RULED = Box("    \n    \n -  \n" + "    \n" * 5, ascii=True)  # only a line under the header
 
 
 def input_files(paths: Iterable[PathLike | None]) -> list[PathLike | int]:
@@ -168,26 +175,29 @@ def _escaped(text: str) -> str:
 
 @contextmanager
 def _table(file: Any, columns: list[str]) -> Iterator[Write]:
-    """Columns as wide as the first rows need. Longer cells wrap, and nothing is cut."""
-    widths: list[int] = []
+    """Pages of rows, each under the header. Long cells wrap, and nothing is cut."""
+    width = max(shutil.get_terminal_size((120, 0)).columns, _NARROWEST * len(columns))
+    console = Console(width=width, height=_PAGE)
+    is_first = True
 
-    def shown(value: Any) -> str:
-        return f"{value:.3f}" if isinstance(value, float) else _escaped(as_text(value))
+    def shown(value: Any) -> Text:  # rich would read a string as markup
+        return Text(f"{value:.3f}" if isinstance(value, float) else _escaped(as_text(value)))
 
     def flush(rows: list[Cells]) -> None:
-        lines = [[shown(row.get(column)) for column in columns] for row in rows]
-        if not widths:
-            names = [_escaped(column) for column in columns]
-            widths.extend(min(60, max(1, *map(len, x))) for x in zip(names, *lines, strict=True))
-            room = shutil.get_terminal_size((120, 0)).columns - 2 * (len(columns) - 1)
-            while sum(widths) > room and max(widths) > 12:
-                widths[widths.index(max(widths))] -= 1
-            lines = [names, ["-" * width for width in widths], *lines]
-        for cells in lines:
-            for parts in zip_longest(*map(textwrap.wrap, cells, widths), fillvalue=""):
-                file.write("  ".join(map(str.ljust, parts, widths)).rstrip() + "\n")
+        nonlocal is_first
+        if not (rows or is_first):
+            return
+        file.write("" if is_first else "\n")
+        is_first = False
+        table = Table(box=_RULED, show_edge=False, pad_edge=False, padding=(0, 1, 0, 0))
+        for column in columns:
+            table.add_column(shown(column), overflow="fold", max_width=60)
+        for row in rows:
+            table.add_row(*(shown(row.get(column)) for column in columns))
+        for line in console.render_lines(table):
+            file.write("".join(part.text for part in line).rstrip() + "\n")
 
-    with _batched(50, flush) as write:
+    with _batched(_PAGE, flush) as write:
         yield write
 
 
@@ -204,11 +214,12 @@ def _xlsx(file: Any, columns: list[str]) -> Iterator[Write]:
         value = _plain(value)
         if value is None or (isinstance(value, int | float) and abs(value) < 1e15):
             return value
-        text = _escaped(as_text(value))
+        text = as_text(value).encode(errors="backslashreplace").decode()
+        text = _NOT_XML.sub(lambda found: f"_x{ord(found[0]):04X}_", text)
         if len(text) > _SHEET_CHARACTERS:
             raise InputError(f"Row {count} has a cell too long for xlsx. Write CSV or JSON Lines.")
-        if len(text) < 15 and re.fullmatch(r"-?(0|[1-9]\d*)(\.\d+)?", text, re.ASCII):
-            return json.loads(text)  # a number from a text file; "007" is not one
+        if _DECIMAL.fullmatch(text) and f"{json.loads(text):.14g}" == text:
+            return json.loads(text)  # reads back the same, as "007" and "1.10" would not
         made = openpyxl.cell.WriteOnlyCell(sheet, text)
         made.data_type = "s"  # never a formula
         return made

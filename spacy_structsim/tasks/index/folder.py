@@ -4,12 +4,15 @@ import io
 import json
 import os
 import warnings
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from hashlib import sha256
 from itertools import accumulate, pairwise
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
+from filelock import FileLock, Timeout
 from numpy.typing import NDArray
 from spacy.language import Language
 from thinc.api import Model, to_numpy
@@ -23,7 +26,7 @@ from spacy_structsim.tasks.corpus.reading import Id
 from spacy_structsim.tasks.index.shortlist import Shortlist
 from spacy_structsim.tasks.texts import component_of
 
-__all__ = ["FORMAT", "MANIFEST", "Contents", "check_free", "manifest_of", "read", "write"]
+__all__ = ["FORMAT", "MANIFEST", "Contents", "check_free", "locked", "manifest_of", "read", "write"]
 
 FORMAT = 1
 MANIFEST = "structsim-index.json"
@@ -55,6 +58,29 @@ def check_free(path: PathLike) -> None:
         raise InputError(
             f"{path} holds {others[0]}, which is no part of an index. Choose another folder."
         )
+
+
+@contextmanager
+def locked(path: PathLike, on_wait: Callable[[], None]) -> Iterator[None]:
+    """Keep others who lock this index waiting. `on_wait` is called if one of them came first.
+
+    The lock's file stands beside the folder, since writing replaces the folder.
+    """
+    check_target(path)
+    target = _path(path).resolve()
+    lock = FileLock(target.parent / f".{target.name[:40]}.lock")
+    try:
+        try:
+            lock.acquire(blocking=False)
+        except Timeout:
+            on_wait()
+            lock.acquire()
+    except OSError as error:
+        raise InputError(f"Cannot write {path}: {error.strerror}. Choose another place.") from error
+    try:
+        yield
+    finally:
+        lock.release()
 
 
 def write(path: PathLike, nlp: Language, contents: Contents) -> None:
