@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from spacy_structsim.methods.aligned.alignment import vectors_of
+from spacy_structsim.methods.aligned.alignment import Array, vectors_of
 from spacy_structsim.methods.aligned.explain import Account, Item, account_for
 from spacy_structsim.methods.aligned.scoring import paired_batches
 from spacy_structsim.methods.aligned.weights import FLOOR, Weights
@@ -101,7 +101,16 @@ def _candidates(a: Sequence[Text], b: Sequence[Text]) -> Iterator[tuple[int, int
     columns, count = vectors_of(b).T, min(_CANDIDATES, len(b))
     for start in range(0, len(a), _ROWS):
         rows = a[start : start + _ROWS]
-        nearest = np.argsort(-(vectors_of(rows) @ columns), axis=1, kind="stable")[:, :count]
+        nearest = _highest(vectors_of(rows) @ columns, count)
         for i, (text, near) in enumerate(zip(rows, nearest.tolist(), strict=True), start):
             twin = verbatim.get(text.wording)
             yield from ((i, j) for j in (near if twin is None else [twin]))
+
+
+def _highest(table: Array, count: int) -> Array:
+    """The columns of each row's highest values, the first on a tie. It overwrites those values."""
+    found = []
+    for _ in range(count):
+        found.append(table.argmax(axis=1))
+        table[np.arange(len(table)), found[-1]] = -np.inf
+    return np.stack(found, axis=1)

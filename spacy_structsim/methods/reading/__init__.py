@@ -18,7 +18,7 @@ _SPELLED_OUT = word_table("meaning", "contractions")
 
 def read_text(source: IndexedDoc, start: int, end: int, lexicon: Lexicon) -> Text:
     """The text of tokens `start` to `end`, with the scope and antecedents of its whole Doc."""
-    parse, structure = source.parse, source.structure
+    parse = source.parse
     reader = Reader(source, start, end)
     reader.read_words(lexicon)
     arcs = read_arcs(reader)
@@ -51,7 +51,7 @@ def read_text(source: IndexedDoc, start: int, end: int, lexicon: Lexicon) -> Tex
         parse.tags,
         (start, end),
         sorted({bisect_left(firsts, i) for i, _ in source.sentences(start, end)}),
-        frozenset(d.reason for d in structure.doubts if d.start < end and start < d.end),
+        source.doubts(start, end),
         (spelling, " ".join(inherited)),
     )
 

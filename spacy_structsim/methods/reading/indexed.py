@@ -23,6 +23,13 @@ class IndexedDoc:
         cuts = self._starts[bisect_right(self._starts, start) : bisect_left(self._starts, end)]
         return list(zip([start, *cuts], [*cuts, end], strict=True))
 
+    def doubts(self, start: int, end: int) -> frozenset[str]:
+        """The reasons to doubt the parse of any sentence that reaches into the range."""
+        doubts = self.structure.doubts
+        first = bisect_right(doubts, start, key=lambda doubt: doubt.end)
+        last = bisect_left(doubts, end, key=lambda doubt: doubt.start)
+        return frozenset(doubt.reason for doubt in doubts[first:last])
+
     def edges(self, start: int, end: int) -> list[Edge]:
         """The edges whose dependent is in the range."""
         if end - start == len(self.parse):
