@@ -28,6 +28,7 @@ _PLAIN = {
 _KEPT_FORMS = ("<super>", "<sub>", "<fraction>", "<circle>")  # 10² is not 102
 _INVISIBLE = r"\xad\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufeff"
 _BLANK = r"\s\x00-\x1f\x7f-\x9f"
+_ACCENT = r"[\u0300-\u036f]"  # 30 at a time (Unicode Annex 15), as normalising more is quadratic
 _MARKER = r"(?:[•‣◦▪●■⁃][ \t\xa0]*|(?:[-*+>–·]|\#{1,6}|\(?\d{1,2}[.)]|\(?[a-z]\))[ \t\xa0]+)"
 _NEWLINE = re.compile(r"\r\n|[\n\r\v\f\x85\u2028\u2029]")
 _SUSPECT = re.compile(rf"  |\*\*|^{_MARKER}|^ | $")
@@ -36,7 +37,7 @@ _PIECE = re.compile(
     |(?P<wrap>(?<=\w)[-\xad][ \t]*(?:\r\n|[\n\r])[ \t]*(?=[a-z]{{2}}))
     |(?P<style>\x1b\[[0-9;]*m|(?<![\w*])\*\*(?=\w)|(?<=[\w.:!?%)])\*\*(?![\w*]))
     |(?P<gap>(?!\ [!-~])(?:(?!\x1b\[)[{_BLANK}{_INVISIBLE}])+)
-    |(?P<letter>[A-Za-z][\u0300-\u036f]+|[^\x00-\x7f][\u0300-\u036f]*)""",
+    |(?P<letter>[A-Za-z]{_ACCENT}{{1,30}}|[^\x00-\x7f]{_ACCENT}{{0,30}})""",
     re.VERBOSE,
 )
 _ITEM = re.compile(_MARKER + r"(?=\S)")

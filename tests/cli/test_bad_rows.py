@@ -8,7 +8,7 @@ from spacy_structsim import Index, StructSimError, dedupe, score
 from spacy_structsim.pipeline.storage import MAX_SENTENCE
 
 LONG = "buffalo " * (MAX_SENTENCE + 1)
-FAULT = "has a sentence of 5,001 tokens, and the limit is 5,000"
+FAULT = "has a sentence of over 5,000 tokens, which is the limit"
 
 
 @pytest.mark.parametrize(
