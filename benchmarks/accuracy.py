@@ -21,7 +21,7 @@ from benchmarks.metrics import Values, auc, best_threshold, interval, pearson, s
 from benchmarks.parsing import DEFAULT_CACHE, parse_pairs
 from benchmarks.peers import PEERS, peer_scores
 from spacy_structsim.methods.aligned import Aligned
-from spacy_structsim.pipeline.passage import passages
+from spacy_structsim.pipeline.passage import passages, prepared
 from spacy_structsim.pipeline.scorer import Scorer
 
 __all__ = ["Row", "ablations", "main", "measure", "verdict_rates"]
@@ -132,7 +132,7 @@ def our_results(
     if "aligned" not in scores:
         return scores, []
     aligned: Any = scorer.method("aligned")
-    left, right = ([passage.prepared(aligned) for passage in side] for side in (a, b))
+    left, right = (prepared(side, aligned) for side in (a, b))
     if ablate:
         scores |= ablations(aligned, left, right, scores["aligned"])
     return scores, [item.verdict for item in aligned.accounts(left, right)] if verdicts else []

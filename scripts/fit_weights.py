@@ -43,7 +43,7 @@ def main() -> None:
         (datasets.read_triples(CASES / "reworded-fit.jsonl"), 1.8),
     ):
         a, b = (
-            [method.read(DocPassage(doc)) for doc in docs]
+            method.prepare_examples(list(map(DocPassage, docs)))
             for docs in parse_pairs(nlp, pairs, args.cache)
         )
         texts = ([text.whole or text.sentences[0] for text in side] for side in (a, b))

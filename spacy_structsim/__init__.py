@@ -9,7 +9,7 @@ import spacy_structsim.pipeline.factories  # noqa: F401
 if TYPE_CHECKING:
     from spacy_structsim.drs.model import Condition, Doubt, Operator, Referent, Relation
     from spacy_structsim.errors import StructSimError, StructSimWarning
-    from spacy_structsim.methods.base import Difference, Match, Matrix
+    from spacy_structsim.methods.account import Difference, Match, Matrix
     from spacy_structsim.pipeline.comparison import Comparison
     from spacy_structsim.pipeline.diagrams import displacy_data, displacy_render
     from spacy_structsim.pipeline.drs import DRS
@@ -69,7 +69,7 @@ __all__ = [
 _EXPORTS = {
     "drs.model": ("Condition", "Doubt", "Operator", "Referent", "Relation"),
     "errors": ("StructSimError", "StructSimWarning"),
-    "methods.base": ("Difference", "Match", "Matrix"),
+    "methods.account": ("Difference", "Match", "Matrix"),
     "pipeline.comparison": ("Comparison",),
     "pipeline.diagrams": ("displacy_data", "displacy_render"),
     "pipeline.drs": ("DRS",),

@@ -1,4 +1,6 @@
 import ast
+from collections import Counter
+from graphlib import TopologicalSorter
 from pathlib import Path
 
 import pytest
@@ -40,3 +42,42 @@ def test_imports_go_one_way(layer):
     }
     assert paths
     assert not wrong
+
+
+def modules():
+    for path in PACKAGE.rglob("*.py"):
+        name = ".".join(path.relative_to(PACKAGE.parent).with_suffix("").parts)
+        yield name.removesuffix(".__init__"), ast.parse(path.read_text(encoding="utf-8"))
+
+
+def imports(tree):
+    """The modules named, where `from package import module` names the module."""
+    found = set()
+    for node in ast.walk(tree):
+        for alias in node.names if isinstance(node, ast.ImportFrom) else ():
+            inner = f"{node.module}.{alias.name}"
+            is_module = (PACKAGE.parent / f"{inner.replace('.', '/')}.py").is_file()
+            found.add(inner if is_module else node.module)
+    return found
+
+
+def test_a_method_is_known_only_through_its_protocol():
+    known = {
+        module
+        for name, tree in modules()
+        if not name.startswith("spacy_structsim.methods")
+        for module in imports(tree)
+        if module.startswith("spacy_structsim.methods")
+    }
+    assert known == {"spacy_structsim.methods.account", "spacy_structsim.methods.base"}
+
+
+def test_no_imports_run_in_a_circle():
+    graph = {name: imports(tree) for name, tree in modules() if name != "spacy_structsim"}
+    assert len(list(TopologicalSorter(graph).static_order())) > len(graph)  # or a CycleError
+
+
+def test_no_two_classes_share_a_name():
+    nodes = (node for _, tree in modules() for node in ast.walk(tree))
+    names = Counter(node.name for node in nodes if isinstance(node, ast.ClassDef))
+    assert [name for name, count in names.items() if count > 1] == []

@@ -1,22 +1,25 @@
-"""What every method takes and gives."""
+"""The protocol through which the pipeline and the jobs know a method.
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Protocol, TypeVar
+Method            scores                             score, evaluate, calibrate, Index
+VerdictMethod     also verdicts, and one-way support dedupe, check
+FittableMethod    also learns from labelled pairs    fit
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Sequence
+from typing import Generic, Protocol, TypeVar
 
 import numpy as np
-from numpy.typing import NDArray
 from spacy.tokens import Span
 
 from spacy_structsim.drs.structure import Structure
 from spacy_structsim.links.model import Linkage
+from spacy_structsim.methods.account import Account, Findings, Scores, Support, findings_of
 from spacy_structsim.parse import Parse
-from spacy_structsim.quoting import quoted
 
-__all__ = ["Difference", "Findings", "Match", "Matrix", "Method", "Passage", "Scores"]
+__all__ = ["FittableMethod", "FittedWeights", "Method", "Passage", "Shelf", "VerdictMethod"]
 
-Scores = NDArray[np.float64]
-Prepared = TypeVar("Prepared")
+Form = TypeVar("Form")  # a text as one method has prepared it
 
 
 class Passage(Protocol):
@@ -32,79 +35,89 @@ class Passage(Protocol):
     def linkage(self) -> Linkage: ...
 
 
-@dataclass(frozen=True)
-class Match:
-    """A phrase of each text that say the same thing, and how alike they are."""
+class Method(ABC, Generic[Form]):
+    """A symmetric score for two texts. The rules for equal and blank texts are the `Scorer`'s."""
 
-    a: Span
-    b: Span
-    similarity: float
+    reads_tokens = False  # whether `prepare` reads more of a Span than its bounds, so needs its Doc
+    prepares_early = -1  # tokens; the component prepares a Doc of up to so many as it passes
+
+    @abstractmethod
+    def prepare(self, passages: Sequence[Passage]) -> list[Form]:
+        """Each text of a batch, in a form that holds no Doc and so can be cached beside one."""
+
+    @abstractmethod
+    def paired(self, a: Sequence[Form], b: Sequence[Form]) -> Scores:
+        """The score of each text with the one beside it."""
+
+    def matrix(self, a: Sequence[Form], b: Sequence[Form]) -> Scores:
+        """The score of each text with each."""
+        scores = self.paired([x for x in a for _ in b], [y for _ in a for y in b])
+        return scores.reshape(len(a), len(b))
+
+    @abstractmethod
+    def coverage(self, a: Form, b: Form) -> float:
+        """How much of `a` is said in `b`."""
+
+    @abstractmethod
+    def explain(self, a: Form, b: Form, span_a: Span, span_b: Span) -> Findings:
+        """The score, with the evidence for it."""
+
+
+class Shelf(Protocol):
+    """The sentences of some sources, ready for many claims."""
+
+    def supports(self, claims: Sequence[Passage]) -> Iterator[Support]:
+        """What the sources say of each claim."""
+
+
+class VerdictMethod(Method[Form]):
+    """A method that says whether two texts are the same, and whether a source says a claim."""
+
+    @abstractmethod
+    def accounts(self, a: Sequence[Form], b: Sequence[Form]) -> list[Account]:
+        """The account of each text with the one beside it."""
+
+    @abstractmethod
+    def shelve(self, sentences: Sequence[Passage]) -> Shelf:
+        """Prepare one or more sentences, given in their order, as sources."""
+
+    def paired(self, a: Sequence[Form], b: Sequence[Form]) -> Scores:
+        return np.array([account.score for account in self.accounts(a, b)], np.float64)
+
+    def coverage(self, a: Form, b: Form) -> float:
+        return self.accounts([a], [b])[0].coverage[0]
+
+    def explain(self, a: Form, b: Form, span_a: Span, span_b: Span) -> Findings:
+        return findings_of(self.accounts([a], [b])[0], span_a, span_b)
+
+
+class FittedWeights(Protocol):
+    """What a fit gives."""
 
     @property
-    def label(self) -> str:
-        """Both phrases, safe to print."""
-        return f"{quoted(self.a)} ~ {quoted(self.b)}"
+    def fitted_on(self) -> str: ...
 
-    def __str__(self) -> str:
-        return f"{self.label} (similarity {self.similarity:.3f})"
-
-    def __repr__(self) -> str:
-        return f"Match({self.label}, similarity={self.similarity:.3f})"
+    def to_json(self) -> str:
+        """The text of a file that the method's `weights` setting can name."""
 
 
-@dataclass(frozen=True)
-class Difference:
-    """One way in which the texts differ, and what it took off the score."""
-
-    kind: str
-    a: Span | None
-    b: Span | None
-    cost: float
-
-    @property
-    def label(self) -> str:
-        """The kind and both phrases, safe to print: `number: "500 mg" vs "50 mg"`."""
-        return f"{self.kind}: {quoted(self.a)} vs {quoted(self.b)}"
-
-    def __str__(self) -> str:
-        return f"{self.label} (cost {self.cost:.3f})"
-
-    def __repr__(self) -> str:
-        return f"Difference({self.label}, cost={self.cost:.3f})"
+Fitted = TypeVar("Fitted", bound=FittedWeights)
 
 
-@dataclass(frozen=True)
-class Matrix:
-    """One of the papers' similarity tables: the first text's rows, the second text's columns."""
+class FittableMethod(Method[Form], Generic[Form, Fitted]):
+    """A method whose `weights` can be fitted to pairs with labels from 0 to 1."""
 
-    name: str
-    rows: tuple[str, ...]
-    columns: tuple[str, ...]
-    values: tuple[tuple[float, ...], ...]
+    weights: Fitted
+    longest_example: int  # tokens
 
+    def prepare_examples(self, passages: Sequence[Passage]) -> list[Form]:
+        """`prepare`, for texts to fit on."""
+        return self.prepare(passages)
 
-@dataclass(frozen=True)
-class Findings:
-    """A score and the evidence for it."""
+    @abstractmethod
+    def fit(self, a: Sequence[Form], b: Sequence[Form], labels: Scores, about: str) -> Fitted:
+        """New weights, starting from the present ones. `about` becomes their `fitted_on`."""
 
-    score: float
-    coverage: tuple[float, float]
-    verdict: str | None = None
-    matches: tuple[Match, ...] = ()
-    differences: tuple[Difference, ...] = ()
-    matrices: tuple[Matrix, ...] = ()
-
-
-class Method(Protocol[Prepared]):
-    """A way to score texts. A prepared text holds no Doc, so that it can be cached beside one.
-
-    The rules that hold under every method (the same text scores 1, a blank text 0) are the
-    caller's; a method only has to return a number in [0, 1] for any input. `prepare` reads only the
-    bounds of the Span, unless the method sets `reads_tokens`, which keeps it out of workers.
-    """
-
-    def prepare(self, passage: Passage) -> Prepared: ...
-    def paired(self, a: Sequence[Prepared], b: Sequence[Prepared]) -> Scores: ...
-    def matrix(self, a: Sequence[Prepared], b: Sequence[Prepared]) -> Scores: ...
-    def coverage(self, a: Prepared, b: Prepared) -> float: ...
-    def explain(self, a: Prepared, b: Prepared, span_a: Span, span_b: Span) -> Findings: ...
+    @abstractmethod
+    def paired_under(self, weights: Fitted, a: Sequence[Form], b: Sequence[Form]) -> Scores:
+        """`paired`, with other weights."""

@@ -32,7 +32,8 @@ from spacy_structsim.lexicon.wu_palmer import (
 )
 from spacy_structsim.links.model import WALL, LinkArc
 from spacy_structsim.links.selection import DEFAULT_LINKS, check_patterns, link_type, select
-from spacy_structsim.methods.base import Findings, Match, Matrix, Passage, Scores
+from spacy_structsim.methods.account import Findings, Match, Matrix, Scores
+from spacy_structsim.methods.base import Method, Passage
 from spacy_structsim.parse import Parse
 
 __all__ = ["NOUN_ON_LEFT", "GrammarMatrix", "LinkedText"]
@@ -64,7 +65,7 @@ class _Side(NamedTuple):
     nouns: list[Noun]
 
 
-class GrammarMatrix:
+class GrammarMatrix(Method[LinkedText]):
     """The `grammar_matrix` method.
 
     links: the labels to compare, as patterns.
@@ -105,7 +106,10 @@ class GrammarMatrix:
         self.reads_tokens = senses == "spacy_wordnet"
         self.domains = tuple(domains)
 
-    def prepare(self, passage: Passage) -> LinkedText:
+    def prepare(self, passages: Sequence[Passage]) -> list[LinkedText]:
+        return list(map(self._read, passages))
+
+    def _read(self, passage: Passage) -> LinkedText:
         """The selected links that lie inside the passage. The wall is inside every passage."""
         parse, span, linkage = passage.parse, passage.span, passage.linkage
         start, end = span.start, span.end

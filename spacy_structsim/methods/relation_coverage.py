@@ -16,7 +16,8 @@ from spacy.tokens import Span
 from spacy_structsim.drs.structure import Edge, Structure
 from spacy_structsim.errors import SettingsError
 from spacy_structsim.lexicon.vectors import UnitVectors, Vectors
-from spacy_structsim.methods.base import Findings, Match, Matrix, Passage, Scores
+from spacy_structsim.methods.account import Findings, Match, Matrix, Scores
+from spacy_structsim.methods.base import Method, Passage
 from spacy_structsim.methods.relation_tables import Graph, RelationTables, Slot, Triple, Word
 from spacy_structsim.parse import Parse
 
@@ -47,7 +48,7 @@ class RelationText:
         return self._read_words()
 
 
-class RelationCoverage:
+class RelationCoverage(Method[RelationText]):
     """The `relation_coverage` method. The defaults are the paper's, but for `match_lemmas`."""
 
     def __init__(
@@ -83,7 +84,10 @@ class RelationCoverage:
         self._tables = RelationTables(UnitVectors(vectors), same_name, different_name)
         self._last_reader: _Reader | None = None
 
-    def prepare(self, passage: Passage) -> RelationText:
+    def prepare(self, passages: Sequence[Passage]) -> list[RelationText]:
+        return list(map(self._read, passages))
+
+    def _read(self, passage: Passage) -> RelationText:
         """Read off the relations that have both ends in the passage."""
         span, reader = passage.span, self._last_reader
         # The sentences of a long Doc come one after another, and can share one reading of it.

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from spacy_structsim.lexicon.vectors import Table, UnitVectors
-from spacy_structsim.methods.base import Scores
+from spacy_structsim.methods.account import Scores
 
 __all__ = ["Graph", "RelationTables", "Slot", "Triple", "Word"]
 

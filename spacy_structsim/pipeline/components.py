@@ -11,7 +11,7 @@ from spacy.vocab import Vocab
 
 from spacy_structsim.errors import ArgumentTypeError, SettingsError
 from spacy_structsim.lexicon.vectors import SpacyVectors, Vectors, check_source
-from spacy_structsim.methods.base import Scores
+from spacy_structsim.methods.account import Scores
 from spacy_structsim.pipeline.comparison import Comparison
 from spacy_structsim.pipeline.extensions import similarity_hook
 from spacy_structsim.pipeline.files import Contents, file_settings, pack, pin_files, unpack
@@ -151,7 +151,7 @@ class StructSim(_Component):
         """The similarity of each text in `docs_a` to each in `docs_b`, with shape (n, m)."""
         rows = passages(docs_a)
         columns = rows if docs_b is docs_a else passages(docs_b)
-        return self.scorer.matrix(rows, columns, method, workers)
+        return self.scorer.shared_matrix(rows, columns, method, workers)
 
     def compare(self, a: Doc | Span, b: Doc | Span, method: str | None = None) -> Comparison:
         """The similarity of two texts, with the evidence for it."""
@@ -209,7 +209,7 @@ class StructSim(_Component):
         scorer = self.scorer
         analysis = store(doc, METHODS[self.method].needs, settings=scorer.key)
         analysis.scorer = scorer
-        if len(doc) <= getattr(method := scorer.method(), "prepares_early", -1):
+        if len(doc) <= (method := scorer.method()).prepares_early:
             DocPassage(doc, analysis).settle(method)
         for hooks in (doc.user_hooks, doc.user_span_hooks):
             if self.hook:

@@ -3,12 +3,14 @@
 Settings are typed `Any`, so that a wrong one reaches our own checks, which name the fix.
 """
 
+from inspect import Parameter, Signature, signature
 from typing import Any
 
 from spacy.language import Language
 from spacy.util import registry
 
 from spacy_structsim.pipeline.extensions import register_extensions
+from spacy_structsim.pipeline.settings import METHODS
 
 __all__ = [
     "DEFAULT_METHOD",
@@ -50,37 +52,32 @@ def make_struct_links(nlp: Language, name: str, parser: Any) -> Any:
     return StructLinks(nlp.vocab, name, parser=parser)
 
 
+def _with_method_blocks(factory: Any) -> Any:
+    """spaCy takes a factory's settings from its signature, so name each method's block there."""
+    *own, _ = signature(factory).parameters.values()
+    blocks = [Parameter(name, Parameter.KEYWORD_ONLY, annotation=Any) for name in METHODS]
+    factory.__signature__ = Signature([*own, *blocks], return_annotation=Any)
+    return factory
+
+
 @Language.factory(
     "struct_sim",
     default_config={
         "method": DEFAULT_METHOD,
         "vectors": {"@misc": "structsim.WordLlamaVectors.v1"},
         "hook": True,
-        "aligned": {},
-        "relation_coverage": {},
-        "grammar_matrix": {},
+        **{name: {} for name in METHODS},
     },
     requires=_REQUIRES,
     assigns=["doc._.struct_similarity", "doc._.struct_coverage", "doc._.struct_compare"],
 )
+@_with_method_blocks
 def make_struct_sim(
-    nlp: Language,
-    name: str,
-    method: Any,
-    vectors: Any,
-    hook: Any,
-    aligned: Any,
-    relation_coverage: Any,
-    grammar_matrix: Any,
+    nlp: Language, name: str, method: Any, vectors: Any, hook: Any, **blocks: Any
 ) -> Any:
     """Compare Docs and Spans by their structure."""
     from spacy_structsim.pipeline.components import StructSim
 
-    blocks = {
-        "aligned": aligned,
-        "relation_coverage": relation_coverage,
-        "grammar_matrix": grammar_matrix,
-    }
     return StructSim(nlp.vocab, name, method=method, vectors=vectors, hook=hook, blocks=blocks)
 
 

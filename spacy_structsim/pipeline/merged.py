@@ -16,7 +16,7 @@ from spacy.tokens import Doc, Span
 from spacy_structsim.lexicon.quantities import find_quantities
 from spacy_structsim.lexicon.wordlists import word_table
 from spacy_structsim.lexicon.wordnet import load_wordnet
-from spacy_structsim.methods.base import Difference, Findings, Match
+from spacy_structsim.methods.account import Difference, Findings, Match
 from spacy_structsim.parse import Parse
 
 __all__ = ["Unmerged", "on_own_tokens", "unmerge"]

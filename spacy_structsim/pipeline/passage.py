@@ -14,7 +14,16 @@ from spacy_structsim.methods.base import Method
 from spacy_structsim.parse import Parse
 from spacy_structsim.pipeline.storage import Analysis, analysis_of, read_record
 
-__all__ = ["Bounds", "DetachedPassage", "DocPassage", "Pairs", "paired_chunks", "passages"]
+__all__ = [
+    "AnyPassage",
+    "Bounds",
+    "DetachedPassage",
+    "DocPassage",
+    "Pairs",
+    "paired_chunks",
+    "passages",
+    "prepared",
+]
 
 # Prepared forms kept per Doc: a few methods, times the sentences of a long Doc.
 _MIN_PREPARED = 32
@@ -71,16 +80,12 @@ class DocPassage:
     def linkage(self) -> Linkage:
         return self.analysis.get_linkage(self.doc, self.links_parser or "spacy")
 
-    def prepared(self, method: Method[Any]) -> Any:
-        """The method's form of this passage. A method object stands for its settings too."""
+    def cache_for(self, method: Method[Any]) -> tuple[dict[Any, Any], Hashable]:
+        """Where the method's form of this passage is kept. A method stands for its settings too."""
         cache = self.analysis.prepared
-        key = (method, self.links_parser, self.start, self.end)
-        found = cache.get(key)
-        if found is None:
-            if len(cache) >= _MIN_PREPARED + len(self.doc):
-                cache.clear()
-            found = cache[key] = method.prepare(self)
-        return found
+        if len(cache) > _MIN_PREPARED + len(self.doc):
+            cache.clear()
+        return cache, (method, self.links_parser, self.start, self.end)
 
     def settle(self, method: Method[Any]) -> None:
         """Prepare now, and let go of the parse and the structure, which can be read again.
@@ -88,8 +93,15 @@ class DocPassage:
         Fresh objects are quicker to read, and fewer kept ones mean less garbage collection.
         """
         self.identity()
-        self.prepared(method)
+        prepared([self], method)
         self.analysis.parse = self.analysis.structure = None
+
+    def detached(self, needs: Collection[str]) -> "DetachedPassage":
+        """A copy that can go to a worker, with the parts that a method `needs`."""
+        structure = self.structure if "structure" in needs else None
+        linkage = self.linkage if "links" in needs else None
+        bounds = Bounds(self.start, self.end)
+        return DetachedPassage(self.parse, bounds, structure, linkage, self.identity())
 
     def identity(self) -> Hashable:
         """Equal for passages that say the very same, and empty for a blank one.
@@ -136,15 +148,40 @@ class Bounds(NamedTuple):
 class DetachedPassage:
     """A passage without its Doc. Passages of one Doc share their parts, even when pickled."""
 
-    def __init__(self, text: DocPassage, needs: Collection[str]) -> None:
-        self.parse = text.parse
-        self.span: Any = Bounds(text.start, text.end)
-        self.structure: Any = text.structure if "structure" in needs else None
-        self.linkage: Any = text.linkage if "links" in needs else None
+    def __init__(
+        self, parse: Parse, bounds: Bounds, structure: Any, linkage: Any, identity: Hashable
+    ) -> None:
+        self.parse, self.structure, self.linkage = parse, structure, linkage
+        self.span: Any = bounds
+        self._identity, self._prepared = identity, dict[Any, Any]()
+
+    def identity(self) -> Hashable:
+        """See `DocPassage.identity`."""
+        return self._identity
+
+    def cache_for(self, method: Method[Any]) -> tuple[dict[Any, Any], Hashable]:
+        """See `DocPassage.cache_for`."""
+        return self._prepared, method
 
 
-# Two sides of equal length.
-Pairs = tuple[Sequence[DocPassage], Sequence[DocPassage]]
+AnyPassage = DocPassage | DetachedPassage
+Pairs = tuple[Sequence[DocPassage], Sequence[DocPassage]]  # two sides of equal length
+
+
+def prepared(texts: Sequence[AnyPassage], method: Method[Any]) -> list[Any]:
+    """The method's form of each passage. Those that are not cached are made in one batch."""
+    places = [text.cache_for(method) for text in texts]
+    found = [cache.get(key) for cache, key in places]
+    if missing := [k for k, form in enumerate(found) if form is None]:
+        names = [(id(places[k][0]), places[k][1]) for k in missing]
+        distinct = dict(zip(names, missing, strict=True))
+        made = dict(
+            zip(distinct, method.prepare([texts[k] for k in distinct.values()]), strict=True)
+        )
+        for k, name in zip(missing, names, strict=True):
+            cache, key = places[k]
+            found[k] = cache[key] = made[name]
+    return found
 
 
 def passages(texts: object) -> list[DocPassage]:

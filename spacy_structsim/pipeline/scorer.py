@@ -7,8 +7,6 @@ score is a number in [0, 1].
 from collections import deque
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import replace
-from functools import cached_property
-from itertools import starmap
 from math import ceil
 from threading import Lock
 from typing import Any
@@ -18,11 +16,18 @@ import numpy as np
 from spacy.tokens import Span
 
 from spacy_structsim.lexicon.vectors import SpacyVectors, Vectors
-from spacy_structsim.methods.base import Difference, Findings, Method, Scores
+from spacy_structsim.methods.account import Account, Findings, Item, Scores, findings_of
+from spacy_structsim.methods.base import Method, VerdictMethod
 from spacy_structsim.parallel import chunked, map_chunks, process_count
 from spacy_structsim.pipeline.comparison import Comparison
 from spacy_structsim.pipeline.files import Contents, file_settings
-from spacy_structsim.pipeline.passage import DetachedPassage, DocPassage, Pairs
+from spacy_structsim.pipeline.passage import (
+    AnyPassage,
+    DetachedPassage,
+    DocPassage,
+    Pairs,
+    prepared,
+)
 from spacy_structsim.pipeline.settings import METHODS, Settings, check_choice
 
 __all__ = ["Scorer", "live_scorers"]
@@ -62,14 +67,28 @@ class Scorer:
         return self._methods[name]
 
     def paired(
-        self, a: Sequence[DocPassage], b: Sequence[DocPassage], name: str | None = None
+        self, a: Sequence[AnyPassage], b: Sequence[AnyPassage], name: str | None = None
     ) -> Scores:
         """The similarity of each passage to the one beside it."""
         method = self.method(name)
-        scores, (x, y) = _open_pairs(a, b)
-        if x:
-            scores[np.isnan(scores)] = method.paired(_prepared(x, method), _prepared(y, method))
+        fixed = list(map(_fixed_score, a, b))
+        scores = np.array(fixed, np.float64)  # NaN for None
+        if None in fixed:
+            scores[np.isnan(scores)] = method.paired(*_open_pairs(a, b, fixed, method))
         return _bound(scores)
+
+    def accounts(self, a: Sequence[AnyPassage], b: Sequence[AnyPassage]) -> list[Account]:
+        """The account of each passage with the one beside it. Equal ones get no matches."""
+        method = self.method()
+        if not isinstance(method, VerdictMethod):
+            scores = self.paired(a, b).tolist()
+            return [Account(score, (score, score), None, [], []) for score in scores]
+        fixed = list(map(_fixed_score, a, b))
+        found = iter(method.accounts(*_open_pairs(a, b, fixed, method)))
+        return [
+            _bound_account(next(found)) if score is None else _fixed_account(x, y, score)
+            for x, y, score in zip(a, b, fixed, strict=True)
+        ]
 
     def paired_stream(
         self, chunks: Iterable[Pairs], name: str | None = None, workers: int = 1
@@ -79,42 +98,38 @@ class Scorer:
         if workers == 1:
             return np.concatenate([np.zeros(0), *(self.paired(a, b, name) for a, b in chunks)])
         job = _DetachedJob(self, name)
-        tasks = (
-            (scores, job.detach(a), job.detach(b))
-            for scores, (a, b) in starmap(_open_pairs, chunks)
-        )
+        tasks = ((job.detach(a), job.detach(b)) for a, b in chunks)
         parts = map_chunks(_DetachedJob.paired, job, tasks, workers=workers)
-        return _bound(np.concatenate([np.zeros(0), *parts]))
+        return np.concatenate([np.zeros(0), *parts])
 
     def _workers(self, name: str | None, workers: object) -> int:
         method, count = self.method(name), process_count(workers)
-        return 1 if getattr(method, "reads_tokens", False) else count
+        return 1 if method.reads_tokens else count
+
+    def shared_matrix(
+        self, a: Sequence[DocPassage], b: Sequence[DocPassage], name: str | None, workers: int
+    ) -> Scores:
+        """`matrix`, in several processes if it is large."""
+        workers = self._workers(name, workers)
+        if workers > 1 and len(a) * len(b) > _SMALL_MATRIX:
+            return self._matrix_in_workers(a, b, name, workers)
+        return self.matrix(a, b, name)
 
     def matrix(
-        self,
-        a: Sequence[DocPassage],
-        b: Sequence[DocPassage],
-        name: str | None = None,
-        workers: int = 1,
+        self, a: Sequence[AnyPassage], b: Sequence[AnyPassage], name: str | None = None
     ) -> Scores:
         """The similarity of each passage in `a` to each in `b`."""
-        method, workers = self.method(name), self._workers(name, workers)
+        method = self.method(name)
         if not a or not b:
             return np.zeros((len(a), len(b)))
-        if workers > 1 and len(a) * len(b) > _SMALL_MATRIX:
-            scores = self._matrix_in_workers(a, b, name, workers)
-        else:
-            scores = method.matrix(_prepared(a, method), _prepared(b, method))
-        columns: dict[Hashable, list[int]] = {}
-        for j, y in enumerate(b):
-            columns.setdefault(y.identity(), []).append(j)
-        scores[:, columns.get("", [])] = 0.0
-        for i, x in enumerate(a):
-            identity = x.identity()
-            if not identity:
-                scores[i] = 0.0
-            if identity in columns:
-                scores[i, columns[identity]] = 1.0
+        scores = method.matrix(prepared(a, method), prepared(b, method))
+        numbers: dict[Hashable, int] = {"": 0}
+        rows, columns = (
+            np.array([numbers.setdefault(x.identity(), len(numbers)) for x in side])
+            for side in (a, b)
+        )
+        scores[rows == 0] = scores[:, columns == 0] = 0.0
+        scores[rows[:, None] == columns] = 1.0
         return _bound(scores)
 
     def _matrix_in_workers(
@@ -137,14 +152,14 @@ class Scorer:
         fixed = _fixed_score(a, b)
         if fixed is not None:
             return fixed
-        return _bound_one(method.coverage(a.prepared(method), b.prepared(method)))
+        return _bound_one(method.coverage(*prepared([a, b], method)))
 
     def compare(self, a: DocPassage, b: DocPassage, name: str | None = None) -> Comparison:
         """The similarity of two passages, with the method's evidence."""
         method = self.method(name)
         span_a, span_b = a.span, b.span
-        found = method.explain(a.prepared(method), b.prepared(method), span_a, span_b)
-        found = _overrule(found, a, b)
+        x, y = prepared([a, b], method)
+        found = _overrule(method.explain(x, y, span_a, span_b), a, b)
         if a.unmerged or b.unmerged:
             from spacy_structsim.pipeline.merged import on_own_tokens
 
@@ -166,43 +181,37 @@ class _DetachedJob:
         self.columns = self.detach(columns)
 
     def detach(self, texts: Iterable[DocPassage]) -> list[DetachedPassage]:
-        return [DetachedPassage(text, METHODS[self.name].needs) for text in texts]
+        return [text.detached(METHODS[self.name].needs) for text in texts]
 
-    def paired(self, task: tuple[Scores, list[DetachedPassage], list[DetachedPassage]]) -> Scores:
-        """Fill in the scores that `_open_pairs` left open."""
-        scores, a, b = task
-        if a:
-            method = self.scorer.method(self.name)
-            scores[np.isnan(scores)] = method.paired(self._prepare(a), self._prepare(b))
-        return scores
+    def paired(self, sides: tuple[list[DetachedPassage], list[DetachedPassage]]) -> Scores:
+        return self.scorer.paired(*sides, self.name)
 
     def rows(self, texts: list[DetachedPassage]) -> Scores:
-        return self.scorer.method(self.name).matrix(self._prepare(texts), self._prepared_columns)
-
-    @cached_property
-    def _prepared_columns(self) -> list[Any]:
-        return self._prepare(self.columns)
-
-    def _prepare(self, texts: list[DetachedPassage]) -> list[Any]:
-        return list(map(self.scorer.method(self.name).prepare, texts))
+        return self.scorer.matrix(texts, self.columns, self.name)
 
 
-def _prepared(texts: Iterable[DocPassage], method: Method[Any]) -> list[Any]:
-    return [text.prepared(method) for text in texts]
+def _open_pairs(
+    a: Sequence[AnyPassage], b: Sequence[AnyPassage], fixed: list[float | None], method: Method[Any]
+) -> tuple[list[Any], list[Any]]:
+    """Both sides of the pairs that have no fixed score, prepared in one batch."""
+    texts = [x for side in (a, b) for x, score in zip(side, fixed, strict=True) if score is None]
+    forms = prepared(texts, method)
+    return forms[: len(forms) // 2], forms[len(forms) // 2 :]
 
 
-def _open_pairs(a: Sequence[DocPassage], b: Sequence[DocPassage]) -> tuple[Scores, Pairs]:
-    """The scores that the rules fix, with NaN for the other pairs, and those pairs."""
-    fixed = [_fixed_score(x, y) for x, y in zip(a, b, strict=True)]
-    rest = [i for i, score in enumerate(fixed) if score is None]
-    return np.array(fixed, np.float64), ([a[i] for i in rest], [b[i] for i in rest])
-
-
-def _fixed_score(a: DocPassage, b: DocPassage) -> float | None:
+def _fixed_score(a: AnyPassage, b: AnyPassage) -> float | None:
     first, second = a.identity(), b.identity()
     if first == second:
         return 1.0
     return None if first and second else 0.0
+
+
+def _fixed_account(a: AnyPassage, b: AnyPassage, score: float) -> Account:
+    if score:
+        return Account(1.0, (1.0, 1.0), "same", [], [])
+    here, there = ((x.span.start, x.span.end) if x.identity() else None for x in (a, b))
+    difference = Item("missing" if here else "added", here, there, 1.0)
+    return Account(0.0, (0.0, 0.0), "different", [], [difference])
 
 
 def _overrule(found: Findings, a: DocPassage, b: DocPassage) -> Findings:
@@ -210,19 +219,13 @@ def _overrule(found: Findings, a: DocPassage, b: DocPassage) -> Findings:
     if fixed is None:
         there, back = map(_bound_one, found.coverage)
         return replace(found, score=_bound_one(found.score), coverage=(there, back))
-    return replace(
-        found,
-        score=fixed,
-        coverage=(fixed, fixed),
-        verdict=found.verdict and ("same" if fixed else "different"),
-        differences=(_against_blank(a, b),) if found.verdict and not fixed else (),
-    )
+    if found.verdict is None:
+        return replace(found, score=fixed, coverage=(fixed, fixed))
+    return replace(findings_of(_fixed_account(a, b, fixed), a.span, b.span), matches=found.matches)
 
 
-def _against_blank(a: DocPassage, b: DocPassage) -> Difference:
-    if a.identity():
-        return Difference("missing", a.span, None, 1.0)
-    return Difference("added", None, b.span, 1.0)
+def _bound_account(account: Account) -> Account:
+    return account._replace(score=_bound_one(account.score))
 
 
 def _bound(scores: Scores) -> Scores:

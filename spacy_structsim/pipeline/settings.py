@@ -32,17 +32,17 @@ class MethodEntry(NamedTuple):
 
     def load(self) -> Any:
         """The class. If it needs vectors, it takes them as its first argument."""
-        return getattr(import_module(f"spacy_structsim.methods.{self.module}"), self.class_name)
+        return getattr(import_module(self.module, "spacy_structsim.methods"), self.class_name)
 
 
 METHODS = {
     "aligned": MethodEntry(
-        "aligned", "Aligned", frozenset({"structure", "vectors"}), {"weights": ("v1",)}
+        ".aligned", "Aligned", frozenset({"structure", "vectors"}), {"weights": ("v1",)}
     ),
     "relation_coverage": MethodEntry(
-        "relation_coverage", "RelationCoverage", frozenset({"structure", "vectors"})
+        ".relation_coverage", "RelationCoverage", frozenset({"structure", "vectors"})
     ),
-    "grammar_matrix": MethodEntry("grammar_matrix", "GrammarMatrix", frozenset({"links"})),
+    "grammar_matrix": MethodEntry(".grammar_matrix", "GrammarMatrix", frozenset({"links"})),
 }
 
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from spacy.tokens import Span
 
-from spacy_structsim.methods.base import Difference, Findings
+from spacy_structsim.methods.account import Difference, Findings
 
 __all__ = ["Digest", "digest_of", "excerpts", "severity", "summary"]
 

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from spacy.language import Language
 
-from spacy_structsim.methods.base import Scores
+from spacy_structsim.methods.account import Scores
 from spacy_structsim.render.curves import curves_svg
 from spacy_structsim.tasks.arguments import as_share
 from spacy_structsim.tasks.evaluate import labelled_scores

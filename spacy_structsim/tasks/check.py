@@ -9,19 +9,16 @@ from spacy.language import Language
 from spacy.tokens import Doc, Span
 
 from spacy_structsim.errors import ArgumentTypeError, InputError
-from spacy_structsim.methods.aligned import Aligned
+from spacy_structsim.methods.account import STATUSES, Support
 from spacy_structsim.parallel import Workers
 from spacy_structsim.quoting import clipped
 from spacy_structsim.render.claims import Card, claims_html
 from spacy_structsim.render.page import fragment, page
 from spacy_structsim.tasks.places import Place
-from spacy_structsim.tasks.support import Judgement, Passage, Shelf, judge, read_sentences
-from spacy_structsim.tasks.texts import aligned_of, as_text, clean, each_text
+from spacy_structsim.tasks.sentences import Sentence, read_sentences
+from spacy_structsim.tasks.texts import as_text, clean, each_text, verdict_method_of
 
 __all__ = ["CheckResult", "Claim", "Evidence", "Reason", "check"]
-
-_STATUSES = ("supported", "contradicted", "not_found")  # the first that any passage gives counts
-_WITH_NEIGHBOURS = 3  # candidates
 
 
 @dataclass(frozen=True)
@@ -77,7 +74,7 @@ class CheckResult:
     @property
     def counts(self) -> dict[str, int]:
         """How many claims have each status."""
-        return {name: sum(claim.status == name for claim in self.claims) for name in _STATUSES}
+        return {name: sum(claim.status == name for claim in self.claims) for name in STATUSES}
 
     @property
     def supported(self) -> bool:
@@ -132,7 +129,7 @@ def check(
     `source` is one text, a list of texts, or texts by name. A list for `text` is read as its
     paragraphs, joined by blank lines. `workers` processes parse; `progress` is told of each step.
     """
-    method, report = aligned_of(nlp, "check"), progress or (lambda step: None)
+    method, report = verdict_method_of(nlp, "check"), progress or (lambda step: None)
     if not callable(report):
         raise ArgumentTypeError(f"progress must be a function, such as print, not {progress!r}.")
     if not _is_one(text):
@@ -140,17 +137,18 @@ def check(
     sources = _sources(source)
     texts = [clean(as_text(text, "text")), *map(clean, sources.values())]
     with Workers(nlp, workers=workers) as pool:
-        sentences = list(read_sentences(nlp, method, texts, pool, report))
+        sentences = list(read_sentences(nlp, texts, pool, report))
     claims = [sentence for sentence in sentences if not sentence.owner]
     if not claims or len(claims) == len(sentences):
         empty = "source" if claims else "text to check"
         raise InputError(f"The {empty} has no words. Give at least one sentence.")
-    shelf, names = Shelf(method, sentences[len(claims) :]), [None, *sources]
-    found = []
-    for count, claim in enumerate(claims, 1):
-        report(f"Checking sentence {count:,} of {len(claims):,}")
-        judgement, passage = _best(method, shelf, claim)
-        found.append(_claim(claim, judgement, passage, names[passage.owner]))
+    shelved, names = sentences[len(claims) :], [None, *sources]
+    shelf = method.shelve([sentence.passage for sentence in shelved])
+    found: list[Claim] = []
+    for claim, support in zip(claims, shelf.supports([x.passage for x in claims]), strict=True):
+        report(f"Checking sentence {len(found) + 1:,} of {len(claims):,}")
+        sentence = shelved[support.passage]
+        found.append(_claim(claim, support, sentence, names[sentence.owner]))
     return CheckResult(tuple(found))
 
 
@@ -169,42 +167,21 @@ def _sources(source: Any) -> dict[Any, str]:
     return dict(enumerate(each_text(source, "source")))
 
 
-def _best(method: Aligned, shelf: Shelf, claim: Passage) -> tuple[Judgement, Passage]:
-    def judged(passages: list[Passage]) -> list[tuple[Judgement, Passage]]:
-        prepared = [passage.prepared for passage in passages]
-        accounts = method.accounts([claim.prepared] * len(passages), prepared)
-        return [
-            (judge(claim.text, claim.doc, passage.text, account, shelf.names), passage)
-            for passage, account in zip(passages, accounts, strict=True)
-        ]
-
-    def rank(item: tuple[Judgement, Passage]) -> tuple[int, float]:
-        judgement, passage = item
-        return _STATUSES.index(judgement.status), judgement.distance + len(passage.text.breaks)
-
-    candidates = shelf.candidates(claim.text)
-    found = judged([shelf.sentences[k] for k in candidates])
-    if min(map(rank, found))[0]:
-        nearest = sorted(range(len(found)), key=lambda k: found[k][0].distance)[:_WITH_NEIGHBOURS]
-        if pairs := shelf.with_neighbours([candidates[k] for k in nearest]):
-            found += judged(pairs)
-    return min(found, key=rank)
-
-
-def _claim(claim: Passage, judgement: Judgement, passage: Passage, source: Any) -> Claim:
-    own, theirs = claim.place(*claim.text.bounds), passage.place(*passage.text.bounds)
-    before = passage.cleaned.original[: theirs.start]
+def _claim(claim: Sentence, support: Support, sentence: Sentence, source: Any) -> Claim:
+    own = vars(claim.place(claim.passage.start, claim.passage.end))
+    if support.status == "not_found" and not support.related:
+        return Claim(**own, status=support.status)
+    theirs = sentence.place(*support.bounds)
+    before = sentence.cleaned.original[: theirs.start]
     line = 1 + before.count("\n") + before.count("\r") - before.count("\r\n")
     evidence = Evidence(**vars(theirs), source=source, line=line)
     reasons = tuple(
-        Reason(kind, here and claim.place(*here), there and passage.place(*there))
-        for kind, here, there in dict.fromkeys(judgement.findings)
+        Reason(kind, here and claim.place(*here), there and sentence.place(*there))
+        for kind, here, there in support.objections
     )
-    if judgement.status != "not_found":
-        return Claim(**vars(own), status=judgement.status, evidence=evidence, reasons=reasons)
-    if not judgement.related:
-        return Claim(**vars(own), status=judgement.status)
-    return Claim(**vars(own), status=judgement.status, nearest=evidence, reasons=reasons)
+    if support.status == "not_found":
+        return Claim(**own, status=support.status, nearest=evidence, reasons=reasons)
+    return Claim(**own, status=support.status, evidence=evidence, reasons=reasons)
 
 
 def _origin(evidence: Evidence) -> str:

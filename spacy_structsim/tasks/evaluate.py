@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from spacy.language import Language
 
 from spacy_structsim.errors import InputError
-from spacy_structsim.methods.base import Scores
+from spacy_structsim.methods.account import Scores
 from spacy_structsim.tasks.arguments import as_share
 from spacy_structsim.tasks.labels import agreement, is_binary, read_labels
 from spacy_structsim.tasks.score import score

@@ -1,8 +1,8 @@
-"""Refit the aligned method's weights to a user's labelled pairs, or to other vectors."""
+"""Refit a method's weights to a user's labelled pairs, or to other vectors."""
 
 import os
 import warnings
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from numbers import Integral
 from typing import Any
@@ -12,12 +12,10 @@ from spacy.language import Language
 
 from spacy_structsim.atomic import atomic_file
 from spacy_structsim.errors import InputError, SettingsError, StructSimWarning
-from spacy_structsim.methods.aligned.fitting import Examples, fit_weights
-from spacy_structsim.methods.aligned.method import LONG
-from spacy_structsim.methods.aligned.scoring import paired_batches
-from spacy_structsim.methods.aligned.weights import Weights
-from spacy_structsim.methods.base import Scores
-from spacy_structsim.methods.reading.text import Text
+from spacy_structsim.methods.account import Scores
+from spacy_structsim.methods.base import FittableMethod, FittedWeights
+from spacy_structsim.parallel import chunked
+from spacy_structsim.pipeline.factories import DEFAULT_METHOD
 from spacy_structsim.pipeline.passage import DocPassage
 from spacy_structsim.tasks.arguments import as_list
 from spacy_structsim.tasks.labels import agreement, is_binary, unit_labels
@@ -37,7 +35,7 @@ class FitResult:
     `too_long` has the positions of the pairs that were left out for their length.
     """
 
-    weights: Weights = field(repr=False)
+    weights: FittedWeights = field(repr=False)
     metric: str
     before: float | None
     after: float | None
@@ -46,7 +44,7 @@ class FitResult:
     too_long: tuple[int, ...]
 
     def to_disk(self, path: str | os.PathLike[str]) -> None:
-        """Write the file that the setting `aligned.weights` takes."""
+        """Write the file that the method's `weights` setting takes."""
         with atomic_file(path) as file:
             file.write(self.weights.to_json().encode())
 
@@ -77,7 +75,8 @@ def fit(
     and highest possible rating. `seed` chooses the `held_out` share of the pairs. `progress` is
     told of each stage. The pipeline is not changed.
     """
-    method: Any = component_of(nlp).scorer.method("aligned")
+    method = _fittable(nlp)
+    longest = method.longest_example
     a, b = _texts(texts_a, "texts_a"), _texts(texts_b, "texts_b")
     given = as_list(labels, "labels")
     if not len(a) == len(b) == len(given):
@@ -97,36 +96,36 @@ def fit(
     read = _read(nlp, method, [*a, *b], report)
     usable = np.array([x in read and y in read for x, y in zip(a, b, strict=True)])
     kept, too_long = np.flatnonzero(usable), tuple(np.flatnonzero(~usable).tolist())
-    _check_count(len(kept), f" with texts of up to {LONG} tokens" if too_long else "")
+    _check_count(len(kept), f" with texts of up to {longest} tokens" if too_long else "")
     _check_variety(targets[kept], binary)
     if too_long:
         warnings.warn(
-            f"{len(too_long):,} of the pairs have a text of over {LONG} tokens, and are left out "
-            "of the fit. Split such texts into sentences to use them.",
+            f"{len(too_long):,} of the pairs have a text of over {longest} tokens, and are left "
+            "out of the fit. Split such texts into sentences to use them.",
             StructSimWarning,
             stacklevel=2,
         )
 
-    def examples(chosen: Sequence[int] | Any) -> Examples:
-        left, right = ([read[side[i]] for i in chosen] for side in (a, b))
-        return Examples(left, right, targets[chosen].tolist())
+    def examples(chosen: Any) -> tuple[list[Any], list[Any]]:
+        return [read[a[i]] for i in chosen], [read[b[i]] for i in chosen]
 
-    def fitted(data: Examples) -> Weights:
-        report(f"Fitting on {len(data.labels):,} pairs")
+    def fitted(chosen: Any) -> FittedWeights:
+        report(f"Fitting on {len(chosen):,} pairs")
         kind = "yes-or-no labels" if binary else "ratings"
-        about = f"{len(data.labels)} pairs with {kind}, from weights fitted on: "
-        about += method.weights.fitted_on
-        return fit_weights([data], method.weights, method.vectors.name, about)
+        about = f"{len(chosen)} pairs with {kind}, from weights fitted on: "
+        return method.fit(*examples(chosen), targets[chosen], about + method.weights.fitted_on)
+
+    def measured(weights: FittedWeights, chosen: Any) -> float:
+        return agreement(method.paired_under(weights, *examples(chosen)), targets[chosen], binary)
 
     before = after = None
     keys = [frozenset((a[i].casefold(), b[i].casefold())) for i in kept]
     unseen = _hold_out(keys, targets[kept] * binary, held_out, seed)
     if unseen.any():
-        test = examples(kept[unseen])
-        before = _measure(method.weights, test, binary)
-        after = _measure(fitted(examples(kept[~unseen])), test, binary)
+        before = measured(method.weights, kept[unseen])
+        after = measured(fitted(kept[~unseen]), kept[unseen])
     metric = "AUC" if binary else "Spearman"
-    weights = fitted(examples(kept))
+    weights = fitted(kept)
     return FitResult(weights, metric, before, after, len(kept), int(unseen.sum()), too_long)
 
 
@@ -158,19 +157,25 @@ def _check_variety(labels: Scores, binary: bool) -> None:
         )
 
 
+def _fittable(nlp: Language) -> FittableMethod[Any, Any]:
+    """The pipeline's method if it has weights, and else the default one."""
+    scorer = component_of(nlp).scorer
+    methods = map(scorer.method, (None, DEFAULT_METHOD))
+    return next(method for method in methods if isinstance(method, FittableMethod))
+
+
 def _read(
-    nlp: Language, method: Any, texts: list[str], report: Callable[[str], None]
-) -> dict[str, Text]:
+    nlp: Language, method: FittableMethod[Any, Any], texts: list[str], report: Callable[[str], None]
+) -> dict[str, Any]:
     """Each different text that is short enough. Long ones are not even parsed."""
     texts = [text for text in dict.fromkeys(texts) if len(text) <= nlp.max_length]
     docs = ((tokenize(nlp, text), text) for text in texts)
-    short = ((doc, text) for doc, text in docs if len(doc) <= LONG)
-    read = {}
-    for i, (doc, text) in enumerate(nlp.pipe(short, as_tuples=True, batch_size=128)):
-        if i % 256 == 0:
-            report(f"Parsing text {i + 1:,} of {len(texts):,}")
-        if whole := method.read(DocPassage(doc)).whole:
-            read[text] = whole
+    short = ((doc, text) for doc, text in docs if len(doc) <= method.longest_example)
+    read: dict[str, Any] = {}
+    for chunk in chunked(nlp.pipe(short, as_tuples=True, batch_size=128), 256):
+        report(f"Parsing text {len(read) + 1:,} of {len(texts):,}")
+        forms = method.prepare_examples([DocPassage(doc) for doc, _ in chunk])
+        read.update(zip((text for _, text in chunk), forms, strict=True))
     return read
 
 
@@ -184,8 +189,3 @@ def _hold_out(keys: list[frozenset[str]], classes: Scores, share: float, seed: i
         count = min(len(members) - 1, max(share > 0, round(share * len(members))))
         chosen.update([members[i] for i in random.permutation(len(members))[:count]])
     return np.array([key in chosen for key in keys])
-
-
-def _measure(weights: Weights, data: Examples, binary: bool) -> float:
-    scores = np.concatenate([batch.scores() for batch in paired_batches(weights, data.a, data.b)])
-    return agreement(scores, np.array(data.labels), binary)

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from spacy_structsim.errors import InputError, SettingsError
-from spacy_structsim.methods.base import Scores
+from spacy_structsim.methods.account import Scores
 from spacy_structsim.tasks.arguments import as_list
 
 __all__ = ["agreement", "is_binary", "read_labels", "unit_labels"]

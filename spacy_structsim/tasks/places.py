@@ -6,7 +6,7 @@ from typing import Any
 
 from spacy.tokens import Span
 
-from spacy_structsim.methods.base import Difference
+from spacy_structsim.methods.account import Difference
 from spacy_structsim.pipeline.comparison import Comparison
 from spacy_structsim.quoting import clipped
 from spacy_structsim.tasks.cleaning import Cleaned

@@ -8,7 +8,7 @@ from typing import Any
 from spacy.language import Language
 
 from spacy_structsim.errors import InputError
-from spacy_structsim.methods.aligned.method import Aligned, findings_of
+from spacy_structsim.methods.account import findings_of
 from spacy_structsim.parallel import chunked, forgetting, map_chunks
 from spacy_structsim.pipeline.passage import DocPassage
 from spacy_structsim.tasks.places import TextDifference, text_differences
@@ -22,7 +22,7 @@ _Pair = tuple[str, str]
 
 @dataclass(frozen=True)
 class ScoredPair:
-    """Two texts as given. Only `aligned` has a verdict and differences, the costliest first."""
+    """Two texts as given. The costliest difference is first; the papers' methods have none."""
 
     a: str
     b: str
@@ -79,20 +79,11 @@ def _score(nlp: Language, pairs: list[_Pair]) -> list[ScoredPair]:
 
 
 def _scored(nlp: Language, pairs: list[_Pair]) -> Iterator[ScoredPair]:
-    scorer = component_of(nlp).scorer
-    method = scorer.method()
     cleaned = {text: clean(text) for text in dict.fromkeys(chain.from_iterable(pairs))}
     passages = dict(zip(cleaned, map(DocPassage, parse(nlp, cleaned.values())), strict=True))
     left, right = ([passages[pair[side]] for pair in pairs] for side in (0, 1))
-    if not isinstance(method, Aligned):
-        for pair, value in zip(pairs, scorer.paired(left, right).tolist(), strict=True):
-            yield ScoredPair(*pair, value)
-        return
-    accounts = method.accounts(*([x.prepared(method) for x in side] for side in (left, right)))
+    accounts = component_of(nlp).scorer.accounts(left, right)
     for (a, b), x, y, account in zip(pairs, left, right, accounts, strict=True):
-        if x.identity() and y.identity() and x.identity() != y.identity():
-            found = findings_of(account._replace(matches=[]), x.span, y.span)
-        else:  # the rules for blank and equal texts are the scorer's
-            found = scorer.compare(x, y)
+        found = findings_of(account._replace(matches=[]), x.span, y.span)
         differences = text_differences(found.differences, cleaned[a], cleaned[b])
-        yield ScoredPair(a, b, min(1.0, max(0.0, float(found.score))), found.verdict, differences)
+        yield ScoredPair(a, b, found.score, found.verdict, differences)

@@ -7,7 +7,7 @@ from spacy.language import Language
 from spacy.tokens import Doc, Span
 
 from spacy_structsim.errors import ArgumentTypeError, InputError, SettingsError
-from spacy_structsim.methods.aligned.method import Aligned
+from spacy_structsim.methods.base import VerdictMethod
 from spacy_structsim.pipeline.components import StructSim
 from spacy_structsim.tasks.arguments import each
 from spacy_structsim.tasks.cleaning import Cleaned, clean
@@ -15,7 +15,6 @@ from spacy_structsim.tasks.parsing import length_fault, parse, tokenize
 
 __all__ = [
     "Cleaned",
-    "aligned_of",
     "as_text",
     "check_length",
     "clean",
@@ -25,6 +24,7 @@ __all__ = [
     "length_fault",
     "parse",
     "tokenize",
+    "verdict_method_of",
 ]
 
 
@@ -70,13 +70,13 @@ def component_of(nlp: Language) -> StructSim:
     raise SettingsError("This pipeline has no struct_sim. Call nlp.add_pipe('struct_sim') first.")
 
 
-def aligned_of(nlp: Language, job: str) -> Aligned:
-    """The pipeline's method, which for `job` must be `aligned`."""
+def verdict_method_of(nlp: Language, job: str) -> VerdictMethod[Any]:
+    """The pipeline's method, which for `job` must give verdicts."""
     component = component_of(nlp)
     method = component.scorer.method()
-    if not isinstance(method, Aligned):
+    if not isinstance(method, VerdictMethod):
         raise SettingsError(
-            f"{job} needs the aligned method, which alone finds conflicts, and this pipeline uses "
-            f"{component.method!r}. Leave the method unset, or set it to 'aligned'."
+            f"{job} needs the aligned method, or another that finds conflicts, and this pipeline "
+            f"uses {component.method!r}. Leave the method unset, or set it to 'aligned'."
         )
     return method

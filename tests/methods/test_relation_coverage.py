@@ -45,7 +45,7 @@ def relations(*triples):
 
 def coverage(vectors, a, b, **options):
     method = RelationCoverage(vectors, **options)
-    return method.coverage(method.prepare(a), method.prepare(b))
+    return method.coverage(*method.prepare([a, b]))
 
 
 # Section 3.2.1: Sim(kills, killed) is 0.94, and Sim(snake, man) is 0.08.
@@ -190,7 +190,7 @@ def test_all_calls_agree_with_the_equations(sizes, rows, columns):
         for name, size in sizes.items():
             patch.setattr(relation_tables, name, size)
         method = RelationCoverage(RANDOM)
-        a, b = ([method.prepare(passage(*text)) for text in side] for side in (rows, columns))
+        a, b = (method.prepare([passage(*text) for text in side]) for side in (rows, columns))
         expected = np.array([[(oracle(x, y) + oracle(y, x)) / 2 for y in columns] for x in rows])
         assert method.matrix(a, b) == pytest.approx(expected, abs=1e-5)
         assert method.paired([a[0]] * len(b), b) == pytest.approx(expected[0], abs=1e-5)
@@ -201,7 +201,7 @@ def test_long_texts_never_need_a_table_of_all_pairs():
     n = 6000
     long = passage([f"w{i}" for i in range(n + 1)], [("of", i, i + 1) for i in range(n)])
     method = RelationCoverage(PAPER)
-    prepared = method.prepare(long)
+    (prepared,) = method.prepare([long])
     tracemalloc.start()
     findings = method.explain(prepared, prepared, long.span, long.span)
     _, peak = tracemalloc.get_traced_memory()

@@ -14,7 +14,7 @@ from spacy_structsim import errors
 from spacy_structsim.cli import app
 from spacy_structsim.pipeline.components import StructSim
 from spacy_structsim.pipeline.settings import METHODS
-from spacy_structsim.tasks.dedupe.results import Conflict, Duplicate, Kept
+from spacy_structsim.tasks.dedupe.records import Conflict, Duplicate, Kept
 
 COMPONENT = ("compare", "matrix", "paired", "to_bytes", "from_bytes", "to_disk", "from_disk")
 PROTOCOLS = ("__len__", "__contains__", "__iter__", "__getitem__", "_repr_html_")

@@ -1,7 +1,6 @@
 """Odd raw text through the jobs and the commands, and damaged files through their readers."""
 
 import json
-from heapq import nsmallest
 
 import pytest
 import spacy
@@ -12,6 +11,7 @@ from spacy_structsim.cli.files.prose import check_argument
 from spacy_structsim.cli.files.source import Layout
 from spacy_structsim.cli.files.table import open_table
 from spacy_structsim.errors import InputError, SettingsError, StructSimWarning
+from spacy_structsim.methods.aligned.support.aligning import OneWayAlignment
 from spacy_structsim.methods.aligned.weights import shipped_weights
 from spacy_structsim.tasks.index.folder import MANIFEST
 from spacy_structsim.tasks.texts import tokenize
@@ -44,15 +44,10 @@ def test_the_jobs_take_odd_text(nlp):
 
 
 def test_check_tries_few_places_for_a_repeated_word(nlp, monkeypatch):
-    sizes = []
-
-    def smallest(count, states, key):
-        sizes.append(len(states))
-        return nsmallest(count, states, key=key)
-
-    monkeypatch.setattr("spacy_structsim.tasks.support.embedding.nsmallest", smallest)
+    tried, cost = [], OneWayAlignment.cost
+    monkeypatch.setattr(OneWayAlignment, "cost", lambda *given: tried.append(1) or cost(*given))
     structsim.check(nlp, "Ann saw a " + "big " * 40 + "dog.", "Ann fed a " + "big " * 60 + "dog.")
-    assert 0 < max(sizes) < 200
+    assert 0 < len(tried) < 600
 
 
 @pytest.mark.parametrize("text", ODD, ids=range(len(ODD)))

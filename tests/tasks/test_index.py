@@ -48,7 +48,8 @@ def test_a_reopened_index_gives_the_methods_own_scores(make_nlp, method, tmp_pat
     hits = index.search(QUERY)
     expected = [nlp(QUERY)._.struct_compare(nlp(text)) for text in TEXTS]
     assert sorted(hit.id for hit in hits) == [0, 1, 2, 3, 4]
-    assert [hit.score for hit in hits] == pytest.approx(sorted(x.score for x in expected)[::-1])
+    scores = sorted((x.score for x in expected), reverse=True)
+    assert [hit.score for hit in hits] == pytest.approx(scores, abs=1e-6)  # float32's rounding
     for hit in hits:
         assert hit.comparison.to_dict() == expected[hit.id].to_dict()
 

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from spacy_structsim.methods.reading.terms import WordTable
 from spacy_structsim.methods.reading.text import Text
 
-__all__ = ["Alignment", "Array", "Side", "Stack", "align", "vectors_of"]
+__all__ = ["Alignment", "Array", "Side", "Stack", "align", "best_partners", "vectors_of"]
 
 Array = NDArray[Any]
 
@@ -83,9 +83,7 @@ def align(table: WordTable, a: Stack, b: Stack, rows: Array, columns: Array) -> 
     n, m = max(1, a.lengths[rows].max()), max(1, b.lengths[columns].max())
     ids_a, ids_b = a.ids[rows, :n], b.ids[columns, :m]
     similar = table.similarities[ids_a[:, :, None], ids_b[:, None, :]]
-    heads_a, heads_b = a.heads[rows, :n], b.heads[columns, :m]
-    keys = _with_context(similar, heads_a, heads_b)
-    partners_a, partners_b = _mutual_best(keys)
+    partners_a, partners_b = best_partners(similar, a.heads[rows, :n], b.heads[columns, :m])
     pair = np.arange(len(rows))[:, None]
     cells_a = ids_a, np.where(partners_a < 0, -1, ids_b[pair, partners_a])
     cells_b = np.where(partners_b < 0, -1, ids_a[pair, partners_b]), ids_b
@@ -97,6 +95,11 @@ def align(table: WordTable, a: Stack, b: Stack, rows: Array, columns: Array) -> 
         Side(partners, table.cosines[cells], table.ties[cells], similar.max(axis), kinds, ids)
         for partners, cells, axis, kinds, ids in sides
     )
+
+
+def best_partners(similar: Array, heads_a: Array, heads_b: Array) -> tuple[Array, Array]:
+    """For each word of each side, its partner or -1, from the similarities of each pair's words."""
+    return _mutual_best(_with_context(similar, heads_a, heads_b))
 
 
 def _with_context(similar: Array, heads_a: Array, heads_b: Array) -> Array:

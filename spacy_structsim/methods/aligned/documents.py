@@ -8,8 +8,9 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from spacy_structsim.methods.account import Account, Item
 from spacy_structsim.methods.aligned.alignment import Array, vectors_of
-from spacy_structsim.methods.aligned.explain import Account, Item, account_for
+from spacy_structsim.methods.aligned.explain import account_for
 from spacy_structsim.methods.aligned.scoring import paired_batches
 from spacy_structsim.methods.aligned.weights import FLOOR, Weights
 from spacy_structsim.methods.reading.text import Text
@@ -80,7 +81,7 @@ class Sentences:
                 covered[side] += shares[pair][side] * account.coverage[side]
             if all(shares[pair]):  # each is the other's best
                 matches += account.matches
-                verdicts.add(account.verdict)
+                verdicts.add(str(account.verdict))
             elif account.verdict != "same":
                 verdicts.add("unsure")
         score = self.score()

@@ -2,17 +2,16 @@
 
 from collections.abc import Iterator
 from itertools import pairwise
-from typing import NamedTuple
 
+from spacy_structsim.methods.account import Account, Extent, Item
 from spacy_structsim.methods.aligned.conflicts import View
-from spacy_structsim.methods.aligned.conflicts.pairing import Extent
 from spacy_structsim.methods.aligned.graded import Arithmetic, Words, word_credits
 from spacy_structsim.methods.aligned.scoring import Batch, Weighed, lowered
 from spacy_structsim.methods.aligned.verdict import verdict_on
 from spacy_structsim.methods.aligned.weights import FLOOR
 from spacy_structsim.methods.reading.ties import Tie
 
-__all__ = ["Account", "Item", "account_for", "coverage_of"]
+__all__ = ["account_for", "coverage_of"]
 
 _BELIEVED = 0.4  # a conflict believed less than this is put down to wording
 _RELATED = FLOOR / 3  # below the floor a conflict costs nothing, but from here up it is still named
@@ -29,25 +28,6 @@ _OF_WORDS = frozenset(
         "other question",
     }
 )
-
-
-class Item(NamedTuple):
-    """A match and its similarity, or a difference and its cost, by token ranges."""
-
-    kind: str
-    a: Extent | None
-    b: Extent | None
-    amount: float
-
-
-class Account(NamedTuple):
-    """All that is said of one pair."""
-
-    score: float
-    coverage: tuple[float, float]
-    verdict: str
-    matches: list[Item]
-    differences: list[Item]
 
 
 def account_for(batch: Batch, k: int) -> Account:

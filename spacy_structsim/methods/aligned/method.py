@@ -7,15 +7,16 @@ from types import MappingProxyType
 from typing import Any
 
 import numpy as np
-from spacy.tokens import Span
 
 from spacy_structsim.errors import StructSimWarning
 from spacy_structsim.lexicon.vectors import Vectors
+from spacy_structsim.methods.account import Account, Scores
 from spacy_structsim.methods.aligned.documents import Sentences
-from spacy_structsim.methods.aligned.explain import Account, account_for
+from spacy_structsim.methods.aligned.explain import account_for
 from spacy_structsim.methods.aligned.scoring import matrix_scores, paired_batches
+from spacy_structsim.methods.aligned.support import SentenceShelf
 from spacy_structsim.methods.aligned.weights import Weights, shipped_weights
-from spacy_structsim.methods.base import Difference, Findings, Match, Passage, Scores
+from spacy_structsim.methods.base import FittableMethod, Passage, VerdictMethod
 from spacy_structsim.methods.reading import IndexedDoc, read_text
 from spacy_structsim.methods.reading.knowledge import Knowledge
 from spacy_structsim.methods.reading.terms import Lexicon
@@ -50,8 +51,10 @@ class Prepared:
         return [text for text in texts if text.keys] or texts[:1]
 
 
-class Aligned:
+class Aligned(VerdictMethod[Prepared], FittableMethod[Prepared, Weights]):
     """Scores by aligned words, lowered for conflicts. The settings are described in the docs."""
+
+    longest_example = LONG
 
     def __init__(
         self,
@@ -67,15 +70,29 @@ class Aligned:
         )
         self.vectors = vectors
         self.lexicon = Lexicon(vectors, Knowledge(synonyms, antonyms, term_weights))
-        self._source: IndexedDoc | None = (
-            None  # of the last long Doc, whose Spans tend to come together
-        )
+        self._last_long_doc: IndexedDoc | None = None  # its Spans tend to come together
         self._warned = self.weights.vectors == vectors.name
         # The longest Doc that the component prepares at once. A warning should wait for a score.
         self.prepares_early = LONG if self._warned else -1
 
-    def prepare(self, passage: Passage) -> Prepared:
-        """Read the passage's words, arcs and operators."""
+    def prepare(self, passages: Sequence[Passage]) -> list[Prepared]:
+        """Read each passage's words, arcs and operators."""
+        self._warn_of_other_vectors()
+        return self.prepare_examples(passages)
+
+    def prepare_examples(self, passages: Sequence[Passage]) -> list[Prepared]:
+        """With no warning about other vectors, since the fit is what mends that."""
+        return list(map(self._read, passages))
+
+    def _read(self, passage: Passage) -> Prepared:
+        doc, span = self._last_long_doc, passage.span
+        if doc is None or doc.structure is not passage.structure:
+            doc = IndexedDoc(passage.parse, passage.structure)
+            if len(doc.parse) > LONG:
+                self._last_long_doc = doc
+        return Prepared(doc, span.start, span.end, self.lexicon)
+
+    def _warn_of_other_vectors(self) -> None:
         if not self._warned:
             self._warned = True
             warnings.warn(
@@ -83,21 +100,15 @@ class Aligned:
                 f"{self.vectors.name!r}, so scores will be less accurate. Fit weights for these "
                 "vectors with `structsim fit`, and name that file in aligned.weights.",
                 StructSimWarning,
-                stacklevel=2,
+                stacklevel=3,
             )
-        return self.read(passage)
-
-    def read(self, passage: Passage) -> Prepared:
-        """`prepare`, without the warning about other vectors: for fitting weights to them."""
-        source, span = self._source, passage.span
-        if source is None or source.structure is not passage.structure:
-            source = IndexedDoc(passage.parse, passage.structure)
-            if len(source.parse) > LONG:
-                self._source = source
-        return Prepared(source, span.start, span.end, self.lexicon)
 
     def paired(self, a: Sequence[Prepared], b: Sequence[Prepared]) -> Scores:
-        """The score of each text with the one beside it."""
+        return self.paired_under(self.weights, a, b)
+
+    def paired_under(
+        self, weights: Weights, a: Sequence[Prepared], b: Sequence[Prepared]
+    ) -> Scores:
         scores = np.zeros(len(a))
         short, left, right = [], [], []
         for k, (x, y) in enumerate(zip(a, b, strict=True)):
@@ -106,9 +117,9 @@ class Aligned:
                 left.append(x.whole)
                 right.append(y.whole)
             else:
-                scores[k] = self._by_sentence(x, y).score()
+                scores[k] = Sentences(weights, x.sentences, y.sentences).score()
         if short:
-            batches = paired_batches(self.weights, left, right)
+            batches = paired_batches(weights, left, right)
             scores[short] = np.concatenate([batch.scores() for batch in batches])
         return scores
 
@@ -123,12 +134,8 @@ class Aligned:
         for i, x in enumerate(a):
             for j, y in enumerate(b):
                 if not (x.whole and y.whole):
-                    scores[i, j] = self._by_sentence(x, y).score()
+                    scores[i, j] = Sentences(self.weights, x.sentences, y.sentences).score()
         return scores
-
-    def coverage(self, a: Prepared, b: Prepared) -> float:
-        """How much of `a` is said in `b`."""
-        return self.accounts([a], [b])[0].coverage[0]
 
     def accounts(self, a: Sequence[Prepared], b: Sequence[Prepared]) -> list[Account]:
         """The account of each text with the one beside it."""
@@ -136,34 +143,21 @@ class Aligned:
         batches = paired_batches(self.weights, [x for x, _ in short], [y for _, y in short])
         ready = (account_for(batch, k) for batch in batches for k in range(len(batch.graded)))
         return [
-            next(ready) if x.whole and y.whole else self._by_sentence(x, y).account()
+            next(ready)
+            if x.whole and y.whole
+            else Sentences(self.weights, x.sentences, y.sentences).account()
             for x, y in zip(a, b, strict=True)
         ]
 
-    def explain(self, a: Prepared, b: Prepared, span_a: Span, span_b: Span) -> Findings:
-        """The score, with matches in the first text's order and the costliest difference first."""
-        return findings_of(self.accounts([a], [b])[0], span_a, span_b)
+    def shelve(self, sentences: Sequence[Passage]) -> SentenceShelf:
+        self._warn_of_other_vectors()
+        return SentenceShelf(self.weights, self.lexicon, sentences)
 
-    def _by_sentence(self, a: Prepared, b: Prepared) -> Sentences:
-        return Sentences(self.weights, a.sentences, b.sentences)
+    def fit(
+        self, a: Sequence[Prepared], b: Sequence[Prepared], labels: Scores, about: str
+    ) -> Weights:
+        from spacy_structsim.methods.aligned.fitting import Examples, fit_weights
 
-
-def findings_of(account: Account, span_a: Span, span_b: Span) -> Findings:
-    """An account, with Spans for its token ranges."""
-    a, b = span_a.doc, span_b.doc
-    return Findings(
-        account.score,
-        account.coverage,
-        account.verdict,
-        tuple(
-            Match(Span(a, *item.a), Span(b, *item.b), item.amount)
-            for item in account.matches
-            if item.a and item.b
-        ),
-        tuple(
-            Difference(kind, here and Span(a, *here), there and Span(b, *there), cost)
-            for kind, here, there, cost in sorted(
-                account.differences, key=lambda item: -item.amount
-            )
-        ),
-    )
+        left, right = ([x.whole or x.sentences[0] for x in side] for side in (a, b))
+        examples = Examples(left, right, labels.tolist())
+        return fit_weights([examples], self.weights, self.vectors.name, about)

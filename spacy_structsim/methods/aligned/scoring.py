@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from spacy_structsim.methods.account import Scores
 from spacy_structsim.methods.aligned.alignment import Alignment, Array, Side, Stack, align
 from spacy_structsim.methods.aligned.conflicts import (
     Proposal,
@@ -21,7 +22,6 @@ from spacy_structsim.methods.aligned.conflicts import (
 from spacy_structsim.methods.aligned.graded import Arithmetic, ratings, steadied
 from spacy_structsim.methods.aligned.measures import overlaps_of, words_of
 from spacy_structsim.methods.aligned.weights import FLOOR, Weights, scale_of
-from spacy_structsim.methods.base import Scores
 from spacy_structsim.methods.reading.terms import GRID, WordTable
 from spacy_structsim.methods.reading.text import Text
 

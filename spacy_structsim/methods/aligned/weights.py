@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from spacy_structsim.errors import SettingsError
 from spacy_structsim.lexicon.wordlists import DATA
+from spacy_structsim.methods.account import CONFLICT_KINDS
 from spacy_structsim.methods.aligned.conflicts import Proposal
 from spacy_structsim.methods.aligned.graded import TRAITS
 from spacy_structsim.methods.reading.terms import fields
@@ -19,7 +20,6 @@ from spacy_structsim.methods.reading.text import Kind
 from spacy_structsim.methods.reading.ties import Tie
 
 __all__ = [
-    "CONFLICT_KINDS",
     "FLOOR",
     "FORMAT",
     "LATEST",
@@ -33,11 +33,6 @@ __all__ = [
 FORMAT = 1
 LATEST = "v1"
 FLOOR = 0.35  # the lowest that any kind of conflict has
-CONFLICT_KINDS = (
-    "role_swap", "direction", "attachment", "negation", "antonym", "number", "entity",
-    "substitution", "modality", "quantifier", "connective", "question", "tense",
-)  # fmt: skip
-
 # Each has a depth and a floor. A name has its own, since the graded score pays most for one.
 SCALES = (*CONFLICT_KINDS, "other name")
 

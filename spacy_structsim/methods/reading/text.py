@@ -136,6 +136,11 @@ class Text:
         word = bisect_right(self.extents, (token, len(self.tokens))) - 1
         return word if word >= 0 and token < self.extents[word][1] else -1
 
+    def before(self, word: int, count: int) -> set[str]:
+        """The few tokens before a word, within the text."""
+        start = self.extents[word][0]
+        return set(self.tokens[max(self.bounds[0], start - count) : start])
+
     def between(self, first: int, second: int) -> list[str]:
         """The tokens after one word and before a later one."""
         return self.tokens[self.extents[first][1] : self.extents[second][0]]

@@ -5,18 +5,18 @@ A record is compressed JSON: the parse's six lists, the rules' version, the stru
 
 import json
 import zlib
-from typing import Any
 
 from spacy.language import Language
 from spacy.tokens import Doc
 
+from spacy_structsim.drs import build
 from spacy_structsim.drs.structure import RULES_VERSION, Structure
-from spacy_structsim.links.model import Linkage, LinkArc
+from spacy_structsim.links.model import LinkArc
 from spacy_structsim.parse import Parse
 from spacy_structsim.pipeline.components import StructLinks
-from spacy_structsim.pipeline.passage import Bounds, DocPassage
+from spacy_structsim.pipeline.passage import Bounds, DetachedPassage, DocPassage
 
-__all__ = ["Stored", "pack", "spelling"]
+__all__ = ["doc_of", "pack", "unpack"]
 
 _ENCODE = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 
@@ -29,41 +29,31 @@ def pack(passage: DocPassage, *, links: bool) -> bytes:
     return zlib.compress(_ENCODE(data).encode(), 1)
 
 
-def spelling(parse: Parse) -> str:
-    """The text that was parsed, as the rule that the same text scores 1 sees it."""
-    return "".join(map(str.__add__, parse.words, map(" ".__mul__, parse.spaces))).strip()
+def unpack(record: bytes) -> DetachedPassage:
+    """A record as a passage."""
+    lists, rules, data, links = json.loads(zlib.decompress(record))
+    parse = Parse(*lists)
+    structure = (
+        Structure.from_data(data) if rules == RULES_VERSION else build.build_structure(parse)
+    )
+    # Links that were read off Universal Dependencies labels as they stood are no good.
+    linkage = list(map(LinkArc._make, links)) if parse.deps == lists[4] else None
+    text = parse.text(0, len(parse)).strip()
+    return DetachedPassage(parse, Bounds(0, len(parse)), structure, linkage, text)
 
 
-class Stored:
-    """A record as a passage. Of its Span it has only the bounds, which is all `prepare` reads."""
-
-    def __init__(self, record: bytes) -> None:
-        lists, rules, structure, links = json.loads(zlib.decompress(record))
-        self.parse = Parse(*lists)
-        # If so, the record's links were read off Universal Dependencies labels as they stood.
-        self.was_universal = self.parse.deps != lists[4]
-        self.span: Any = Bounds(0, len(self.parse))
-        self.linkage: Linkage = list(map(LinkArc._make, links))
-        if rules == RULES_VERSION:
-            self.structure = Structure.from_data(structure)
-        else:
-            from spacy_structsim.drs.build import build_structure
-
-            self.structure = build_structure(self.parse)
-
-    def to_doc(self, nlp: Language) -> Doc:
-        """A Doc with this parse. The parser does not run."""
-        parse = self.parse
-        doc = Doc(
-            nlp.vocab,
-            words=parse.words,
-            spaces=list(map(bool, parse.spaces)),
-            lemmas=parse.lemmas,
-            tags=parse.tags,
-            deps=parse.deps,
-            heads=parse.heads,
-        )
-        for _, component in nlp.pipeline:
-            if isinstance(component, StructLinks):
-                component(doc)
-        return doc
+def doc_of(parse: Parse, nlp: Language) -> Doc:
+    """A Doc with this parse. The parser does not run."""
+    doc = Doc(
+        nlp.vocab,
+        words=parse.words,
+        spaces=list(map(bool, parse.spaces)),
+        lemmas=parse.lemmas,
+        tags=parse.tags,
+        deps=parse.deps,
+        heads=parse.heads,
+    )
+    for _, component in nlp.pipeline:
+        if isinstance(component, StructLinks):
+            component(doc)
+    return doc

@@ -8,8 +8,8 @@ from spacy_structsim.parallel import Workers
 from spacy_structsim.tasks.corpus.reading import Id, Progress, checked_ids, read_all
 from spacy_structsim.tasks.dedupe.grouping import Comparisons
 from spacy_structsim.tasks.dedupe.pairs import candidates
-from spacy_structsim.tasks.dedupe.results import DedupeResult, Source, check_rule, result_of
-from spacy_structsim.tasks.texts import aligned_of, each_fitting
+from spacy_structsim.tasks.dedupe.results import DedupeResult, Inputs, check_rule, result_of
+from spacy_structsim.tasks.texts import each_fitting, verdict_method_of
 
 __all__ = ["THRESHOLD", "dedupe"]
 
@@ -32,7 +32,7 @@ def dedupe(
     A duplicate scores at least `threshold` against its kept text, with the verdict "same", or also
     "unsure" if `unsure` is set. Texts with a conflict are never put together.
     """
-    aligned_of(nlp, "dedupe")
+    verdict_method_of(nlp, "dedupe")
     check_rule(threshold, unsure)
     pool = Workers(nlp, workers=workers, scheduler=scheduler)
     given = list(each_fitting(nlp, texts, "texts"))
@@ -49,4 +49,4 @@ def dedupe(
             comparisons.compare_all(pool, progress)
     if progress:
         progress("Grouping")
-    return result_of(Source(names, given, rows, comparisons), threshold, unsure)
+    return result_of(Inputs(names, given, rows, comparisons), threshold, unsure)

@@ -7,13 +7,12 @@ import numpy as np
 from numpy.typing import NDArray
 from spacy.language import Language
 
-from spacy_structsim.methods.aligned.explain import Account
-from spacy_structsim.methods.aligned.weights import CONFLICT_KINDS
+from spacy_structsim.methods.account import CONFLICT_KINDS, Account
 from spacy_structsim.parse import Parse
 from spacy_structsim.tasks.corpus.keys import Keys, unit
 from spacy_structsim.tasks.corpus.neighbours import earlier_neighbours
-from spacy_structsim.tasks.corpus.records import Stored, spelling
-from spacy_structsim.tasks.texts import aligned_of
+from spacy_structsim.tasks.corpus.records import unpack
+from spacy_structsim.tasks.texts import component_of
 
 __all__ = ["Outcome", "Pair", "candidates", "compare_records"]
 
@@ -29,7 +28,7 @@ class Outcome(NamedTuple):
     """`likeness` is the score but for the conflicts, which are placed in the cleaned texts."""
 
     score: float
-    verdict: str
+    verdict: str | None
     likeness: float
     conflicts: tuple[tuple[str, Range, Range, float], ...] = ()
 
@@ -58,28 +57,19 @@ def candidates(keys: Keys) -> list[Pair]:
 def compare_records(nlp: Language, task: tuple[dict[int, bytes], Sequence[Pair]]) -> list[Outcome]:
     """The outcome of each pair, from the records of its rows."""
     records, pairs = task
-    method = aligned_of(nlp, "dedupe")
-    stored = {row: Stored(record) for row, record in records.items()}
-    prepared = {row: method.prepare(passage) for row, passage in stored.items()}
-    accounts = method.accounts(*([prepared[pair[side]] for pair in pairs] for side in (0, 1)))
-    return [
-        _outcome(account, stored[j].parse, stored[i].parse)
-        for account, (j, i) in zip(accounts, pairs, strict=True)
-    ]
+    stored = {row: unpack(record) for row, record in records.items()}
+    a, b = ([stored[pair[side]] for pair in pairs] for side in (0, 1))
+    accounts = component_of(nlp).scorer.accounts(a, b)
+    return [_outcome(found, x.parse, y.parse) for found, x, y in zip(accounts, a, b, strict=True)]
 
 
 def _outcome(account: Account, a: Parse, b: Parse) -> Outcome:
-    first, second = spelling(a), spelling(b)
-    if first == second:
-        return Outcome(1.0, "same", 1.0)
-    if not (first and second):
-        return Outcome(0.0, "different", 0.0)
     found = [item for item in account.differences if item.kind in CONFLICT_KINDS]
     conflicts = tuple(
         (item.kind, _characters(a, item.a), _characters(b, item.b), float(item.amount))
         for item in sorted(found, key=lambda item: -item.amount)
     )
-    score = min(1.0, max(0.0, float(account.score)))
+    score = account.score
     return Outcome(score, account.verdict, score + sum(item[3] for item in conflicts), conflicts)
 
 

@@ -8,11 +8,11 @@ from itertools import pairwise
 from spacy.tokens import Doc, Span
 from spacy.vocab import Vocab
 
-from spacy_structsim.methods.base import Difference
+from spacy_structsim.methods.account import Difference
 from spacy_structsim.quoting import clipped
 from spacy_structsim.render.marked import marked_pair, number_badge
 from spacy_structsim.render.page import page, safe
-from spacy_structsim.tasks.dedupe.results import Conflict, DedupeResult, Kept, Record
+from spacy_structsim.tasks.dedupe.records import Conflict, Kept, Record
 from spacy_structsim.tasks.places import Place
 
 __all__ = ["report"]
@@ -22,19 +22,19 @@ _MOST_DUPLICATES = 20
 _LONGEST = 600  # characters
 
 
-def report(result: DedupeResult) -> str:
+def report(kept: Sequence[Kept], conflicts: Sequence[Conflict], threshold: float) -> str:
     """The whole page."""
-    groups = sorted((x for x in result.kept if x.duplicates), key=lambda x: -len(x.duplicates))
-    vocab = Vocab()
+    groups = sorted((x for x in kept if x.duplicates), key=lambda x: -len(x.duplicates))
+    vocab, removed = Vocab(), sum(len(x.duplicates) for x in groups)
     parts = [
         "<h1>Duplicates and conflicts</h1>",
-        f"<p>Texts: <b>{len(result.kept) + result.removed:,}</b> · kept: <b>{len(result.kept):,}"
-        f"</b> · duplicates: <b>{result.removed:,}</b> · conflicts: <b>{len(result.conflicts):,}"
-        f"</b> · threshold: {result.threshold:g}</p>",
+        f"<p>Texts: <b>{len(kept) + removed:,}</b> · kept: <b>{len(kept):,}"
+        f"</b> · duplicates: <b>{removed:,}</b> · conflicts: <b>{len(conflicts):,}"
+        f"</b> · threshold: {threshold:g}</p>",
         "<h2>Conflicts</h2>",
         _note("Near twins that say different things. They were not merged."),
-        *(_conflict(conflict, vocab) for conflict in result.conflicts[:_MOST]),
-        _rest(len(result.conflicts), _MOST),
+        *(_conflict(conflict, vocab) for conflict in conflicts[:_MOST]),
+        _rest(len(conflicts), _MOST),
         "<h2>Duplicates</h2>",
         _note("Each kept text above its duplicates and their scores, the largest group first."),
         *map(_group, groups[:_MOST]),

@@ -7,55 +7,15 @@ from spacy_structsim.errors import SettingsError
 from spacy_structsim.tasks.arguments import as_share
 from spacy_structsim.tasks.corpus.reading import Id
 from spacy_structsim.tasks.dedupe.grouping import Comparisons, group
+from spacy_structsim.tasks.dedupe.records import Conflict, Duplicate, Kept, Record
+from spacy_structsim.tasks.dedupe.report import report
 from spacy_structsim.tasks.places import TextDifference, place_of
 from spacy_structsim.tasks.texts import clean
 
-__all__ = [
-    "Conflict",
-    "DedupeResult",
-    "Duplicate",
-    "Kept",
-    "Record",
-    "Source",
-    "check_rule",
-    "result_of",
-]
+__all__ = ["DedupeResult", "Inputs", "check_rule", "result_of"]
 
 
-@dataclass(frozen=True, slots=True)
-class Record:
-    """A text as it was given, and its position in the input, from 0."""
-
-    position: int
-    id: Id
-    text: str
-
-
-@dataclass(frozen=True, slots=True)
-class Duplicate(Record):
-    """A text that can be dropped, and its score against the kept one."""
-
-    score: float
-
-
-@dataclass(frozen=True, slots=True)
-class Kept(Record):
-    """The first text of its group."""
-
-    duplicates: tuple[Duplicate, ...]
-
-
-@dataclass(frozen=True, slots=True)
-class Conflict:
-    """Near twins that say different things. Of exact copies, only the first is named."""
-
-    a: Record
-    b: Record
-    score: float
-    differences: tuple[TextDifference, ...]
-
-
-class Source(NamedTuple):
+class Inputs(NamedTuple):
     """The input, the row of each text among the distinct ones, and how those compare."""
 
     ids: list[Id]
@@ -72,9 +32,9 @@ class DedupeResult:
     conflicts: tuple[Conflict, ...]
     threshold: float
     unsure: bool
-    source: InitVar[Source]  # no field, or `asdict` would copy nlp
+    source: InitVar[Inputs]  # no field, or `asdict` would copy nlp
 
-    def __post_init__(self, source: Source) -> None:
+    def __post_init__(self, source: Inputs) -> None:
         vars(self)["_source"] = source
 
     @property
@@ -99,9 +59,7 @@ class DedupeResult:
 
     def to_html(self) -> str:
         """A report as a whole page, with no script, that loads nothing."""
-        from spacy_structsim.tasks.dedupe.report import report
-
-        return report(self)
+        return report(self.kept, self.conflicts, self.threshold)
 
     def __repr__(self) -> str:
         return (
@@ -117,7 +75,7 @@ def check_rule(threshold: Any, unsure: object) -> None:
         raise SettingsError(f"unsure must be True or False, not {unsure!r}.")
 
 
-def result_of(source: Source, threshold: float, unsure: bool) -> DedupeResult:
+def result_of(source: Inputs, threshold: float, unsure: bool) -> DedupeResult:
     """Group the distinct texts, and let each exact copy follow its first."""
     ids, texts, rows, comparisons = source
     groups = group(comparisons, threshold, unsure)

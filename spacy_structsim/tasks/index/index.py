@@ -3,20 +3,19 @@
 import os
 from collections.abc import Iterable
 from functools import partial
-from typing import Any
 
-import numpy as np
 from spacy.language import Language
 from spacy.tokens import Doc
 
 from spacy_structsim.errors import InputError, SettingsError
 from spacy_structsim.parallel import Workers
+from spacy_structsim.parse import Parse
 from spacy_structsim.pipeline.comparison import Comparison
-from spacy_structsim.pipeline.passage import DocPassage
+from spacy_structsim.pipeline.passage import AnyPassage, DocPassage
 from spacy_structsim.tasks.arguments import as_count
 from spacy_structsim.tasks.corpus.keys import keys_of
 from spacy_structsim.tasks.corpus.reading import Id, Progress, checked_ids, key_vectors, read_all
-from spacy_structsim.tasks.corpus.records import Stored, spelling
+from spacy_structsim.tasks.corpus.records import doc_of, unpack
 from spacy_structsim.tasks.index import folder
 from spacy_structsim.tasks.index.hits import Hit
 from spacy_structsim.tasks.index.shortlist import Shortlist
@@ -50,7 +49,7 @@ class Index:
         self._records: list[bytes] = []
         self._by_text: dict[str, int] = {}
         self._shortlist = Shortlist()
-        self._prepared: dict[int, tuple[str, Any]] = {}
+        self._passages: dict[int, AnyPassage] = {}
 
     def __len__(self) -> int:
         return len(self._rows)
@@ -151,25 +150,19 @@ class Index:
 
     def _ranked(self, query: DocPassage, rows: list[int], text: str) -> list[tuple[float, int]]:
         """Of equal scores, the query's very text comes first, and then the earliest."""
-        method, own = self._scorer.method(), spelling(query.parse)
-        spellings, prepared = zip(*map(self._prepare, rows), strict=True)
-        found = np.nan_to_num(method.matrix([query.prepared(method)], prepared)[0]).clip(0, 1)
-        scores = [
-            1.0 if other == own else score * bool(other)
-            for other, score in zip(spellings, found.tolist(), strict=True)
-        ]
+        scores = self._scorer.matrix([query], list(map(self._passage, rows)))[0].tolist()
         pairs = zip(scores, rows, strict=True)
         return sorted(pairs, key=lambda pair: (-pair[0], self._texts[pair[1]] != text))
 
-    def _prepare(self, row: int) -> tuple[str, Any]:
-        found = self._prepared.get(row)
+    def _passage(self, row: int) -> AnyPassage:
+        found = self._passages.get(row)
         if found is None:
-            stored, method = Stored(self._records[row]), self._scorer.method()
-            needs_doc = stored.was_universal or _reads_tokens(self._nlp)
-            passage = DocPassage(_doc(self._nlp, stored)) if needs_doc else stored
-            if len(self._prepared) >= _PREPARED:
-                self._prepared = {}
-            found = self._prepared[row] = spelling(stored.parse), method.prepare(passage)
+            found = unpack(self._records[row])
+            if found.linkage is None or self._scorer.method().reads_tokens:
+                found = DocPassage(_doc(self._nlp, found.parse))
+            if len(self._passages) >= _PREPARED:
+                self._passages = {}
+            self._passages[row] = found
         return found
 
     def _check_settings(self) -> None:
@@ -180,14 +173,12 @@ class Index:
             )
 
 
-def _reads_tokens(nlp: Language) -> bool:
-    return getattr(component_of(nlp).scorer.method(), "reads_tokens", False)
-
-
-def _doc(nlp: Language, stored: Stored) -> Doc:
+def _doc(nlp: Language, stored: Parse) -> Doc:
     """What another package's component puts on tokens is not stored, so it takes a new parse."""
-    return nlp(spelling(stored.parse)) if _reads_tokens(nlp) else stored.to_doc(nlp)
+    if component_of(nlp).scorer.method().reads_tokens:
+        return nlp(stored.text(0, len(stored)).strip())
+    return doc_of(stored, nlp)
 
 
 def _compare(nlp: Language, query: Doc, record: bytes) -> Comparison:
-    return component_of(nlp).compare(query, _doc(nlp, Stored(record)))
+    return component_of(nlp).compare(query, _doc(nlp, unpack(record).parse))

@@ -1,6 +1,6 @@
 import pytest
 
-from spacy_structsim.methods.aligned.weights import CONFLICT_KINDS
+from spacy_structsim.methods.account import CONFLICT_KINDS
 
 CHANGES = [
     ("role_swap", "The dog bit the man.", "The man bit the dog."),

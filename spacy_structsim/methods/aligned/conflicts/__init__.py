@@ -16,17 +16,30 @@ from spacy_structsim.methods.aligned.conflicts.polarity import polarity_conflict
 from spacy_structsim.methods.aligned.conflicts.roles import role_conflicts
 from spacy_structsim.methods.aligned.conflicts.words import word_conflicts
 
-__all__ = ["CONTEXT_CLUES", "Proposal", "View", "find_conflicts", "without_context"]
+__all__ = [
+    "CONTEXT_CLUES",
+    "Pairing",
+    "Proposal",
+    "View",
+    "apply_rules",
+    "find_conflicts",
+    "without_context",
+]
 
 
-def find_conflicts(a: View, b: View) -> list[Proposal]:
-    """Every conflict that a rule proposes. Each rule leaves alone what an earlier one explained."""
+def apply_rules(a: View, b: View) -> Pairing:
+    """Run every rule. Each leaves alone what an earlier one explained."""
     pairing = Pairing(a, b)
     polarity_conflicts(pairing)
     role_conflicts(pairing)
     number_conflicts(pairing)
     word_conflicts(pairing)
     operator_conflicts(pairing)
-    conflicts = with_context(pairing)
+    return pairing
+
+
+def find_conflicts(a: View, b: View) -> list[Proposal]:
+    """Every conflict that a rule proposes, with clues to the rewording around it."""
+    conflicts = with_context(apply_rules(a, b))
     del a.other, b.other  # a cycle would have to wait for the garbage collector
     return conflicts

@@ -8,7 +8,8 @@ that there is *more* rewording than some step, which the fit never lets raise a 
 from collections.abc import Iterator
 
 from spacy_structsim.lexicon.wordlists import word_set
-from spacy_structsim.methods.aligned.conflicts.pairing import Extent, Pairing, Proposal, View
+from spacy_structsim.methods.account import Extent
+from spacy_structsim.methods.aligned.conflicts.pairing import Pairing, Proposal, View
 
 __all__ = ["CONTEXT_CLUES", "with_context", "without_context"]
 

@@ -9,7 +9,7 @@ from spacy_structsim.methods.aligned.conflicts.pairing import SORTS, Pairing, Vi
 from spacy_structsim.methods.aligned.conflicts.surface import shared_place
 from spacy_structsim.methods.reading.ties import Tie
 
-__all__ = ["number_conflicts"]
+__all__ = ["is_part_of_date", "number_conflicts"]
 
 _HEDGES = word_set("meaning", "hedges")
 _DECIMAL = re.compile(r"\d+\.\d+")
@@ -59,6 +59,16 @@ def _report_article(pairing: Pairing, view: View, i: int) -> None:
         )
 
 
+def is_part_of_date(part: Value | None, whole: Value | None) -> bool:
+    """ "3 May" and "2024" are parts of "3 May 2024"."""
+    if not (part and whole and whole.kind == "date"):
+        return False
+    if part.kind == "number":
+        return part.value == whole.value.partition("-")[0]
+    digits = zip(part.value, whole.value, strict=False)
+    return part.kind == "date" and all(x in ("?", y) for x, y in digits)
+
+
 def _is_rounded(first: Value, second: Value) -> bool:
     """ "$65 billion" for "$64.7 billion". Years, dates and times are never rounded."""
     if first.kind not in ("number", "money", "measure", "percent") or first.unit != second.unit:
@@ -83,10 +93,9 @@ def _report_number(pairing: Pairing, i: int, j: int) -> None:
     clues = shared_place(a, i, j)
     if ours.kind == theirs.kind:
         if ours.kind == "date" and all(
-            "?" in pair or pair[0] == pair[1]
-            for pair in zip(ours.value, theirs.value, strict=False)
+            x == y or "?" in (x, y) for x, y in zip(ours.value, theirs.value, strict=False)
         ):
-            return  # "3 May" and "3 May 2024"
+            return  # "3 May" and "May 2024"
         clues.append("rounded" if _is_rounded(ours, theirs) else ours.kind)
         before = {view.text.tokens[max(0, view.extent(k)[0] - 1)] for view, k in ((a, i), (b, j))}
         if len(before) > 1 and before & _HEDGES:

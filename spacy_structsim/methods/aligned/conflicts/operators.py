@@ -1,9 +1,10 @@
 """Modals, quantifiers, conditions, questions and tenses that differ."""
 
-from spacy_structsim.methods.aligned.conflicts.pairing import Extent, Pairing, View, both
+from spacy_structsim.methods.account import Extent
+from spacy_structsim.methods.aligned.conflicts.pairing import Pairing, View, both
 from spacy_structsim.methods.reading.text import Kind, TextOperator
 
-__all__ = ["operator_conflicts"]
+__all__ = ["extent_of", "operator_conflicts"]
 
 _KINDS = {
     "modal": "modality", "quantifier": "quantifier", "if": "modality", "question": "question",
@@ -54,7 +55,7 @@ def _compare(pairing: Pairing, kind: str) -> None:
                 theirs.remove(other)
                 pairs.append((operator, other))
     for x, y in pairs:
-        here, there = _extent(a, x), _extent(b, y)
+        here, there = extent_of(a, x), extent_of(b, y)
         if _force(x) != _force(y) and not (negation and x.label == y.label):
             forces = _force(x) or "whether", _force(y) or "whether"
             clues = [both(*forces), *(f"with {force}" for force in forces)]
@@ -67,6 +68,7 @@ def _compare(pairing: Pairing, kind: str) -> None:
                 clues,
                 plain=True,
                 doubt=pairing.same_words or _counts(a, x) != _counts(b, y),
+                forces=forces,
             )
         elif kind == "quantifier" and b.matched[y.focus] >= 0 <= a.matched[x.focus] != y.focus:
             rule = "moved only" if x.label == "only" else "moved quantifier"
@@ -97,8 +99,9 @@ def _report_alone(pairing: Pairing, view: View, operator: TextOperator) -> None:
     if operator.kind == "or" and "and" in other.text.tokens[slice(*other.text.bounds)]:
         clues.append("against and")
     there = other.extent(partner) if partner >= 0 else None
-    here = _extent(view, operator)
-    pairing.report(_KINDS[operator.kind], f"lone {operator.kind}", view, here, there, clues)
+    here = extent_of(view, operator)
+    rule, forces = f"lone {operator.kind}", (_force(operator) or operator.kind, "")
+    pairing.report(_KINDS[operator.kind], rule, view, here, there, clues, forces=forces)
 
 
 def _counts(view: View, operator: TextOperator) -> bool:
@@ -111,7 +114,8 @@ def _asks_the_way(view: View) -> bool:
     return any(op.kind == "question" and op.label in ("how", "where") for op in view.text.operators)
 
 
-def _extent(view: View, operator: TextOperator) -> Extent:
+def extent_of(view: View, operator: TextOperator) -> Extent:
+    """The operator's own tokens, or if it stands outside the text, those of its focus."""
     start, end = view.text.bounds
     if not start <= operator.token < end:
         return view.extent(operator.focus)

@@ -3,6 +3,7 @@
 from collections.abc import Container, Iterable
 from typing import NamedTuple
 
+from spacy_structsim.methods.account import Extent
 from spacy_structsim.methods.reading.text import Kind, Text
 from spacy_structsim.methods.reading.ties import Tie
 
@@ -11,7 +12,6 @@ __all__ = [
     "ALIKE",
     "OPPOSED",
     "SORTS",
-    "Extent",
     "Pairing",
     "Proposal",
     "View",
@@ -19,7 +19,6 @@ __all__ = [
     "both",
 ]
 
-Extent = tuple[int, int]
 
 ALIKE = frozenset({Tie.SPELLING, Tie.SYNONYM, Tie.DERIVED, Tie.LISTED, Tie.SAME})
 AKIN = ALIKE | {Tie.LOOSE}
@@ -46,6 +45,7 @@ class Proposal(NamedTuple):
     b: Extent | None
     clues: tuple[str, ...]
     doubt: bool = False
+    forces: tuple[str, str] = ("", "")  # of two operators that differ, as in ("all", "some")
 
 
 class View:
@@ -149,13 +149,15 @@ class Pairing:
         *,
         plain: bool = False,
         doubt: bool = False,
+        forces: tuple[str, str] = ("", ""),
     ) -> None:
         """Propose a conflict between `here`, in `view`, and `there`, in the other text.
 
         A `plain` one is no mere rewording, so it casts no doubt on the others.
         """
-        a, b = (here, there) if view is self.a else (there, here)
-        self.conflicts.append(Proposal(kind, rule, a, b, tuple(clues), doubt))
+        if view is not self.a:
+            here, there, forces = there, here, (forces[1], forces[0])
+        self.conflicts.append(Proposal(kind, rule, here, there, tuple(clues), doubt, forces))
         if plain:
             self.plain.append(self.conflicts[-1])
 

@@ -3,9 +3,19 @@
 from collections import defaultdict
 
 from spacy_structsim.methods.aligned.conflicts.pairing import Pairing, View
-from spacy_structsim.methods.reading.text import Arc, Kind
+from spacy_structsim.methods.reading.text import Arc, Kind, Text
 
-__all__ = ["ROLES", "TWO_WAY", "VAGUE", "Slot", "Slots", "changed_slots"]
+__all__ = [
+    "ROLES",
+    "TWO_WAY",
+    "VAGUE",
+    "Slot",
+    "Slots",
+    "agree",
+    "agree_turned",
+    "changed_slots",
+    "coreferents",
+]
 
 VAGUE = frozenset(
     {"modifier", "of", "name", "content", "adjunct", "same", "kind", "peer", "result"}
@@ -21,7 +31,7 @@ Slots = dict[int, set[Slot]]
 def changed_slots(pairing: Pairing) -> tuple[Slots, Slots]:
     """For each word of the first text, the slots that it has only there, and only in the second."""
     a, b = pairing.a, pairing.b
-    same = _coreferents(a)
+    same = coreferents(a.text)
     ours = [
         (arc, same.get(arc.head, arc.head), same.get(arc.dependent, arc.dependent))
         for arc in a.text.arcs
@@ -35,9 +45,8 @@ def changed_slots(pairing: Pairing) -> tuple[Slots, Slots]:
     return _unanswered(a, ours, theirs), _unanswered(a, theirs, ours)
 
 
-def _coreferents(view: View) -> dict[int, int]:
+def coreferents(text: Text) -> dict[int, int]:
     """A pronoun, or a noun repeated with no modifier to tell it apart, is its first mention."""
-    text = view.text
     keys = text.keys
     if len(set(keys)) == len(keys):
         return {}
@@ -64,8 +73,8 @@ def _unanswered(
     for arc, head, dependent in ours:
         if head == dependent or head in a.explained or dependent in a.explained:
             continue
-        if any(_agree(arc, other) for other in answers.get((head, dependent), ())) or any(
-            _agree_turned(arc, other) for other in answers.get((dependent, head), ())
+        if any(agree(arc, other) for other in answers.get((head, dependent), ())) or any(
+            agree_turned(arc, other) for other in answers.get((dependent, head), ())
         ):
             continue
         if dependent >= 0:
@@ -75,7 +84,7 @@ def _unanswered(
     return slots
 
 
-def _agree(ours: Arc, theirs: Arc) -> bool:
+def agree(ours: Arc, theirs: Arc) -> bool:
     """Whether two arcs between the same words can say the same: "X fears Y", "Y frightens X"."""
     names, families = {ours.name, theirs.name}, {ours.family, theirs.family}
     if names <= {"experiencer", "stimulus"} and families <= ROLES:
@@ -85,7 +94,7 @@ def _agree(ours: Arc, theirs: Arc) -> bool:
     )
 
 
-def _agree_turned(ours: Arc, theirs: Arc) -> bool:
+def agree_turned(ours: Arc, theirs: Arc) -> bool:
     """The same for arcs that point opposite ways: "the running dog" and "the dog runs"."""
     families = {ours.family, theirs.family}
     if len(families) == 1:

@@ -1,0 +1,99 @@
+"""Where the passage has the claim's words, but asserts less of them."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from spacy_structsim.lexicon.wordlists import word_set
+from spacy_structsim.methods.account import Objection
+from spacy_structsim.methods.aligned.conflicts import Proposal, View
+from spacy_structsim.methods.aligned.conflicts.operators import extent_of
+from spacy_structsim.methods.aligned.conflicts.pairing import SORTS
+from spacy_structsim.methods.aligned.support.relations import Relations
+from spacy_structsim.methods.aligned.support.words import ASSERTING, PLACEHOLDERS, is_nominal
+from spacy_structsim.methods.reading.text import Kind, Text, TextOperator
+
+__all__ = [
+    "WITHDRAWING",
+    "dropped_from",
+    "embeddings",
+    "narrowings",
+    "weaker_force",
+    "with_operators_on",
+]
+
+WITHDRAWING = word_set("support", "withdrawing")
+_FOLLOWS = {tuple(pair.split(">")) for pair in word_set("support", "forces")}
+
+
+def with_operators_on(passage: Text, used: set[int]) -> Text:
+    """The passage with only the operators that bear on these words."""
+    predicates = {j for j in used if SORTS[passage.kinds[j]] in ("verb", "adjective")} or used
+    kept = [op for op in passage.operators if op.focus in used or predicates <= set(op.reach)]
+    return replace(passage, operators=kept)
+
+
+def weaker_force(found: Proposal, a: View, b: View) -> Objection | None:
+    """The objection in two operators that differ, unless the passage's implies the claim's."""
+    ours, theirs = found.forces
+    commands = [any(op.kind == "command" for op in view.text.operators) for view in (a, b)]
+    if found.kind == "modality" and found.rule != "lone if":  # a command is a "must"
+        ours, theirs = ours or "necessary" * commands[0], theirs or "necessary" * commands[1]
+    if ours == theirs or (theirs or "none", ours or "none") in _FOLLOWS:
+        return None
+    if found.rule in ("lone or", "lone question") and not theirs:
+        return None
+    if found.rule == "lone or" and any(op.label == "possible" for op in a.text.operators):
+        return None  # "may cancel or move" gives "may cancel"
+    if theirs == "hypothetical" and _is_reported_future(a.text, b.text):
+        return None
+    supposed = found.rule in ("lone if", "lone or", "lone question") and theirs
+    claim, source = found.a if found.forces[0] else None, found.b if found.forces[1] else None
+    return Objection("unasserted" if supposed else found.kind, claim, source)
+
+
+def _is_reported_future(claim: Text, passage: Text) -> bool:
+    """ "She said that it would close" supports "it will close"."""
+    arcs, keys = passage.arcs, passage.keys
+    said = any(arc.family == "content" and keys[arc.head] in ASSERTING for arc in arcs)
+    return said and "future" in claim.tenses.values()
+
+
+def embeddings(b: View) -> Iterator[Objection]:
+    """ "Plans to close" does not support "closes", nor "a former mayor" "a mayor"."""
+    passage = b.text
+    denied = {op.focus for op in passage.negations if b.partners[op.focus] >= 0}
+    if not denied:
+        yield from (Objection("unasserted", None, extent_of(b, op)) for op in passage.negations)
+    for arc in passage.arcs:
+        head, dependent = b.partners[arc.head] >= 0, b.partners[arc.dependent] >= 0
+        if dependent and not head and arc.family in ("content", "purpose"):
+            asserted = arc.family == "content" and passage.keys[arc.head] in ASSERTING
+            if not asserted and arc.dependent not in denied:
+                yield Objection("unasserted", None, b.extent(arc.head))
+        elif head and not dependent and arc.family == "if":
+            yield Objection("unasserted", None, b.extent(arc.dependent))
+        elif head and not dependent and passage.keys[arc.dependent] in WITHDRAWING:
+            yield Objection("modality", None, b.extent(arc.dependent))
+
+
+def narrowings(a: View, b: View, relations: Relations) -> Iterator[Objection]:
+    """ "No refunds for opened items" is not "no refunds"; "all sick dogs" is not "all dogs"."""
+    dropped = [j for op in b.text.negations for j in dropped_from(op, b, relations)]
+    for op in a.text.operators:
+        if op.label == "all" and is_nominal(a.text, op.focus):
+            dropped += [arc.dependent for arc in b.text.arcs if arc.head == a.partners[op.focus]]
+    for j in dropped:
+        if b.partners[j] < 0 and b.text.kinds[j] < Kind.LINKER:
+            yield Objection("narrower", None, b.extent(j))
+
+
+def dropped_from(op: TextOperator, b: View, relations: Relations) -> list[int]:
+    """The words under an operator of the passage that the claim leaves out."""
+    used = {node for node, i in zip(relations.nodes, b.partners, strict=True) if i >= 0}
+    return [
+        j
+        for j in op.reach
+        if relations.nodes[j] not in used
+        and b.text.kinds[j] < Kind.LINKER
+        and b.text.keys[j] not in PLACEHOLDERS
+    ]

@@ -1,0 +1,96 @@
+"""The sentences of the sources, and the few of them that may bear on a claim."""
+
+import math
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from spacy_structsim.methods.account import STATUSES, Support
+from spacy_structsim.methods.aligned.alignment import Array, vectors_of
+from spacy_structsim.methods.aligned.support.status import Judgement, judge
+from spacy_structsim.methods.aligned.weights import Weights
+from spacy_structsim.methods.base import Passage
+from spacy_structsim.methods.reading import IndexedDoc, read_text
+from spacy_structsim.methods.reading.terms import Lexicon
+from spacy_structsim.methods.reading.text import Kind, Text
+
+__all__ = ["SentenceShelf"]
+
+_BY_WORDS, _BY_VECTOR, _WITH_NEIGHBOURS = 8, 4, 3  # candidates
+_TIE_BREAK = 0.1  # what a cosine of 1 adds to the weight of the shared words
+
+
+class SentenceShelf:
+    """Sentences, indexed by their words and their vectors."""
+
+    def __init__(self, weights: Weights, lexicon: Lexicon, sentences: Sequence[Passage]) -> None:
+        self._weights, self._lexicon = weights, lexicon
+        self._docs, self._texts = zip(*self._read(sentences), strict=True)
+        self._vectors = vectors_of(self._texts)
+        firsts = {text.wording: k for k, text in reversed(list(enumerate(self._texts)))}
+        self._repeats = np.array([firsts[x.wording] != k for k, x in enumerate(self._texts)])
+        holders: dict[str, list[int]] = {}
+        for k, text in enumerate(self._texts):
+            for key in _keys(text):
+                holders.setdefault(key, []).append(k)
+        self._holders = {key: np.array(found) for key, found in holders.items()}
+        self._names = {
+            (text.keys[arc.head], text.keys[arc.dependent])
+            for text in self._texts
+            for arc in text.arcs
+            if arc.family == "name"
+        }
+
+    def supports(self, claims: Sequence[Passage]) -> Iterator[Support]:
+        """For each claim, what its best sentence says of it, or else its best two neighbours."""
+        for _, claim in self._read(claims):
+            found = self._judged(claim, [(k, self._texts[k]) for k in self._candidates(claim)])
+            if all(judgement.status != "supported" for judgement, *_ in found):
+                nearest = sorted(found, key=lambda item: item[0].distance)[:_WITH_NEIGHBOURS]
+                found += self._judged(claim, self._with_neighbours([k for _, k, _ in nearest]))
+            (status, objections, _, related), k, text = min(found, key=_rank)
+            yield Support(status, k, text.bounds, tuple(dict.fromkeys(objections)), related)
+
+    def _read(self, passages: Sequence[Passage]) -> Iterator[tuple[IndexedDoc, Text]]:
+        doc = None
+        for passage in passages:
+            if doc is None or doc.structure is not passage.structure:
+                doc = IndexedDoc(passage.parse, passage.structure)
+            yield doc, read_text(doc, passage.span.start, passage.span.end, self._lexicon)
+
+    def _judged(
+        self, claim: Text, passages: list[tuple[int, Text]]
+    ) -> list[tuple[Judgement, int, Text]]:
+        return [(judge(self._weights, claim, text, self._names), k, text) for k, text in passages]
+
+    def _candidates(self, claim: Text) -> list[int]:
+        """The sentences with most of the claim's rare words, then those nearest by vector."""
+        cosines = self._vectors @ claim.vector / (float(claim.vector @ claim.vector) or 1.0)
+        shared = _TIE_BREAK * cosines.astype(float)
+        for key in sorted(_keys(claim) & self._holders.keys()):
+            shared[self._holders[key]] += math.log(1 + len(shared) / len(self._holders[key]))
+        shared[self._repeats] = cosines[self._repeats] = -np.inf  # they would crowd out the rest
+        return list(dict.fromkeys([*_highest(shared, _BY_WORDS), *_highest(cosines, _BY_VECTOR)]))
+
+    def _with_neighbours(self, chosen: list[int]) -> list[tuple[int, Text]]:
+        """Each of these sentences with the one before it, and with the one after it."""
+        docs, texts = self._docs, self._texts
+        return [
+            (k, read_text(docs[k], texts[k].bounds[0], texts[k + 1].bounds[1], self._lexicon))
+            for k in dict.fromkeys(first for j in chosen for first in (j - 1, j))
+            if 0 <= k < len(texts) - 1 and docs[k] is docs[k + 1]
+        ]
+
+
+def _rank(item: tuple[Judgement, int, Text]) -> tuple[int, float]:
+    judgement, _, text = item
+    return STATUSES.index(judgement.status), judgement.distance + len(text.breaks)
+
+
+def _keys(text: Text) -> set[str]:
+    return {key for key, kind in zip(text.keys, text.kinds, strict=True) if kind < Kind.LINKER}
+
+
+def _highest(values: Array, count: int) -> list[int]:
+    top = np.argpartition(-values, count)[:count] if len(values) > count else range(len(values))
+    return sorted(map(int, top), key=lambda k: (-values[k], k))

@@ -1,0 +1,238 @@
+"""Supported, contradicted or not found, for one claim and one passage.
+
+A *conflict* contradicts the claim if the passage otherwise asserts it. A *gap* only withholds
+support.
+"""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from spacy_structsim.lexicon.wordlists import word_set
+from spacy_structsim.methods.account import Objection
+from spacy_structsim.methods.aligned.conflicts import Pairing, Proposal, View, apply_rules
+from spacy_structsim.methods.aligned.conflicts.pairing import OPPOSED, SORTS
+from spacy_structsim.methods.aligned.support import scope
+from spacy_structsim.methods.aligned.support.aligning import OneWayAlignment
+from spacy_structsim.methods.aligned.support.words import Names, needing_support
+from spacy_structsim.methods.aligned.weights import Weights
+from spacy_structsim.methods.reading.text import Arc, Kind, Text, family_of
+from spacy_structsim.methods.reading.ties import Tie
+
+__all__ = ["Judgement", "judge"]
+
+# What the rules' proposals mean one way. Any other counts as a gap, if the weights believe it.
+_OF_WORDS = frozenset({"number", "label", "other name", "contrast", "antonym", "user antonym"})
+_OF_ORDER = frozenset({"exchange", "swap", "changed voice", "opposite relation"})
+_ALWAYS_GAPS = frozenset(
+    {"article", "participle", "other pronoun", "moved negation", "exclusive relation"}
+)
+_SEEN_OTHERWISE = frozenset({"replacement", "negating word", "denied opposite", "tense"})
+_BELIEVED = 0.6
+
+_BOUNDS = word_set("support", "bounds")
+_ROUGH = word_set("support", "rough")
+_WEAK_LINKERS = word_set("support", "weak linkers")
+_PER_UNSAID, _PER_GAP = 2.5, 0.2  # added to the alignment's cost, to choose among passages
+
+
+class Judgement(NamedTuple):
+    """Of two judgements with one status, that with the lower `distance` has the better passage."""
+
+    status: str
+    objections: list[Objection]
+    distance: float
+    related: bool = True  # whether the passage has at least half of the claim's words
+
+
+def judge(weights: Weights, claim: Text, passage: Text, names: Names) -> Judgement:
+    """Whether the passage says the claim, or says it but for one conflict."""
+    if claim.is_spelt_like(passage):
+        return Judgement("supported", [], -1.0)
+    needed = needing_support(claim, passage, names)
+    alignment = OneWayAlignment(claim, passage, needed)
+    used = {alignment.partners[i] for i in needed} - {-1}
+    a, b = alignment.views(scope.with_operators_on(passage, used))
+    pairing = apply_rules(a, b)
+    turned = a.explained - pairing.moved  # "A sold it to B", "B bought it from A"
+    broken = [arc for arc in alignment.broken() if turned.isdisjoint((arc.head, arc.dependent))]
+    conflicts, gaps = _read_proposals(weights, pairing, broken)
+    contested = {i for i in needed for x in conflicts if x.rule in _OF_WORDS and _holds(x, a, i)}
+    unsaid = [
+        i
+        for i in needed
+        if not (alignment.is_said(i) or i in contested or _is_implied(a, i, turned))
+    ]
+    gaps += [*scope.embeddings(b), *_tenses(a), *_bounds(a), *_unread(a)]
+    shared = sum(claim.kinds[i] != Kind.PRONOUN and alignment.is_said(i) for i in needed)
+    distance = alignment.cost() + _PER_UNSAID * len(unsaid) + _PER_GAP * len(gaps)
+    related = shared >= max(1, len(unsaid))
+    objections = [Objection(x.kind, x.a, x.b) for x in conflicts]
+    is_asserted = all(gap.kind != "unasserted" for gap in gaps)
+    if (
+        conflicts
+        and is_asserted
+        and shared
+        and _contradict(conflicts, alignment, a, unsaid, broken)
+    ):
+        return Judgement("contradicted", objections, distance)
+    objections += _missing(a, unsaid)
+    if not conflicts:
+        objections += [_misplaced(a, arc.dependent) for arc in broken]
+        if alignment.relations.other_items(alignment.partners):
+            objections += [_misplaced(a, i) for i in claim.values if a.partners[i] >= 0]
+        objections += [*_linkers(a), *scope.narrowings(a, b, alignment.relations), *gaps]
+    if not (shared or objections):
+        objections = [Objection("missing", claim.bounds, None)]
+    return Judgement("not_found" if objections else "supported", objections, distance, related)
+
+
+def _read_proposals(
+    weights: Weights, pairing: Pairing, broken: list[Arc]
+) -> tuple[list[Proposal], list[Objection]]:
+    """The proposals that are conflicts, and those that are gaps."""
+    conflicts, gaps = [], []
+    for found in pairing.conflicts:
+        believed = weights.belief(found) >= _BELIEVED
+        if any(found.forces):
+            gaps.append(scope.weaker_force(found, pairing.a, pairing.b))
+        elif found.rule == "negation" and found.a is None:
+            continue  # it denies a word that the claim leaves out: see `scope.embeddings`
+        elif (
+            found.rule in _OF_WORDS
+            or found.rule == "negation"
+            or (found.rule in _OF_ORDER and believed and (broken or found.kind == "direction"))
+        ):
+            conflicts.append(found)
+        elif found.rule in _ALWAYS_GAPS or (believed and found.rule not in _SEEN_OTHERWISE):
+            gaps.append(Objection(found.kind, found.a, found.b))
+    whole = [x for x in conflicts if not any(_is_within(x, y) for y in conflicts)]  # of a name
+    return whole, list(filter(None, gaps))
+
+
+def _is_within(part: Proposal, whole: Proposal) -> bool:
+    if not (part.a and whole.a) or part.rule != whole.rule or part.a == whole.a:
+        return False
+    return whole.a[0] <= part.a[0] and part.a[1] <= whole.a[1]
+
+
+def _holds(found: Proposal, a: View, word: int) -> bool:
+    return found.a is not None and found.a[0] <= a.text.extents[word][0] < found.a[1]
+
+
+def _is_implied(a: View, word: int, turned: set[int]) -> bool:
+    """ "Bought" follows from "sold", "not small" from "big", and "one man" from "a man"."""
+    text, other = a.text, a.other.text
+    if a.ties[word] in OPPOSED:
+        denied = any(a.partners[word] in op.reach for op in other.negations)
+        return word in turned and not denied
+    noun = a.partners[text.heads[word]]
+    is_single = noun >= 0 and other.tags[other.extents[noun][0]] == "NN"
+    return is_single and text.spoken(word) == ["one"]
+
+
+def _contradict(
+    conflicts: list[Proposal],
+    alignment: OneWayAlignment,
+    a: View,
+    unsaid: list[int],
+    broken: list[Arc],
+) -> bool:
+    """Whether the passage asserts the claim but for one conflict."""
+    rules = [found.rule for found in conflicts]
+    if set(rules) <= _OF_ORDER:
+        return not unsaid
+    b = a.other
+    if set(rules) == {"negation"}:
+        # "No dog ran" is against "a black dog ran home", though it lacks two of the words.
+        if (
+            not a.text.negations
+            and len(broken) < 2
+            and any(
+                len(op.reach) > 1 and not scope.dropped_from(op, b, alignment.relations)
+                for op in b.text.negations
+            )
+        ):
+            return True
+        # With the same words on both sides, a broken relation is more likely a wrong parse.
+        words = zip(b.partners, b.text.kinds, strict=True)
+        return not unsaid and (
+            not broken or all(i >= 0 or kind >= Kind.LINKER for i, kind in words)
+        )
+    return len(rules) == 1 and not (unsaid or broken or _is_another_fact(conflicts[0], a))
+
+
+def _is_another_fact(found: Proposal, a: View) -> bool:
+    """ "Imports rose" is not against "exports rose", nor "over 50" against "62"."""
+    i = a.text.word_at(found.a[1] - 1) if found.a else -1
+    if i in a.text.values:
+        inexact = a.text.before(i, 2) ^ a.other.text.before(a.partners[i], 2)
+        hedged = bool(inexact & _ROUGH) or _is_bound(a, i) != _is_bound(a.other, a.partners[i])
+        kinds = a.text.values[i].kind, a.other.text.values[a.partners[i]].kind
+        is_year = kinds == ("number", "date") and len(a.text.values[i].value) == 4
+        return hedged or (not is_year and kinds[0] != kinds[1])
+    is_activity = found.rule == "contrast" and SORTS[a.text.kinds[i]] == "verb"  # who sits may eat
+    return is_activity or a.text.kinds[i] in (Kind.SUBJECT, Kind.OBJECT, Kind.NOUN)
+
+
+def _is_bound(view: View, figure: int) -> bool:
+    before = view.text.before(figure, 2)
+    return bool(before & _BOUNDS) or before == {"up", "to"}
+
+
+def _bounds(a: View) -> Iterator[Objection]:
+    """ "More than 50" does not support "50"."""
+    for i in a.text.values:
+        if a.ties[i] == Tie.SAME and _is_bound(a, i) != _is_bound(a.other, a.partners[i]):
+            yield Objection("number", a.extent(i), a.other.extent(a.partners[i]))
+
+
+def _tenses(a: View) -> Iterator[Objection]:
+    """ "Will close" does not support "closed"."""
+    text = a.text
+    for i, j in enumerate(a.partners):
+        done = text.tags[text.extents[i][0]] in ("VBD", "VBN") and not text.operators
+        tenses = {text.tenses.get(i, "past" * done), a.other.text.tenses.get(j)}
+        if "future" in tenses and tenses & {"past", "perfect"}:
+            yield Objection("tense", a.extent(i), a.other.extent(j))
+
+
+def _misplaced(a: View, word: int) -> Objection:
+    """The passage has the word, and says it of something else."""
+    there = a.other.extent(a.partners[word]) if a.partners[word] >= 0 else None
+    return Objection("attachment", a.extent(word), there)
+
+
+def _missing(a: View, unsaid: list[int]) -> Iterator[Objection]:
+    """Words that stand side by side are one objection."""
+    first = None
+    for i in unsaid:
+        first = i if first is None else first
+        if i + 1 not in unsaid or not a.touches(i):
+            yield Objection("missing", a.extent(first, i), None)
+            first = None
+
+
+def _linkers(a: View) -> Iterator[Objection]:
+    """ "Because", "before", "behind" and their like are claims in themselves."""
+    claim, passage = a.text, a.other.text
+    theirs = {arc.family for arc in passage.arcs} | set(map(family_of, passage.keys))
+    theirs = {family.lstrip("~") for family in theirs}
+    for i, (key, kind) in enumerate(zip(claim.keys, claim.kinds, strict=True)):
+        if kind == Kind.LINKER and key not in _WEAK_LINKERS:
+            families = {family_of(key)} | {
+                arc.family
+                for arc in claim.arcs
+                if arc.dependent == claim.heads[i] or key in arc.name.split("_")  # due_to
+            }
+            if theirs.isdisjoint(family.lstrip("~") for family in families):
+                yield Objection("missing", a.extent(i), None)
+
+
+def _unread(a: View) -> Iterator[Objection]:
+    """A figure or a name that the parse made no word of must be in the passage as it is."""
+    claim, theirs = a.text, set(a.other.text.tokens[slice(*a.other.text.bounds)])
+    for k in range(*claim.bounds):
+        token = claim.tokens[k]
+        telling = claim.tags[k].startswith("NNP") or any(map(str.isdigit, token))
+        if (telling or token in scope.WITHDRAWING) and claim.word_at(k) < 0 and token not in theirs:
+            yield Objection("missing", (k, k + 1), None)
