@@ -7,7 +7,7 @@ FittableMethod    also learns from labelled pairs    fit
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
-from typing import Generic, Protocol, TypeVar
+from typing import Generic, NamedTuple, Protocol, TypeVar
 
 import numpy as np
 from spacy.tokens import Span
@@ -17,7 +17,15 @@ from spacy_structsim.links.model import Linkage
 from spacy_structsim.methods.account import Account, Findings, Scores, Support, findings_of
 from spacy_structsim.parse import Parse
 
-__all__ = ["FittableMethod", "FittedWeights", "Method", "Passage", "Shelf", "VerdictMethod"]
+__all__ = [
+    "Context",
+    "FittableMethod",
+    "FittedWeights",
+    "Method",
+    "Passage",
+    "Shelf",
+    "VerdictMethod",
+]
 
 Form = TypeVar("Form")  # a text as one method has prepared it
 
@@ -63,6 +71,13 @@ class Method(ABC, Generic[Form]):
         """The score, with the evidence for it."""
 
 
+class Context(NamedTuple):
+    """What stands over a source's sentence: its headings, and whether the source asserts it."""
+
+    headings: str = ""
+    asserted: bool = True
+
+
 class Shelf(Protocol):
     """The sentences of some sources, ready for many claims."""
 
@@ -78,7 +93,7 @@ class VerdictMethod(Method[Form]):
         """The account of each text with the one beside it."""
 
     @abstractmethod
-    def shelve(self, sentences: Sequence[Passage]) -> Shelf:
+    def shelve(self, sentences: Sequence[Passage], contexts: Sequence[Context]) -> Shelf:
         """Prepare one or more sentences, given in their order, as sources."""
 
     def paired(self, a: Sequence[Form], b: Sequence[Form]) -> Scores:

@@ -10,6 +10,7 @@ from spacy.tokens import Doc, Span
 
 from spacy_structsim.errors import ArgumentTypeError, InputError
 from spacy_structsim.methods.account import STATUSES, Support
+from spacy_structsim.methods.base import Context
 from spacy_structsim.parallel import Workers
 from spacy_structsim.quoting import clipped
 from spacy_structsim.render.claims import Card, claims_html
@@ -143,7 +144,7 @@ def check(
         empty = "source" if claims else "text to check"
         raise InputError(f"The {empty} has no words. Give at least one sentence.")
     shelved, names = sentences[len(claims) :], [None, *sources]
-    shelf = method.shelve([sentence.passage for sentence in shelved])
+    shelf = method.shelve([sentence.passage for sentence in shelved], [Context()] * len(shelved))
     found: list[Claim] = []
     for claim, support in zip(claims, shelf.supports([x.passage for x in claims]), strict=True):
         report(f"Checking sentence {len(found) + 1:,} of {len(claims):,}")

@@ -35,7 +35,7 @@ class Overlap(VerdictMethod, FittableMethod):
     def accounts(self, a, b):
         return list(map(_account, a, b))
 
-    def shelve(self, sentences):
+    def shelve(self, sentences, contexts):
         return Bags(self, self.prepare(sentences))
 
     def fit(self, a, b, labels, about):

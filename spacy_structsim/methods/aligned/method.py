@@ -16,7 +16,7 @@ from spacy_structsim.methods.aligned.explain import account_for
 from spacy_structsim.methods.aligned.scoring import matrix_scores, paired_batches
 from spacy_structsim.methods.aligned.support import SentenceShelf
 from spacy_structsim.methods.aligned.weights import Weights, shipped_weights
-from spacy_structsim.methods.base import FittableMethod, Passage, VerdictMethod
+from spacy_structsim.methods.base import Context, FittableMethod, Passage, VerdictMethod
 from spacy_structsim.methods.reading import IndexedDoc, read_text
 from spacy_structsim.methods.reading.knowledge import Knowledge
 from spacy_structsim.methods.reading.terms import Lexicon
@@ -149,9 +149,9 @@ class Aligned(VerdictMethod[Prepared], FittableMethod[Prepared, Weights]):
             for x, y in zip(a, b, strict=True)
         ]
 
-    def shelve(self, sentences: Sequence[Passage]) -> SentenceShelf:
+    def shelve(self, sentences: Sequence[Passage], contexts: Sequence[Context]) -> SentenceShelf:
         self._warn_of_other_vectors()
-        return SentenceShelf(self.weights, self.lexicon, sentences)
+        return SentenceShelf(self.weights, self.lexicon, sentences, contexts)
 
     def fit(
         self, a: Sequence[Prepared], b: Sequence[Prepared], labels: Scores, about: str

@@ -1,15 +1,18 @@
 """The sentences of the sources, and the few of them that may bear on a claim."""
 
 import math
+import re
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
 import numpy as np
 
-from spacy_structsim.methods.account import STATUSES, Support
+from spacy_structsim.lexicon.morphology import lemma_of
+from spacy_structsim.methods.account import STATUSES, Objection, Support
 from spacy_structsim.methods.aligned.alignment import Array, vectors_of
 from spacy_structsim.methods.aligned.support.status import Judgement, judge
 from spacy_structsim.methods.aligned.weights import Weights
-from spacy_structsim.methods.base import Passage
+from spacy_structsim.methods.base import Context, Passage
 from spacy_structsim.methods.reading import IndexedDoc, read_text
 from spacy_structsim.methods.reading.terms import Lexicon
 from spacy_structsim.methods.reading.text import Kind, Text
@@ -23,15 +26,24 @@ _TIE_BREAK = 0.1  # what a cosine of 1 adds to the weight of the shared words
 class SentenceShelf:
     """Sentences, indexed by their words and their vectors."""
 
-    def __init__(self, weights: Weights, lexicon: Lexicon, sentences: Sequence[Passage]) -> None:
+    def __init__(
+        self,
+        weights: Weights,
+        lexicon: Lexicon,
+        sentences: Sequence[Passage],
+        contexts: Sequence[Context],
+    ) -> None:
         self._weights, self._lexicon = weights, lexicon
         self._docs, self._texts = zip(*self._read(sentences), strict=True)
+        self._asserted = [context.asserted for context in contexts]
+        self._topics = [_topics(context.headings) for context in contexts]
         self._vectors = vectors_of(self._texts)
-        firsts = {text.wording: k for k, text in reversed(list(enumerate(self._texts)))}
-        self._repeats = np.array([firsts[x.wording] != k for k, x in enumerate(self._texts)])
+        sayings = [(text.wording, x) for text, x in zip(self._texts, contexts, strict=True)]
+        firsts = {saying: k for k, saying in reversed(list(enumerate(sayings)))}
+        self._repeats = np.array([firsts[saying] != k for k, saying in enumerate(sayings)])
         holders: dict[str, list[int]] = {}
         for k, text in enumerate(self._texts):
-            for key in _keys(text):
+            for key in _keys(text) | self._topics[k]:
                 holders.setdefault(key, []).append(k)
         self._holders = {key: np.array(found) for key, found in holders.items()}
         self._names = {
@@ -61,7 +73,14 @@ class SentenceShelf:
     def _judged(
         self, claim: Text, passages: list[tuple[int, Text]]
     ) -> list[tuple[Judgement, int, Text]]:
-        return [(judge(self._weights, claim, text, self._names), k, text) for k, text in passages]
+        found = []
+        for k, text in passages:
+            judgement = judge(self._weights, claim, text, self._names, self._topics[k])
+            if not self._asserted[k] and judgement.status != "not_found":
+                objections = [Objection("unasserted", None, text.bounds)]
+                judgement = judgement._replace(status="not_found", objections=objections)
+            found.append((judgement, k, text))
+        return found
 
     def _candidates(self, claim: Text) -> list[int]:
         """The sentences with most of the claim's rare words, then those nearest by vector."""
@@ -79,12 +98,21 @@ class SentenceShelf:
             (k, read_text(docs[k], texts[k].bounds[0], texts[k + 1].bounds[1], self._lexicon))
             for k in dict.fromkeys(first for j in chosen for first in (j - 1, j))
             if 0 <= k < len(texts) - 1 and docs[k] is docs[k + 1]
+            if self._asserted[k]
+            and self._asserted[k + 1]
+            and self._topics[k] == self._topics[k + 1]
         ]
 
 
 def _rank(item: tuple[Judgement, int, Text]) -> tuple[int, float]:
     judgement, _, text = item
     return STATUSES.index(judgement.status), judgement.distance + len(text.breaks)
+
+
+@lru_cache(256)
+def _topics(headings: str) -> frozenset[str]:
+    words = re.findall(r"\w+", headings.lower())
+    return frozenset({*words, *(lemma_of(word, "NNS") for word in words)})
 
 
 def _keys(text: Text) -> set[str]:

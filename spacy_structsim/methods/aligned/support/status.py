@@ -4,7 +4,7 @@ A *conflict* contradicts the claim if the passage otherwise asserts it. A *gap* 
 support.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
 from typing import NamedTuple
 
 from spacy_structsim.lexicon.wordlists import word_set
@@ -44,11 +44,16 @@ class Judgement(NamedTuple):
     related: bool = True  # whether the passage has at least half of the claim's words
 
 
-def judge(weights: Weights, claim: Text, passage: Text, names: Names) -> Judgement:
-    """Whether the passage says the claim, or says it but for one conflict."""
+def judge(
+    weights: Weights, claim: Text, passage: Text, names: Names, topics: Set[str]
+) -> Judgement:
+    """Whether the passage says the claim, or says it but for one conflict.
+
+    `topics` are the words of the headings above the passage.
+    """
     if claim.is_spelt_like(passage):
         return Judgement("supported", [], -1.0)
-    needed = needing_support(claim, passage, names)
+    needed = needing_support(claim, passage, names, topics)
     alignment = OneWayAlignment(claim, passage, needed)
     used = {alignment.partners[i] for i in needed} - {-1}
     a, b = alignment.views(scope.with_operators_on(passage, used))

@@ -8,6 +8,7 @@ from spacy_structsim.lexicon.wordlists import word_groups, word_set
 from spacy_structsim.lexicon.wordnet import load_wordnet
 from spacy_structsim.methods.aligned.conflicts.numbers import is_part_of_date
 from spacy_structsim.methods.aligned.conflicts.pairing import ALIKE, OPPOSED, SORTS
+from spacy_structsim.methods.aligned.conflicts.slots import ROLES
 from spacy_structsim.methods.reading.text import Kind, Text
 from spacy_structsim.methods.reading.ties import Tie
 
@@ -33,15 +34,27 @@ def is_nominal(text: Text, word: int) -> bool:
     return SORTS[text.kinds[word]] in ("noun", "name", "pronoun")
 
 
-def needing_support(claim: Text, passage: Text, names: Names) -> list[int]:
+def needing_support(claim: Text, passage: Text, names: Names, topics: Set[str]) -> list[int]:
     """The claim's words, less those that say nothing of their own."""
     exempt = {*_frame(claim), *_known_name_parts(claim, passage, names)}
+    exempt.update(_of_headings(claim, passage, topics))
     exempt |= {x.head for x in claim.arcs if x.family == "of" and claim.keys[x.head] in _PORTIONS}
     for i, (key, kind) in enumerate(zip(claim.keys, claim.kinds, strict=True)):
         rough = key in _ROUGH and i + 1 in claim.values
         if kind != Kind.NAME and (kind >= Kind.LINKER or key in _CONNECTIVES or rough):
             exempt.add(i)
     return [i for i in range(len(claim.keys)) if i not in exempt]
+
+
+def _of_headings(claim: Text, passage: Text, topics: Set[str]) -> Iterator[int]:
+    """Under the heading "Canada", "in Canada" is given; but no party to a verb is."""
+    unsaid = {i for i, key in enumerate(claim.keys) if key in topics and key not in passage.keys}
+    for arc in claim.arcs:
+        if arc.dependent in unsaid and is_nominal(claim, arc.dependent):
+            own = (x for x in passage.arcs if x.family == arc.family)  # "in Norway" overrides it
+            overridden = any(passage.kinds[x.dependent] == Kind.NAME for x in own)
+            if arc.family not in (*ROLES, "peer", "same", "kind") and not overridden:
+                yield arc.dependent
 
 
 def _frame(claim: Text) -> Iterator[int]:
