@@ -57,3 +57,10 @@ def test_a_table_without_a_header_is_announced(run, cut):
 def test_quoted_cells_are_no_number(run):
     content = '"We sold model 3","200"\n"We sold model 4","900"\n'
     assert indexed(run, "in.csv", content)[0] == ["We sold model 3", "We sold model 4"]
+
+
+def test_offsets_point_into_a_cell_as_it_was_saved(run):
+    Path("in.txt").write_bytes(b'a,b\r\n"Hi.\r\nTake 500 mg.",   Hi. Take 50 mg.\r\n')
+    row = json.loads(run("score", "in.txt", "--format", "jsonl")[1])
+    assert (row["a"], row["b"]) == ("Hi.\r\nTake 500 mg.", "   Hi. Take 50 mg.")
+    assert [row["differences"][0][side]["start"] for side in "ab"] == [10, 12]

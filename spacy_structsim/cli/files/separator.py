@@ -60,10 +60,11 @@ def _try(separator: str, sample: list[Line], is_csv: bool, single: bool) -> _Tri
     share = widths.count(commonest(widths)) / len(rows)
     known = max(_known_names(row.cells) for row in rows[:10])
     quoted = sum(f'"{separator}"' in text for _, text in sample)
-    tight = max(quoted, sum(_is_tight(x, separator, is_csv, single) for x in cut)) > len(cut) / 2
+    tight_rows = max(quoted, sum(_is_tight(x, separator, is_csv, single) for x in cut))
+    has_header = find_start(rows, set(), None).has_header
+    tight = 2 * tight_rows + (has_header or not single) > len(cut)  # either breaks a tie
     if known > 1 and (share > 0.2 or tight):
         return _Trial(True, known, share, True)
-    has_header = find_start(rows, set(), None).has_header
     is_likely = (is_csv and share == 1) or separator == "|"
     is_table = tight or (has_header and known > 0) or (is_likely and (has_header or not single))
     return _Trial(is_table and share >= 0.5, known, share, tight and has_header)
