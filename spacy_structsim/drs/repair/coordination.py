@@ -16,6 +16,7 @@ __all__ = [
 
 _REPORTING = word_set("grammar", "reporting")
 _NOT_CONTRASTS = word_set("grammar", "after a not that is no contrast")
+_LONGEST_CONJUNCT = 100  # tokens; keeps a run of negators from squaring
 _NOUNS = ("NN", "PR", "CD")
 _PREPOSITIONS = ("IN", "TO")
 _BEFORE_NOUN = ("det", "predet", "amod", "compound", "poss", "nummod", "nmod", "quantmod")
@@ -50,6 +51,8 @@ def contrast(parse: Parse, i: int) -> None:
 def _correction(parse: Parse, negator: int) -> None:
     """ "It is *not* red but blue" and "did *not* pay Bo but Cy" deny the first conjunct alone."""
     verb = parse.heads[negator]
+    if "but" not in parse.lower[negator : negator + _LONGEST_CONJUNCT]:
+        return
     if any(parse.tags[j] == "MD" for j in parse.children[verb]):
         return
     for first in parse.all_children(verb, "dobj", "attr", "acomp", "prep"):

@@ -41,8 +41,9 @@ def _negator(found: Operators, i: int) -> None:
 
 def _denies_clause(found: Operators, negator: int, host: int) -> bool:
     """ "is not a nurse" does; "is not a nurse but a vet" and "left, not surprisingly" do not."""
-    is_local = found.parse.word_before(negator) == "," or found.draft.has_word(host, "but")
-    return found.parse.deps[host] in ("advmod", "attr", "light") and not is_local
+    if found.parse.deps[host] not in ("advmod", "attr", "light"):
+        return False
+    return found.parse.word_before(negator) != "," and not found.draft.has_word(host, "but")
 
 
 def _is_not_only(words: list[str], i: int) -> bool:
