@@ -71,7 +71,7 @@ class Settings:
         try:
             data = json.loads(text)
             return cls.checked(data["method"], str(data["vectors"]), data["blocks"])
-        except (ValueError, KeyError, TypeError, AttributeError) as error:
+        except (ValueError, KeyError, TypeError, AttributeError, RecursionError) as error:
             raise InputError(
                 f"The settings stored on this Doc cannot be used ({error}). "
                 "Run the Doc through a struct_sim component again."

@@ -7,13 +7,16 @@ The record is plain data under one `user_data` key:
     links_parser  the parser of `struct_links`
     fingerprint   of the parse from which the last two entries were derived
     rules         the version of the rules that derived them
+    checksum      of those two entries, so that damage is never read as a meaning
     structure     see `Structure.to_data`
     links         (label, left, right) for every link
 
 Derived entries are only a cache: they are derived again if the fingerprint or the rules differ.
 """
 
-from collections.abc import Collection
+import json
+import zlib
+from collections.abc import Collection, MutableMapping
 from hashlib import blake2b
 from typing import Any
 from weakref import WeakKeyDictionary
@@ -46,6 +49,8 @@ LINK_PARSERS = ("spacy", "link_grammar")
 MAX_TOKENS = 200_000
 MAX_SENTENCE = 5_000
 
+_KINDS = {"settings": str, "links_parser": str, "fingerprint": str, "rules": int}
+_ENCODE = json.JSONEncoder(separators=(",", ":")).encode  # alike for tuples and lists
 _PARSE_COLUMNS = [DEP, HEAD, ORTH, SPACY, LEMMA, TAG, POS]
 
 
@@ -109,8 +114,12 @@ class Analysis:
 
     def current(self, record: dict[str, Any]) -> dict[str, Any]:
         """The record, if its derived entries belong to this parse and these rules."""
-        fresh = record.get("fingerprint") == self.fingerprint
-        return record if fresh and record.get("rules") == RULES_VERSION else {}
+        if record.get("fingerprint") != self.fingerprint or record.get("rules") != RULES_VERSION:
+            return {}
+        checksum = record.get("checksum")
+        if type(checksum) is not int or checksum != _checksum(record):
+            raise _damaged("its structure or its links have changed since they were stored")
+        return record
 
 
 _ANALYSES: "WeakKeyDictionary[Doc, Analysis]" = WeakKeyDictionary()
@@ -160,15 +169,24 @@ def _check_length(doc: Doc) -> None:
 
 def read_record(doc: Doc) -> dict[str, Any]:
     """The Doc's record, which is empty if no component has seen it. Never change it in place."""
+    if not isinstance(doc.user_data, MutableMapping):
+        raise InputError("doc.user_data must be a dict. Set it to {}, and use the Doc again.")
     record = doc.user_data.get(KEY)
     if record is None:
         return {}
-    if not isinstance(record, dict) or record.get("format") != FORMAT:
+    if not isinstance(record, dict) or type(record.get("format")) is not int:
+        raise _damaged("it is not a dict with a format number")
+    if record["format"] != FORMAT:
         raise InputError(
             f"doc.user_data[{KEY!r}] is not in format {FORMAT}: another version of spacy-structsim "
             "may have written it. Upgrade the package, or delete that entry and run the Doc "
             "through the pipeline again."
         )
+    for name, kind in _KINDS.items():
+        if name in record and not isinstance(record[name], kind):
+            raise _damaged(f"its {name!r} is of type {type(record[name]).__name__}")
+    if record.get("links_parser", "spacy") not in LINK_PARSERS:
+        raise _damaged("it names an unknown parser of links")
     return record
 
 
@@ -188,8 +206,24 @@ def store(doc: Doc, parts: Collection[str], **choices: str) -> Analysis:
     if "links" in parts and "links" not in record:
         record["links"] = list(map(tuple, analysis.get_linkage(doc, parser)))
     record.update(format=FORMAT, fingerprint=analysis.fingerprint, rules=RULES_VERSION)
+    record["checksum"] = _checksum(record)
     doc.user_data[KEY] = record
     return analysis
+
+
+def _checksum(record: dict[str, Any]) -> int | None:
+    derived = {name: record[name] for name in ("structure", "links") if name in record}
+    try:
+        return zlib.crc32(_ENCODE(derived).encode())
+    except (TypeError, ValueError, RecursionError):  # it is not plain data
+        return None
+
+
+def _damaged(fault: str) -> InputError:
+    return InputError(
+        f"doc.user_data[{KEY!r}] is damaged: {fault}. Delete that entry, and run the Doc through "
+        "the pipeline again."
+    )
 
 
 def _derive_structure(parse: Parse) -> Structure:
