@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.stats import rankdata
+
+from spacy_structsim.tasks.labels import agreement
 
 __all__ = ["Decisions", "auc", "best_threshold", "decide", "interval", "pearson", "spearman"]
 
@@ -30,15 +31,12 @@ def pearson(scores: Values, gold: Values) -> float:
 
 def spearman(scores: Values, gold: Values) -> float:
     """Spearman's rho, with ties at their mean rank."""
-    return pearson(rankdata(scores), rankdata(gold))
+    return agreement(scores, gold, binary=False)
 
 
 def auc(scores: Values, labels: Values) -> float:
     """The chance that a positive pair outscores a negative one, counting a tie as half."""
-    positive = labels == 1
-    count = positive.sum()
-    wins = rankdata(scores)[positive].sum() - count * (count + 1) / 2
-    return float(wins / (count * (len(labels) - count)))
+    return agreement(scores, labels, binary=True)
 
 
 def interval(

@@ -1,6 +1,5 @@
 """Sources of word vectors. Any object with a `name` and this call can be one: see `Vectors`."""
 
-import json
 import zlib
 from collections.abc import Sequence
 from functools import cache
@@ -104,6 +103,7 @@ def _wordllama() -> tuple[Any, NDArray[np.float16]]:
             "The default vectors come with the wordllama package, which is missing or incomplete. "
             "Install it: pip install 'wordllama>=0.4,<0.5'"
         )
+    from safetensors.numpy import load_file
     from tokenizers import Tokenizer
 
     tokenizer: Any = Tokenizer.from_file(
@@ -111,12 +111,7 @@ def _wordllama() -> tuple[Any, NDArray[np.float16]]:
     )
     if hasattr(tokenizer, "compile"):  # from tokenizers 1.0 on, only a compiled one encodes
         tokenizer = tokenizer.compile()
-    # A safetensors file is the header's length, a JSON header, and then the raw tensors.
-    with weights.open("rb") as file:
-        length = int.from_bytes(file.read(8), "little")
-        tensor = json.loads(file.read(length))["embedding.weight"]
-    offset = 8 + length + tensor["data_offsets"][0]
-    return tokenizer, np.asarray(np.memmap(weights, "<f2", "r", offset, tuple(tensor["shape"])))
+    return tokenizer, load_file(weights)["embedding.weight"]
 
 
 class SpacyVectors:

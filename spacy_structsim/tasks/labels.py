@@ -76,12 +76,11 @@ def is_binary(labels: Scores) -> bool:
 
 def agreement(scores: Scores, labels: Scores, binary: bool) -> float:
     """AUC for yes-or-no labels, else Spearman's correlation. NaN where that is undefined."""
-    from scipy.stats import rankdata
+    from scipy.stats import mannwhitneyu, spearmanr
 
     if np.ptp(labels) == 0:
         return math.nan
-    ranks = rankdata(scores)
-    if binary:
-        yes = labels.sum()
-        return float((ranks @ labels - yes * (yes + 1) / 2) / (yes * (len(labels) - yes)))
-    return float(np.corrcoef(ranks, rankdata(labels))[0, 1]) if np.ptp(ranks) else math.nan
+    if binary:  # U counts the pairs of a yes and a no that are in the right order
+        yes, no = scores[labels == 1], scores[labels == 0]
+        return float(mannwhitneyu(yes, no, method="asymptotic").statistic / (yes.size * no.size))
+    return float(spearmanr(scores, labels).statistic) if np.ptp(scores) else math.nan
