@@ -9,6 +9,7 @@ import typer
 from spacy.language import Language
 
 from spacy_structsim.errors import SettingsError
+from spacy_structsim.lexicon.vector_files import format_by_name
 from spacy_structsim.pipeline.loading import load
 from spacy_structsim.pipeline.settings import METHODS, check_choice
 from spacy_structsim.tasks.texts import component_of
@@ -43,7 +44,8 @@ class Pipeline:
         str | None,
         typer.Option(
             metavar="spacy|PATH",
-            help="The model's own word vectors, or a word2vec, GloVe, fastText or gensim file.",
+            help="The model's own word vectors, or a word2vec, GloVe, fastText or gensim file. "
+            "A gensim file (.kv, .model) is a pickle: give only one that you trust.",
         ),
     ] = None
     knowledge: Annotated[
@@ -64,7 +66,11 @@ class Pipeline:
         if self.vectors == "spacy":
             settings["vectors"] = {"@misc": "structsim.SpacyVectors.v1"}
         elif self.vectors is not None:
-            settings["vectors"] = {"@misc": "structsim.GensimVectors.v1", "path": self.vectors}
+            settings["vectors"] = {
+                "@misc": "structsim.GensimVectors.v1",
+                "path": self.vectors,
+                "format": format_by_name(self.vectors),
+            }
         aligned = {} if self.knowledge is None else _read_knowledge(self.knowledge)
         if self.weights is not None:
             aligned["weights"] = self.weights

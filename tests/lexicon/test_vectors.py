@@ -8,7 +8,7 @@ from gensim.models.fasttext import save_facebook_model
 from spacy.vocab import Vocab
 
 from spacy_structsim.errors import InputError, SettingsError
-from spacy_structsim.lexicon.vector_files import GensimVectors
+from spacy_structsim.lexicon.vector_files import GensimVectors, format_by_name
 from spacy_structsim.lexicon.vectors import (
     SpacyVectors,
     UnitVectors,
@@ -75,6 +75,22 @@ def test_file_formats_are_recognised(keyed, tmp_path, name, options):
     assert not limited(["Paris"]).any()
 
 
+@pytest.mark.parametrize("header", ["", "4 2\n"], ids=["glove", "word2vec"])
+def test_a_token_may_hold_spaces(tmp_path, header):
+    (tmp_path / "v.txt").write_text(header + ". . . 5 6\ndog 1 2 \r\nroute 66 3 4\ndog 7 8\n\n")
+    rows = GensimVectors(tmp_path / "v.txt")([". . .", "dog", "route 66", "route"])
+    assert rows.tolist() == [[5, 6], [1, 2], [3, 4], [0, 0]]
+
+
+def test_only_a_pickle_with_a_gensim_name_is_taken_for_one(keyed, tmp_path):
+    for name in ("v.kv", "v.model.gz", "v.bin"):
+        keyed.save(str(tmp_path / name))
+    keyed.save_word2vec_format(str(tmp_path / "text.model"))
+    names = ("v.kv", "v.model.gz", "v.bin", "text.model", "gone.kv")
+    found = [format_by_name(str(tmp_path / name)) for name in names]
+    assert found == ["gensim", "gensim", "auto", "auto", "auto"]
+
+
 def test_fasttext_knows_unseen_words(tmp_path):
     model = FastText([["dogs", "bark"]], vector_size=4, min_count=1, bucket=50, workers=1)
     save_facebook_model(model, str(tmp_path / "v.bin"))
@@ -89,7 +105,8 @@ def test_a_pickle_is_read_only_on_request(keyed, tmp_path):
 
 
 @pytest.mark.parametrize(
-    "content", [b"", b"some prose here\n", b"5 2\na 1 2\n", gzip.compress(b"x")]
+    "content",
+    [b"", b"some prose here\n", b"5 2\na 1 2\n", b"2 2\na 1 2\nb 1\n", gzip.compress(b"x")],
 )
 def test_a_bad_file_names_the_fix(tmp_path, content):
     (tmp_path / "v.txt").write_bytes(content)
