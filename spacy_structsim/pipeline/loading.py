@@ -8,30 +8,42 @@ from typing import Any
 
 import numpy as np
 import spacy
+import thinc
 from spacy.language import Language
 
-from spacy_structsim.errors import ArgumentTypeError, MissingDependencyError, SettingsError
-from spacy_structsim.pipeline.blas import use_numpy_blas
+from spacy_structsim.errors import (
+    ArgumentTypeError,
+    InputError,
+    MissingDependencyError,
+    SettingsError,
+    StructSimError,
+)
+from spacy_structsim.pipeline.components import StructSim
 from spacy_structsim.pipeline.files import pack, unpack
 from spacy_structsim.pipeline.settings import METHODS, check_choice, defaults_of
-from spacy_structsim.pipeline.shortcuts import take_shortcuts
 
 __all__ = ["load"]
 
 _UNUSED = ["ner", "senter"]
 _BATCH_SIZE = 128  # larger batches of sentences take more memory, and are no faster
+_KNOWN_VERSIONS = {spacy: ("3.8.",), thinc: ("8.3.", "10.0.")}  # whose insides the shortcuts fit
 
 
-def load(model: str | os.PathLike[str] = "en_core_web_sm", **settings: Any) -> Language:
+def load(
+    model: str | os.PathLike[str] = "en_core_web_sm", *, shortcuts: bool = True, **settings: Any
+) -> Language:
     """Load a spaCy pipeline by name or path, without NER, and add `struct_sim` with `settings`.
 
     A saved pipeline that already has the component keeps the settings that are not given here.
+    `shortcuts=False` leaves spaCy's own components as they are, and so slower.
     """
     if not isinstance(model, str | os.PathLike):
         raise ArgumentTypeError(
             f"model must be a pipeline's name or path, not {type(model).__name__}. "
             "To use a loaded pipeline, call nlp.add_pipe('struct_sim')."
         )
+    if not isinstance(shortcuts, bool):
+        raise SettingsError(f"shortcuts must be True or False, not {shortcuts!r}.")
     settings = {name: _checked_setting(name, value) for name, value in settings.items()}
     model = os.path.expanduser(model)
     if os.path.dirname(model) and not _is_pipeline(model):
@@ -44,21 +56,47 @@ def load(model: str | os.PathLike[str] = "en_core_web_sm", **settings: Any) -> L
             f"The spaCy pipeline {model!r} is neither installed nor a saved pipeline's folder. "
             f"Check the name, or install it: python -m spacy download {model}"
         )
-    nlp = spacy.load(model, exclude=_UNUSED)
+    nlp = _open(model)
     if not any("token.dep" in nlp.get_pipe_meta(name).assigns for name in nlp.pipe_names):
         raise SettingsError(
             f"The pipeline {model!r} has no parser. Use one that has, such as en_core_web_sm."
         )
-    if "struct_sim" not in nlp.component_names:
-        nlp.add_pipe("struct_sim", config=settings)
-    elif settings:
-        _change_settings(nlp, settings)
-    component: Any = nlp.get_pipe("struct_sim")
-    _ = component.scorer  # a missing weights file fails here, and not on the first text
-    take_shortcuts(nlp)
-    use_numpy_blas(nlp)
+    for name in _ensure_component(nlp, settings):
+        component: Any = nlp.get_pipe(name)
+        _ = component.scorer  # a missing weights file fails here, and not on the first text
+    if shortcuts and all(x.__version__.startswith(known) for x, known in _KNOWN_VERSIONS.items()):
+        from spacy_structsim.pipeline.shortcuts import take_shortcuts
+
+        take_shortcuts(nlp)
     nlp.batch_size = min(nlp.batch_size, _BATCH_SIZE)
     return nlp
+
+
+def _open(model: str) -> Language:
+    try:
+        return spacy.load(model, exclude=_UNUSED)
+    except (StructSimError, MemoryError):
+        raise
+    except Exception as error:  # each of a pipeline's files has a reader with errors of its own
+        reason = " ".join(str(error).split()) or type(error).__name__
+        raise InputError(
+            f"Cannot load the pipeline {model!r} ({reason:.300}). If its files are damaged, save "
+            "or install it again."
+        ) from error
+
+
+def _ensure_component(nlp: Language, settings: dict[str, Any]) -> list[str]:
+    """The names of the running `struct_sim` components: at least one, each with `settings`."""
+    saved = [name for name, component in nlp.components if isinstance(component, StructSim)]
+    if not saved:
+        nlp.add_pipe("struct_sim", config=settings)
+        return ["struct_sim"]
+    names = [name for name in saved if name not in nlp.disabled] or saved[:1]
+    for name in names:
+        nlp.enable_pipe(name)
+        if settings:
+            _change_settings(nlp, name, settings)
+    return names
 
 
 def _checked_setting(name: str, value: Any) -> Any:
@@ -82,20 +120,20 @@ def _plain(value: Any) -> Any:
     return value.tolist() if isinstance(value, np.generic | np.ndarray) else os.fspath(value)
 
 
-def _change_settings(nlp: Language, settings: dict[str, Any]) -> None:
+def _change_settings(nlp: Language, name: str, settings: dict[str, Any]) -> None:
     """Saved files are kept, as their originals may be gone. A file that is named anew is read."""
-    config = nlp.config.interpolate()["components"]["struct_sim"]
+    config = nlp.config.interpolate()["components"][name]
     config.pop("factory")
-    old: Any = nlp.get_pipe("struct_sim")
+    old: Any = nlp.get_pipe(name)
     files = unpack(old.to_bytes())
-    for name, entry in METHODS.items():
-        block = settings.get(name)
+    for method, entry in METHODS.items():
+        block = settings.get(method)
         for setting in entry.files:
             path = block.get(setting) if isinstance(block, dict) else None
             if isinstance(path, str) and Path(path).expanduser().is_file():
                 files.pop(path, None)
     config = spacy.Config(config).merge(settings)
-    new: Any = nlp.replace_pipe("struct_sim", "struct_sim", config=config)
+    new: Any = nlp.replace_pipe(name, "struct_sim", config=config)
     new.from_bytes(pack(files))
 
 

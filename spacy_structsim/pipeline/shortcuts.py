@@ -1,14 +1,19 @@
-"""spaCy's attribute ruler and rule lemmatizer, with the same output for less work.
+"""spaCy's components, with the same output for less work. This relies on their private parts.
 
-spaCy tries every pattern at every token. Here each token of each pattern is a bit, and each value
-of an attribute has the mask of the bits that it allows. A token matches where all its masks agree:
+The attribute ruler tries every pattern at every token. Here each token of each pattern is a bit,
+and each value of an attribute has the mask of the bits that it allows. A token matches where all
+its masks agree:
 
     {TAG: MD}  {TAG: MD, LOWER: ca}  {DEP: aux}
         1               1                1        TAG "MD"
         1               0                1        LOWER "will"
         1               1                1        DEP "aux"
 
-Both classes keep their parents' settings and files, so a saved pipeline has spaCy's own.
+Ruler and lemmatizer keep their parents' settings and files, so a saved pipeline has spaCy's own.
+
+On one thread, NumPy's BLAS multiplies faster than the BLIS inside thinc, and differs only by
+rounding. On several it is many times slower once the cores are busy. The number of threads is the
+host's to set, so the neural layers switch only if that is one.
 """
 
 import re
@@ -23,6 +28,8 @@ from spacy.language import Language
 from spacy.pipeline import AttributeRuler
 from spacy.tokens import Doc, Token
 from spacy.tokens._retokenize import set_token_attrs
+from thinc.api import Model, NumpyOps
+from threadpoolctl import threadpool_info
 
 __all__ = ["MaskRuler", "MemoLemmatizer", "take_shortcuts"]
 
@@ -39,6 +46,18 @@ def take_shortcuts(nlp: Language) -> None:
             component.__class__ = MaskRuler
         elif type(component) is EnglishLemmatizer:
             component.__class__ = MemoLemmatizer
+    if {blas["num_threads"] for blas in threadpool_info() if blas["user_api"] == "blas"} <= {1}:
+        _use_numpy_blas(nlp)
+
+
+def _use_numpy_blas(nlp: Language) -> None:
+    """Switch the layers that run on BLIS. Those on a GPU or on Apple's library are left alone."""
+    ops = NumpyOps(use_blis=False)
+    for _, component in nlp.components:
+        model = getattr(component, "model", None)
+        for layer in model.walk() if isinstance(model, Model) else ():
+            if type(layer.ops) is NumpyOps:
+                layer.ops = ops
 
 
 class _UnsupportedError(Exception):

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 import spacy
+import thinc
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from spacy.pipeline import AttributeRuler
@@ -16,7 +17,6 @@ from threadpoolctl import threadpool_info, threadpool_limits
 import spacy_structsim
 from spacy_structsim.methods.aligned.weights import shipped_weights
 from spacy_structsim.pipeline import shortcuts
-from spacy_structsim.pipeline.blas import BlasOps
 from spacy_structsim.pipeline.shortcuts import MaskRuler, MemoLemmatizer
 
 CASES = Path(__file__).parents[2] / "benchmarks" / "cases" / "dev.jsonl"
@@ -38,7 +38,8 @@ def annotations(docs):
 
 @pytest.fixture(scope="module")
 def fast():
-    return spacy_structsim.load()
+    with threadpool_limits(1):
+        return spacy_structsim.load()
 
 
 @pytest.fixture(scope="module")
@@ -51,7 +52,7 @@ def test_real_text_is_annotated_as_by_spacy(fast, expected):
     assert annotations(map(fast, ODD)) == expected[: len(ODD)]
     assert fast.get_pipe("attribute_ruler")._masks.columns, "it fell back to the matcher"
     assert isinstance(fast.get_pipe("lemmatizer"), MemoLemmatizer)
-    assert isinstance(fast.get_pipe("tok2vec").model.ops, BlasOps)
+    assert not fast.get_pipe("tok2vec").model.ops.use_blis
 
 
 def test_a_saved_pipeline_has_spacys_own_components(fast, expected, tmp_path):
@@ -63,7 +64,9 @@ def test_a_saved_pipeline_has_spacys_own_components(fast, expected, tmp_path):
 
 def test_pickles_and_processes(fast, expected):
     fast(ODD[0])
-    assert annotations(pickle.loads(pickle.dumps(fast)).pipe(TEXTS[:20])) == expected[:20]
+    copy = pickle.loads(pickle.dumps(fast))
+    assert annotations(copy.pipe(TEXTS[:20])) == expected[:20]
+    assert not copy.get_pipe("tok2vec").model.ops.use_blis
     assert annotations(fast.pipe(TEXTS[:20], n_process=2, batch_size=5)) == expected[:20]
 
 
@@ -77,11 +80,40 @@ def test_memory_zones_and_full_caches(fast, plain_nlp, monkeypatch):
     assert len(fast.get_pipe("attribute_ruler")._masks.columns["lower_"]) <= 30
 
 
-def test_the_blas_thread_count_is_put_back(fast):
+def test_a_host_with_several_blas_threads_keeps_them_and_the_parser_stays_off_them():
     with threadpool_limits(2):
         before = threadpool_info()
-        fast("The dog barked.")
+        if not any(library["user_api"] == "blas" for library in before):
+            pytest.skip("this BLAS does not tell its threads")
+        nlp = spacy_structsim.load()
+        nlp("The dog barked.")
         assert threadpool_info() == before
+    assert nlp.get_pipe("tok2vec").model.ops.use_blis
+
+
+@pytest.mark.parametrize("library", [None, spacy, thinc], ids=["opt-out", "spacy", "thinc"])
+def test_spacys_parts_are_left_alone_on_request_or_in_an_unknown_version(library, monkeypatch):
+    if library:
+        monkeypatch.setattr(library, "__version__", "99.0.0")
+    with threadpool_limits(1):
+        nlp = spacy_structsim.load(shortcuts=bool(library))
+    assert type(nlp.get_pipe("attribute_ruler")) is AttributeRuler
+    assert not isinstance(nlp.get_pipe("lemmatizer"), MemoLemmatizer)
+    assert nlp.get_pipe("tok2vec").model.ops.use_blis
+    assert nlp("Ann paid Bo.").similarity(nlp("Bo was paid by Ann.")) > 0.9
+
+
+@pytest.mark.parametrize("disabled", [False, True])
+def test_a_saved_component_is_found_under_any_name(make_nlp, tmp_path, disabled):
+    nlp = make_nlp(hook=False)
+    nlp.rename_pipe("struct_sim", "sim")
+    if disabled:
+        nlp.disable_pipe("sim")
+    nlp.to_disk(tmp_path)
+    again = spacy_structsim.load(tmp_path, method="grammar_matrix")
+    assert again.component_names == again.pipe_names == nlp.component_names
+    assert (again.get_pipe("sim").method, again.get_pipe("sim").hook) == ("grammar_matrix", False)
+    assert next(spacy_structsim.score(again, ["A dog ran."], ["A cat ran."])).verdict is None
 
 
 WORDS, TAGS = st.sampled_from(["a", "A", "b", "ab", " "]), st.sampled_from(["NN", "VB", ""])
