@@ -2,6 +2,7 @@
 
 The pipeline travels as a worker plugin, which the scheduler keeps and also hands to workers that
 join later. So a worker that dies takes only its chunks with it, and Dask runs those again.
+Should the caller be killed, the scheduler takes the plugin away itself.
 """
 
 import pickle
@@ -14,7 +15,7 @@ from time import monotonic
 from typing import Any
 from uuid import uuid4
 
-from distributed import Client, KilledWorker, WorkerPlugin, get_worker
+from distributed import Client, KilledWorker, SchedulerPlugin, WorkerPlugin, get_worker
 
 from spacy_structsim.errors import SettingsError, StructSimWarning
 from spacy_structsim.parallel.shipping import WorkerCopy
@@ -30,6 +31,22 @@ class _Plugin(WorkerPlugin):
 
     def setup(self, worker: Any) -> None:
         self.copy = WorkerCopy(self.data)
+
+
+class _Sweeper(SchedulerPlugin):
+    """Removes the worker plugin of its name, and itself, when their client is gone."""
+
+    def __init__(self, name: str, client: str) -> None:
+        self.name, self.client = name, client
+
+    def remove_client(self, scheduler: Any, client: str) -> None:
+        if client == self.client:
+            scheduler.loop.add_callback(self._sweep, scheduler)
+
+    async def _sweep(self, scheduler: Any) -> None:
+        scheduler.remove_plugin(self.name)
+        if self.name in scheduler.worker_plugins:
+            await scheduler.unregister_worker_plugin(None, self.name)
 
 
 def _call(name: str, task: bytes) -> Any:
@@ -50,6 +67,7 @@ class Cluster:
                 "`dask scheduler`, and give the address that it prints."
             ) from error
         try:
+            self._client.register_plugin(_Sweeper(self._name, self._client.id))
             self._client.register_plugin(_Plugin(pipeline), name=self._name)
         except Exception as error:
             self.close()

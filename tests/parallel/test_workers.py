@@ -1,6 +1,10 @@
 import multiprocessing
 import os
+import signal
 import socket
+import subprocess
+import sys
+import time
 from itertools import count, islice
 
 import loky
@@ -117,3 +121,28 @@ def test_dask_gives_the_local_result_though_a_worker_is_killed(nlp, client, job,
     assert min(alive.values()) not in client.run(os.getpid).values()
     plugins = client.run(lambda dask_worker: list(dask_worker.plugins))
     assert "structsim" not in str(plugins)
+
+
+def plugin_names(dask_scheduler):
+    return [*dask_scheduler.plugins, *dask_scheduler.worker_plugins]
+
+
+@pytest.mark.parametrize("number", [signal.SIGTERM, 9])
+def test_a_killed_command_leaves_nothing_on_the_cluster(client, tmp_path, number):
+    def held():
+        on_workers = client.run(lambda dask_worker: list(dask_worker.plugins))
+        return "structsim" in str([on_workers, client.run_on_scheduler(plugin_names)])
+
+    (tmp_path / "pairs.csv").write_text("text_a,text_b\n" + "The firm paid.,Ann paid.\n" * 9000)
+    command = ["score", tmp_path / "pairs.csv", "--scheduler", client.scheduler.address]
+    pipes = dict.fromkeys(["stdout", "stderr"], subprocess.PIPE)
+    with subprocess.Popen([sys.executable, "-m", "spacy_structsim", *command], **pipes) as process:
+        assert process.stdout.read(5000) and held()
+        process.send_signal(number)
+        process.stdout.read()
+        if number == signal.SIGTERM:
+            assert (process.stderr.read(), process.wait()) == (b"Stopped by SIGTERM.\n", 143)
+    for _ in range(600):
+        if held():
+            time.sleep(0.1)
+    assert not held()
