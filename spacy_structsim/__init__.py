@@ -3,8 +3,12 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-# Registers the factories and extensions. Everything else is imported on first use.
-import spacy_structsim.pipeline.factories  # noqa: F401
+from spacy_structsim.startup import is_command
+
+# Registers the factories and extensions, which the command does once it can report a failure.
+# Everything else is imported on first use.
+if not is_command():
+    import spacy_structsim.pipeline.factories  # noqa: F401
 
 if TYPE_CHECKING:
     from spacy_structsim.drs.model import Condition, Doubt, Operator, Referent, Relation

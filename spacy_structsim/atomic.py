@@ -1,17 +1,15 @@
 """Write a file or a folder so that it appears whole, or not at all.
 
-The work goes to a hidden name beside the target, which it replaces at the end. An error, Ctrl-C or
-SIGTERM removes the draft and keeps what was there.
+The work goes to a hidden name beside the target, which it replaces at the end. Any exception, such
+as Ctrl-C, removes the draft and keeps what was there.
 """
 
 import os
 import shutil
-import signal
-import threading
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import BinaryIO
 from uuid import uuid4
 
 from spacy_structsim.errors import InputError
@@ -109,26 +107,11 @@ def _writing(path: PathLike) -> Iterator[None]:
 
 @contextmanager
 def _draft(target: Path) -> Iterator[Path]:
-    """A name that is removed at the end. Meanwhile, signals that would kill us unwind the stack."""
+    """A name that is removed at the end."""
     draft = target.with_name(f".{target.name[:40]}.{uuid4().hex[:12]}.part")
-    fatal = []
-    if threading.current_thread() is threading.main_thread():
-        numbers = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
-        fatal = [number for number in numbers if signal.getsignal(number) == signal.SIG_DFL]
-    owner = os.getpid()
-
-    def stop(number: int, frame: Any) -> None:
-        if os.getpid() != owner:  # a forked worker inherits the handler, but not the draft
-            os._exit(128 + number)
-        raise SystemExit(128 + number)
-
-    for number in fatal:
-        signal.signal(number, stop)
     try:
         yield draft
     finally:
         shutil.rmtree(draft, ignore_errors=True)
         with suppress(OSError):
             draft.unlink()
-        for number in fatal:
-            signal.signal(number, signal.SIG_DFL)

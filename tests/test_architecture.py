@@ -9,7 +9,7 @@ import spacy_structsim
 
 PACKAGE = Path(spacy_structsim.__file__).parent
 LAYERS = [
-    {"errors"},
+    {"errors", "startup"},
     {"atomic", "parallel", "quoting"},
     {"lexicon"},
     {"parse"},

@@ -24,6 +24,8 @@ def run(capsys, monkeypatch, tmp_path, nlp):
     def run(*args):
         with pytest.raises(SystemExit) as stop:
             main(args)
-        return stop.value.code, *capsys.readouterr()
+        out, err = capsys.readouterr()
+        assert "error: Unexpected" not in err
+        return stop.value.code, out, err
 
     return run

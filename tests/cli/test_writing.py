@@ -10,6 +10,7 @@ from spacy_structsim.atomic import atomic_file, atomic_folder
 from spacy_structsim.cli.file_options import OutputOptions
 from spacy_structsim.cli.files.table import open_table
 from spacy_structsim.cli.files.writing import open_writer
+from spacy_structsim.cli.interrupts import Interrupts
 
 COLUMNS = ["text", "score"]
 ROWS = [{"text": 'Café, "open"\nall\tday', "score": -0.5}, {"text": "Shut.", "score": 0.25}]
@@ -50,18 +51,26 @@ def test_formulas_stay_text_and_numbers_stay_numbers(tmp_path):
 @pytest.mark.parametrize("suffix", ["csv", "xlsx", "parquet"])
 @pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGINT])
 def test_an_interrupted_run_keeps_the_earlier_file(tmp_path, suffix, number):
+    if signal.getsignal(number) == signal.SIG_IGN:
+        pytest.skip("the shell ignores it, as for a job in the background")
+
     def rows():
         yield from ROWS
-        if number == signal.SIGINT:
-            raise KeyboardInterrupt
         signal.raise_signal(number)
 
     path = tmp_path / f"out.{suffix}"
     path.write_text("earlier")
-    with pytest.raises((SystemExit, KeyboardInterrupt)):
+    with pytest.raises(SystemExit, match=str(128 + number)), Interrupts() as interrupts:
+        interrupts.unwind = True
         write_all(path, rows())
     assert (list(tmp_path.iterdir()), path.read_text()) == ([path], "earlier")
     assert signal.getsignal(signal.SIGTERM) == signal.SIG_DFL
+
+
+def test_writing_sets_no_signal_handler(tmp_path):
+    before = signal.getsignal(signal.SIGTERM)
+    with atomic_file(tmp_path / "file"), atomic_folder(tmp_path / "folder", "marker"):
+        assert signal.getsignal(signal.SIGTERM) == before
 
 
 def test_the_input_is_never_overwritten(tmp_path):
