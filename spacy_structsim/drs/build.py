@@ -15,7 +15,13 @@ __all__ = ["build_structure", "draft_structure"]
 
 
 def build_structure(parse: Parse) -> Structure:
-    """The discourse representation of a parsed text."""
+    """The discourse representation of a parsed text.
+
+    >>> words, tags = ["Dogs", "chase", "cats"], ["NNS", "VBP", "NNS"]
+    >>> parse = Parse(words, [1, 1, 0], words, tags, ["nsubj", "ROOT", "dobj"], [1, 1, 1])
+    >>> [(x.name, words[x.head], words[x.dependent]) for x in build_structure(parse).edges]
+    [('agent', 'chase', 'Dogs'), ('theme', 'chase', 'cats')]
+    """
     draft, scopes = draft_structure(parse)
     return Structure(
         _nodes(draft, scopes), _edges(draft, scopes), scopes.boxes, draft.values, draft.doubts

@@ -37,7 +37,11 @@ def word_set(name: str, section: str) -> frozenset[str]:
 
 
 def word_table(name: str, section: str) -> dict[str, str]:
-    """Each word of a section, with the label of its line."""
+    """Each word of a section, with the label of its line.
+
+    >>> word_table("grammar", "modals")["must"]
+    'necessary'
+    """
     rows = (line.split(":", 1) for line in _sections(name)[section])
     return {word: label for label, words in rows for word in _words(words)}
 

@@ -35,7 +35,13 @@ _RULES: dict[str, Callable[[Parse, int], Iterator[LinkArc]]] = {
 
 
 def links_from_parse(parse: Parse) -> Linkage:
-    """All the links, in the order of their right words."""
+    """All the links, in the order of their right words.
+
+    >>> words, tags = ["Dogs", "chase", "cats"], ["NNS", "VBP", "NNS"]
+    >>> parse = Parse(words, [1, 1, 0], words, tags, ["nsubj", "ROOT", "dobj"], [1, 1, 1])
+    >>> [tuple(link) for link in links_from_parse(parse)]
+    [('Wd', -1, 0), ('Sp', 0, 1), ('Op', 1, 2)]
+    """
     arcs: list[LinkArc] = []
     for i, dep in enumerate(parse.deps):
         if (rule := _RULES.get(dep)) is not None and parse.heads[i] != i:

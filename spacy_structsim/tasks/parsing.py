@@ -11,6 +11,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 from itertools import groupby, pairwise, takewhile
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -101,7 +102,7 @@ def _unparsed(nlp: Language, text: Cleaned) -> Doc:
         breaks += [found.end() for found in _SURE_END.finditer(text.text)]
     if breaks and not doc.has_annotation("DEP"):  # Stanza and UDPipe parse as they tokenize
         # All at once, since setting `token.is_sent_start` scans the whole Doc.
-        starts = doc.to_array(SENT_START)
+        starts: Any = doc.to_array(SENT_START)
         starts[np.isin(doc.to_array(IDX), breaks)] = 1
         doc.from_array([SENT_START], starts)
     return doc
@@ -128,7 +129,7 @@ def _block(nlp: Language, doc: Doc, start: int) -> tuple[Doc, int] | None:
     """The parsed sentences from `start` on that fit in a block, and where they end, if any do."""
     span = doc[max(0, start - _MARGIN) : start + MAX_SENTENCE + _MARGIN]
     window = Doc(doc.vocab, [x.text for x in span], [bool(x.whitespace_) for x in span])
-    marks = np.array([(x.norm, x.is_sent_start or x.i == start) for x in span], np.uint64)
+    marks: Any = np.array([(x.norm, x.is_sent_start or x.i == start) for x in span], np.uint64)
     window.from_array([NORM, SENT_START], marks)
     # By character, since a component may merge tokens.
     first, sure = doc[start].idx - span.start_char, _sentence_offsets(window)

@@ -1,8 +1,15 @@
+from pathlib import Path
+
 import pytest
 from spacy.tokens import Doc
+from spacy.util import get_words_and_spaces
+from spacy.vocab import Vocab
 
 from spacy_structsim.drs.build import build_structure
 from spacy_structsim.parse import Parse
+
+BLOCKS = Path(__file__).with_name("trees.txt").read_text("utf-8").split("\n\n")[1:]
+TREES = dict(block.splitlines() for block in BLOCKS)
 
 
 class Reading:
@@ -13,7 +20,7 @@ class Reading:
         self.concepts = {node.token: node.concept for node in structure.nodes}
         self.scopes = {}
         for edge in structure.edges:
-            dependent = self.concepts.get(edge.dependent, doc[edge.dependent].lower_)
+            dependent = self.concepts.get(edge.dependent, doc[edge.dependent].text.lower())
             self.scopes[f"{edge.name}({self.concepts[edge.head]}, {dependent})"] = self.path(
                 edge.box
             )
@@ -30,18 +37,20 @@ class Reading:
         return " > ".join(reversed(names))
 
 
-@pytest.fixture
-def read(plain_nlp):
-    return lambda text: Reading(plain_nlp(text))
+def _read(tree, text=None):
+    rows = (token.rsplit("/", 3) for token in tree.split())
+    words, tags, deps, heads = map(list, zip(*rows, strict=True))
+    spaces = text and get_words_and_spaces(words, text)[1]
+    return Reading(Doc(Vocab(), words, spaces, tags=tags, deps=deps, heads=list(map(int, heads))))
 
 
 @pytest.fixture
-def read_tree(plain_nlp):
+def read():
+    """Read a sentence by its parse in trees.txt."""
+    return lambda text: _read(TREES[text], text)
+
+
+@pytest.fixture
+def read_tree():
     """Read an exact parse, written as word/tag/label/head for each token."""
-
-    def read(tree):
-        words, tags, deps, heads = zip(*(token.split("/") for token in tree.split()), strict=True)
-        columns = {"words": words, "tags": tags, "deps": deps, "heads": map(int, heads)}
-        return Reading(Doc(plain_nlp.vocab, **{k: list(v) for k, v in columns.items()}))
-
-    return read
+    return _read
