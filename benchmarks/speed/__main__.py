@@ -26,11 +26,13 @@ ROWS = {
     "first_score": "starts",
     "footprint": "memory",
     "matrix_memory": "memory",
+    "odd_texts": "growth",
     "stream": "memory",
     "documents": "memory",
+    "growth": "growth",
     "workers": "times",
 }
-LONG = ("stream", "documents", "workers")
+LONG = ("stream", "documents", "growth", "workers")
 
 _ONE_THREAD = {
     "OMP_NUM_THREADS": "1",
