@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Annotated, Any
 
+import numpy as np
 import typer
 from threadpoolctl import threadpool_limits
 from typer.core import TyperGroup
@@ -104,4 +105,6 @@ def run(args: Sequence[str] | None) -> None:
     # The parser's matrices are too small for more threads to pay.
     with warnings.catch_warnings(), owning_pipelines(), threadpool_limits(1, user_api="blas"):
         warnings.showwarning = _show_warning
+        # OpenBLAS exits with 1 if it cannot get its buffer, so it takes that while there is room.
+        np.ones((256, 256)) @ np.ones((256, 256))
         app(args, prog_name="structsim")
