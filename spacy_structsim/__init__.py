@@ -21,13 +21,13 @@ if TYPE_CHECKING:
     from spacy_structsim.pipeline.views import Link
     from spacy_structsim.tasks.calibrate import Calibration, Cutoff, calibrate
     from spacy_structsim.tasks.check import CheckResult, Claim, Evidence, Reason, check
-    from spacy_structsim.tasks.cleaning import Cleaned, clean
     from spacy_structsim.tasks.dedupe import DedupeResult, dedupe
     from spacy_structsim.tasks.evaluate import Evaluation, evaluate
     from spacy_structsim.tasks.fit import FitResult, fit
     from spacy_structsim.tasks.index import Hit, Index
     from spacy_structsim.tasks.places import Place, TextDifference
     from spacy_structsim.tasks.score import ScoredPair, score
+    from spacy_structsim.text.cleaning import Cleaned, clean
 
 __all__ = [
     "DRS",
@@ -79,7 +79,7 @@ _EXPORTS = {
     "pipeline.drs": ("DRS",),
     "pipeline.loading": ("load",),
     "pipeline.views": ("Link",),
-    "tasks.cleaning": ("Cleaned", "clean"),
+    "text.cleaning": ("Cleaned", "clean"),
     "tasks.score": ("ScoredPair", "score"),
     "tasks.evaluate": ("Evaluation", "evaluate"),
     "tasks.calibrate": ("Calibration", "Cutoff", "calibrate"),

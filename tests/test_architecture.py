@@ -12,6 +12,7 @@ LAYERS = [
     {"errors", "startup"},
     {"atomic", "parallel", "quoting"},
     {"lexicon"},
+    {"text"},
     {"parse"},
     {"drs", "links"},
     {"methods"},

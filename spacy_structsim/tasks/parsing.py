@@ -22,7 +22,7 @@ from spacy.tokens import Doc
 from spacy_structsim.errors import InputError
 from spacy_structsim.pipeline.components import StructDrs, StructLinks, StructSim
 from spacy_structsim.pipeline.storage import MAX_SENTENCE, MAX_TOKENS
-from spacy_structsim.tasks.cleaning import Cleaned, clean
+from spacy_structsim.text.cleaning import Cleaned, clean
 
 __all__ = ["length_fault", "parse", "tokenize"]
 

@@ -9,7 +9,7 @@ from spacy.tokens import Span
 from spacy_structsim.methods.account import Difference
 from spacy_structsim.pipeline.comparison import Comparison
 from spacy_structsim.quoting import clipped
-from spacy_structsim.tasks.cleaning import Cleaned
+from spacy_structsim.text.cleaning import Cleaned
 
 __all__ = ["Place", "TextDifference", "comparison_data", "place_of", "text_differences"]
 

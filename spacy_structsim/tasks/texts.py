@@ -10,8 +10,8 @@ from spacy_structsim.errors import ArgumentTypeError, InputError, SettingsError
 from spacy_structsim.methods.base import VerdictMethod
 from spacy_structsim.pipeline.components import StructSim
 from spacy_structsim.tasks.arguments import each
-from spacy_structsim.tasks.cleaning import Cleaned, clean
 from spacy_structsim.tasks.parsing import length_fault, parse, tokenize
+from spacy_structsim.text.cleaning import Cleaned, clean
 
 __all__ = [
     "Cleaned",

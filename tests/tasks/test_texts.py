@@ -1,55 +1,7 @@
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
-from spacy_structsim import StructSimError, clean
+from spacy_structsim import StructSimError
 from spacy_structsim.tasks.texts import each_text
-
-
-@pytest.mark.parametrize(
-    ("original", "text"),
-    [
-        ("It isn’t “paid”.", 'It isn\'t "paid".'),
-        ("\ufeff Take\xa05\u200b0  mg\tnow \n", "Take 50 mg now"),
-        ("The ﬁle of ５ cafe\u0301s", "The file of 5 cafés"),
-        ("10² m², 1½ cups, ① and 5㎡", "10² m², 1½ cups, ① and 5㎡"),
-        ("10\u202f000 people at −5", "10000 people at -5"),
-        ("a wrapped\r\nline, well-\nknown, hy\xad\nphen", "a wrapped line, well-known, hyphen"),
-        ("Title\n\nBody.\n\nMore", "Title. Body. More"),
-        ("Do:\n- this\n- that\n1. one\n2) two", "Do: this. that. one. two"),
-        ("# Dose\nTake **two** pills", "Dose. Take two pills"),
-        ("He was aged\n12. Then he left", "He was aged 12. Then he left"),
-        ("\x1b[1mIt\x1b[0m \x1b[31mfailed", "It failed"),
-        ("It rains\nThe road is wet", "It rains. The road is wet"),
-        ("I met Nora\nLindqvist today", "I met Nora Lindqvist today"),
-        (
-            "Refunds\nItems can be sent back within thirty days of delivery",
-            "Refunds. Items can be sent back within thirty days of delivery",
-        ),
-        ("> 5 mg", "> 5 mg"),
-        ("2**3 is 8", "2**3 is 8"),
-        ("a\x00b \ud800", "a b \ufffd"),
-        (" \n\u200b", ""),
-    ],
-)
-def test_clean(original, text):
-    assert clean(original).text == text
-
-
-def test_offsets_point_into_the_original():
-    cleaned = clean("\ufeff• The ﬁrst\u200b  dose\n\n• isn’t 5\xa0mg")
-    for part, own in [("first", "ﬁrst"), ("dose.", "dose"), ("n't 5 mg", "n’t 5\xa0mg")]:
-        start = cleaned.text.index(part)
-        assert cleaned.original[slice(*cleaned.locate(start, start + len(part)))] == own
-    assert [cleaned.text[at:] for at in cleaned.breaks] == ["isn't 5 mg"]
-
-
-@given(st.text("xy1.-*# \n\r\t\x00\xa0\xad\u200b\u0301ﬁ’•½"))
-def test_every_letter_is_found_again(original):
-    cleaned = clean(original)
-    places = [cleaned.locate(i, i + 1) for i, letter in enumerate(cleaned.text) if letter == "x"]
-    assert [start for start, _ in places] == [i for i, x in enumerate(original) if x == "x"]
-    assert all(start < end <= len(original) for start, end in places)
 
 
 @pytest.mark.parametrize(

@@ -9,6 +9,7 @@ from spacy_structsim.pipeline.comparison import Comparison
 from spacy_structsim.tasks.corpus.reading import Id
 from spacy_structsim.tasks.places import TextDifference, text_differences
 from spacy_structsim.tasks.texts import clean
+from spacy_structsim.text.cleaning import cleaned_as
 
 __all__ = ["Hit"]
 
@@ -39,7 +40,8 @@ class Hit:
     def differences(self) -> tuple[TextDifference, ...]:
         """The costliest first, placed in the query (`a`) and the text (`b`) as they were given."""
         query = vars(self)["_source"][0]
-        return text_differences(self.comparison.differences, clean(query), clean(self.text))
+        entry = cleaned_as(self.text, self.comparison.b.doc.text)
+        return text_differences(self.comparison.differences, clean(query), entry)
 
     def to_dict(self) -> dict[str, Any]:
         """Plain data, fit for JSON."""

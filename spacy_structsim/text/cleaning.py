@@ -4,21 +4,25 @@ r"""Text as people paste it, made fit for the parser, with a way back to its own
     text       It's a wrapped line. an item
 
 Each change is an edit: a range of the original, and the range of the text that stands for it.
+Markup goes first, then broken words are mended, and then the rest: each pass has its own edits.
 """
 
 import re
 import unicodedata
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from difflib import SequenceMatcher
 from typing import NamedTuple
 
 from spacy.lang.en.stop_words import STOP_WORDS
 
 from spacy_structsim.errors import ArgumentTypeError
 from spacy_structsim.lexicon.wordlists import word_set
+from spacy_structsim.text.hyphens import mendings
+from spacy_structsim.text.tags import markup
 
-__all__ = ["Cleaned", "clean"]
+__all__ = ["Cleaned", "clean", "cleaned_as", "ends_by_itself", "plain_forms"]
 
 _PLAIN = {
     **dict.fromkeys("\u2018\u2019\u201a\u201b\u02bc\u00b4", "'"),
@@ -31,7 +35,8 @@ _BLANK = r"\s\x00-\x1f\x7f-\x9f"
 _ACCENT = r"[\u0300-\u036f]"  # 30 at a time (Unicode Annex 15), as normalising more is quadratic
 _MARKER = r"(?:[•‣◦▪●■⁃][ \t\xa0]*|(?:[-*+>–·]|\#{1,6}|\(?\d{1,2}[.)]|\(?[a-z]\))[ \t\xa0]+)"
 _NEWLINE = re.compile(r"\r\n|[\n\r\v\f\x85\u2028\u2029]")
-_SUSPECT = re.compile(rf"  |\*\*|^{_MARKER}|^ | $")
+_SUSPECT = re.compile(rf"  |\*\*|^{_MARKER}|^ | $|- [a-z]|<[A-Za-z!]|&\S")
+_BREAKING = re.compile(r"[-\u2010\ufb00-\ufb04]\s")
 _PIECE = re.compile(
     rf"""(?P<groups>(?<![\d.,])\d{{1,3}}(?:[\xa0\u2009\u202f]\d{{3}})+(?!\d))
     |(?P<wrap>(?<=\w)[-\xad][ \t]*(?:\r\n|[\n\r])[ \t]*(?=[a-z]{{2}}))
@@ -62,29 +67,33 @@ class Cleaned:
     text: str
     original: str
     breaks: tuple[int, ...] = field(default=(), repr=False)
-    _edits: tuple[_Edit, ...] = field(default=(), repr=False)
+    _passes: tuple[tuple[_Edit, ...], ...] = field(default=(), repr=False)
 
     def locate(self, start: int, end: int) -> tuple[int, int]:
         """The characters of the original that `text[start:end]` stands for."""
-        first, last = start, end
-        if k := bisect_right(self._edits, start, key=lambda edit: edit.start):
-            edit = self._edits[k - 1]
-            first = (
-                edit.original_start if start < edit.end else start - edit.end + edit.original_end
-            )
-        if end <= start:
-            return first, first
-        if k := bisect_left(self._edits, end, key=lambda edit: edit.start):
-            edit = self._edits[k - 1]
-            last = edit.original_end + max(0, end - edit.end)
-        return first, last
+        for edits in reversed(self._passes):
+            start, end = _before(edits, start, end)
+        return start, end
 
     def __str__(self) -> str:
         return self.text
 
 
+def _before(edits: tuple[_Edit, ...], start: int, end: int) -> tuple[int, int]:
+    first, last = start, end
+    if k := bisect_right(edits, start, key=lambda edit: edit.start):
+        edit = edits[k - 1]
+        first = edit.original_start if start < edit.end else start - edit.end + edit.original_end
+    if end <= start:
+        return first, first
+    if k := bisect_left(edits, end, key=lambda edit: edit.start):
+        edit = edits[k - 1]
+        last = edit.original_end + max(0, end - edit.end)
+    return first, last
+
+
 def clean(text: str) -> Cleaned:
-    """Normalise quotes, spaces, Unicode forms, line wraps and list marks for the parser.
+    """Normalise quotes, spaces, Unicode forms, line wraps, list marks and HTML for the parser.
 
     >>> cleaned = clean("It\\u2019s  10 m\\u00b2.")
     >>> cleaned.text, cleaned.locate(5, 7)
@@ -95,17 +104,46 @@ def clean(text: str) -> Cleaned:
     text = str(text)  # spaCy takes no subclass, such as NumPy's
     if text.isascii() and text.isprintable() and not _SUSPECT.search(text):
         return Cleaned(text, text)
-    parts, edits, breaks = [], [], []
+    bare, of_markup = _edited(text, markup(text) if "<" in text or "&" in text else ())
+    whole, of_words = _edited(bare, mendings(bare) if _BREAKING.search(bare) else ())
+    changes, breaks, shift = list(_changes(whole)), [], 0
+    for start, end, new, ends_sentence in changes:
+        shift += len(new) - (end - start)
+        if ends_sentence:
+            breaks.append(end + shift)
+    plain, of_rest = _edited(whole, (change[:3] for change in changes))
+    return Cleaned(plain, text, tuple(breaks), tuple(filter(None, (of_markup, of_words, of_rest))))
+
+
+def cleaned_as(original: str, text: str) -> Cleaned:
+    """The way back from a stored `text`, which an earlier release may have cleaned otherwise.
+
+    >>> cleaned_as("<b>It</b>  fell", "<b>It</b> fell").locate(10, 14)
+    (11, 15)
+    """
+    if (cleaned := clean(original)).text == text:
+        return cleaned
+    steps = SequenceMatcher(None, text, original).get_opcodes()
+    edits = tuple(_Edit(*ranges) for kind, *ranges in steps if kind != "equal")
+    return Cleaned(text, original, (), (edits,))
+
+
+def plain_forms(text: str) -> Iterator[tuple[int, int, str]]:
+    """The changes to characters and white space alone, for text whose layout is known."""
+    for found in _PIECE.finditer(text):
+        yield *found.span(), _plain(found)
+
+
+def _edited(text: str, changes: Iterable[tuple[int, int, str]]) -> tuple[str, tuple[_Edit, ...]]:
+    parts, edits = [], []
     done = length = 0
-    for start, end, new, ends_sentence in _changes(text):
+    for start, end, new in changes:
         length += start - done
         parts += [text[done:start], new]
         if new != text[start:end]:
             edits.append(_Edit(length, length + len(new), start, end))
         done, length = end, length + len(new)
-        if ends_sentence:
-            breaks.append(length)
-    return Cleaned("".join(parts) + text[done:], text, tuple(breaks), tuple(edits))
+    return "".join(parts) + text[done:], tuple(edits)
 
 
 def _changes(text: str) -> Iterator[tuple[int, int, str, bool]]:
@@ -121,18 +159,14 @@ def _changes(text: str) -> Iterator[tuple[int, int, str, bool]]:
     heading = marker.startswith("#")
     while found := _PIECE.search(text, at):
         (start, at), piece = found.span(), found.group()
-        if found.lastgroup == "groups":
-            yield start, at, "".join(piece.split()), False
-        elif found.lastgroup == "wrap":
-            yield start, at, "-" * (piece[0] == "-"), False
-        elif found.lastgroup == "letter":
-            yield start, at, _letter(piece), False
-        elif found.lastgroup == "style" or at == len(text) or not _SEEN.search(piece):
+        if found.lastgroup != "gap" or not _SEEN.search(piece):
+            yield start, at, _plain(found), False
+        elif at == len(text):
             yield start, at, "", False
         elif lines := len(_NEWLINE.findall(piece)):
             ended = bool(_ENDED.search(text[max(0, start - 6) : start]))
             apart = lines > 1 or heading or "\u2029" in piece
-            apart = apart or (not ended and _ends_by_itself(text, start, at))
+            apart = apart or (not ended and ends_by_itself(text, start, at))
             marker = _marker(text, at, numbers, sure=ended or apart)
             at, heading = at + len(marker), marker.startswith("#")
             if (apart or marker) and not ended:
@@ -142,7 +176,18 @@ def _changes(text: str) -> Iterator[tuple[int, int, str, bool]]:
             yield start, at, " ", False
 
 
-def _ends_by_itself(text: str, end: int, following: int) -> bool:
+def _plain(found: re.Match[str]) -> str:
+    piece = found.group()
+    if found.lastgroup == "groups":
+        return "".join(piece.split())
+    if found.lastgroup == "wrap":
+        return "-" * (piece[0] == "-")
+    if found.lastgroup == "letter":
+        return _letter(piece)
+    return " " * (found.lastgroup == "gap" and bool(_SEEN.search(piece)))
+
+
+def ends_by_itself(text: str, end: int, following: int) -> bool:
     """Whether a line with no full stop is not wrapped: it is a title, or "The" starts the next."""
     line = _NEWLINE.split(text[max(0, end - 3 * _TITLE) : end])[-1]
     below = _NEWLINE.split(text[following : following + 3 * _TITLE])[0]
