@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterator
 
-from spacy_structsim.text.words import is_form, is_word, listed
+from spacy_structsim.text.words import is_word, listed
 
 __all__ = ["mendings"]
 
@@ -43,6 +43,6 @@ def _mended(left: str, cut: str, right: str) -> str:
         return ""
     if not wrapped:
         return cut
-    stands_alone = is_word(right) and len(right) >= _SHORTEST and not is_form(right, "n")
+    stands_alone = is_word(right) and len(right) >= _SHORTEST and not right.endswith("s")
     is_compound = both_words or stands_alone
     return "-" if is_compound or left.isupper() or is_word(f"{left}-{right}") else ""
