@@ -34,7 +34,7 @@ UNITS = {
     ("byte", "byte"): """byte:; kilobyte: kb; megabyte: mb; gigabyte: gb; terabyte: tb;
         petabyte: pb; kibibyte: kib; mebibyte: mib; gibibyte: gib; tebibyte: tib; bit:;
         kilobit: kbit; megabit: Mb mbit; gigabit: Gb gbit""",
-    ("byte/s", "byte/second"): """bit/second: bps; kilobit/second: kbps; megabit/second: mbps;
+    ("byte/s", "byte/second"): """kilobit/second: kbps; megabit/second: mbps;
         gigabit/second: gbps""",
     (
         "W",

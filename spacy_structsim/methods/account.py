@@ -35,7 +35,7 @@ Extent = tuple[int, int]  # a range of a Doc's tokens
 # The kinds of difference that change the meaning. The others are wording, missing and added.
 CONFLICT_KINDS = (
     "role_swap", "direction", "attachment", "negation", "antonym", "number", "entity",
-    "substitution", "modality", "quantifier", "connective", "question", "tense",
+    "substitution", "modality", "quantifier", "connective", "question", "tense", "symbol",
 )  # fmt: skip
 STATUSES = ("supported", "contradicted", "not_found")  # the first that any passage gives counts
 

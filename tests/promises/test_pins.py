@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from spacy_structsim.methods.aligned.conflicts import CONTEXT_CLUES
+from spacy_structsim.methods.aligned.conflicts import CONTEXT_CLUES, EXACT_RULES
 from spacy_structsim.methods.aligned.weights import Weights, shipped_weights
 from tests.promises import pinned
 
@@ -38,7 +38,7 @@ def test_scores_verdicts_and_differences_are_as_pinned(observed, method):
 
 
 def test_the_pins_reach_every_rule(observed):
-    assert {rule for rule, _ in observed[1]} == set(shipped_weights("v1").rules)
+    assert {rule for rule, _ in observed[1]} - EXACT_RULES == set(shipped_weights("v1").rules)
 
 
 def test_every_clue_is_one_that_the_weights_know(observed):
@@ -49,6 +49,7 @@ def test_every_clue_is_one_that_the_weights_know(observed):
     unknown = {
         (rule, clue)
         for rule, clue in observed[1]
-        if clue not in {*rules.get(rule, ()), *unweighted.get(rule, ()), *CONTEXT_CLUES}
+        if rule not in EXACT_RULES
+        and clue not in {*rules.get(rule, ()), *unweighted.get(rule, ()), *CONTEXT_CLUES}
     }
     assert unknown == set()

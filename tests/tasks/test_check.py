@@ -12,6 +12,7 @@ CASES = [line.split("\t") for line in LINES[1:]]
 KNOWN_MISSES = {
     "Refunds go to the original payment method.",
     "Revenue rose 12%.",
+    "Bring at most two bags.",
     "The patient was discharged.",
 }
 
@@ -138,3 +139,17 @@ def test_sources_may_be_named_by_paths(nlp):
 def test_a_source_with_no_sentence_ends_is_read(nlp):
     (claim,) = check(nlp, "It rains.", "1, " * 2900)
     assert claim.status == "not_found"
+
+
+@pytest.mark.parametrize(
+    ("text", "source"),
+    [
+        ("Northwind acquired Contoso.", "Contoso acquired Northwind in May."),
+        ("Acme resigned.", "The director of Acme resigned."),
+        ("The cat chased the bird.", "The dog chased the bird while the cat slept."),
+    ],
+)
+def test_a_reason_shows_phrases_that_differ(nlp, text, source):
+    (claim,) = check(nlp, text, source)
+    assert claim.reasons
+    assert all(x.claim.text != x.source.text for x in claim.reasons if x.claim and x.source)

@@ -7,6 +7,7 @@ from spacy_structsim.drs.scope.operators import (
     Rule,
 )
 from spacy_structsim.lexicon.negation import NEGATIVE_PRONOUNS, NEGATORS
+from spacy_structsim.lexicon.quantities.bounds import opens_bound
 
 __all__ = ["RULES"]
 
@@ -21,6 +22,7 @@ def _negator(found: Operators, i: int) -> None:
     if (
         parse.deps[i] == "tag"
         or _is_not_only(parse.lower, i)
+        or _is_bound(found, i)
         or (parse.word_before(i) == "or" and following in ".?")
     ):
         return
@@ -46,6 +48,12 @@ def _denies_clause(found: Operators, negator: int, host: int) -> bool:
     return found.parse.word_before(negator) != "," and not found.draft.has_word(host, "but")
 
 
+def _is_bound(found: Operators, i: int) -> bool:
+    """ "No more than 5" denies nothing: it is "at most 5"."""
+    figure = opens_bound(found.parse.lower, i)
+    return figure > 0 and any(value.start == figure for value in found.draft.values)
+
+
 def _is_not_only(words: list[str], i: int) -> bool:
     return words[i + 1 : i + 2] in (["only"], ["just"]) and (
         i == 0 or not {"but", "also"}.isdisjoint(words[i : i + _CLAUSE_LENGTH])
@@ -57,7 +65,7 @@ def _negative_phrase(found: Operators, i: int) -> None:
     parse = found.parse
     if parse.deps[i] == "intj" or parse.tags[i] in ("NNP", "UH"):
         return
-    if parse.lower[i] == "no" and parse.word_after(i) == ".":
+    if _is_bound(found, i) or (parse.lower[i] == "no" and parse.word_after(i) == "."):
         return
     noun = parse.heads[i] if parse.deps[i] in ("det", "preconj", "neg") else i
     excepts = any(parse.word_after(j) in _EXCEPT for j in (noun, noun + 1))

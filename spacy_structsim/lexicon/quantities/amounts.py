@@ -15,14 +15,16 @@ from spacy_structsim.lexicon.quantities.text import JoinedTokens, Mention
 from spacy_structsim.lexicon.quantities.units import CURRENCY_SIGNS, EXTENTS, UNITS, Unit, read_unit
 from spacy_structsim.lexicon.wordlists import word_set, word_table
 
-__all__ = ["read_amounts", "read_rank"]
+__all__ = ["read_amounts", "read_negative", "read_rank"]
 
 _MONEY_SCALES = {word: int(n) for word, n in word_table("quantities", "money scales").items()}
 _THINGS = word_set("quantities", "units that are also things")
 _BEFORE_PRONOUNS = word_set("quantities", "before pronouns")
+_BEFORE_FIGURES = word_set("quantities", "before a figure")
 _NOMINAL = ("NN", "JJ")
 
 _CURRENCY = re.compile(r"(-?)([a-z]{0,2}\$|[€£¥₹₩₽₿]|[a-z]{2,3}(?![a-z]))\.? ?")
+_BRACKETED = re.compile(r"([$€£]?)\(([$€£]?\d[\d.,]{0,20}(?: ?[a-z%]{1,10}){0,2})\)")
 _RANGE = re.compile(r" ?- ?| (?:to|or|and|through) |-to-")
 _AND_A_HALF = re.compile(r" and a half\b")
 _THEN = re.compile(r" (?:and )?|(?=\d)")
@@ -193,6 +195,31 @@ def _range(text: JoinedTokens, low: _Amount) -> list[Mention]:
     elif _LOCAL_PHONE.fullmatch(text.lower, low.start, high.end):
         return []
     return [low.reading(), high.reading()]
+
+
+def read_negative(text: JoinedTokens, start: int) -> list[Mention]:
+    """An amount in an accountant's brackets: "was ($4.1 million)", "$(4.1) million", "(3.5)%"."""
+    match = _BRACKETED.match(text.lower, start)
+    if not match:
+        return []
+    sign, inside = match.groups()
+    closing = match.end() - 1
+    # Read as if the brackets were not there, and then find the end among the real characters.
+    rest = text.cased[match.end() : match.end() + 30]
+    bare = JoinedTokens(*_as_tokens(sign + text.cased[match.start(2) : closing] + rest))
+    amount = _amount(bare, 0)
+    if not amount or not amount.unit or amount.end < len(sign + inside):
+        return []
+    is_aside = not sign and amount.end == len(inside)
+    if is_aside and text.before(start)[0] not in _BEFORE_FIGURES:
+        return []
+    amount = amount._replace(number=amount.number._replace(value=-amount.number.value))
+    return [amount.reading()._replace(start=start, end=start + amount.end + 2)]
+
+
+def _as_tokens(text: str) -> tuple[list[str], list[int], list[str]]:
+    words = re.findall(r"[\d.,]*\d|[^\W\d]+|.", text)
+    return words, [0] * len(words), [""] * len(words)
 
 
 def read_amounts(text: JoinedTokens, start: int) -> list[Mention]:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from string import digits
 from typing import NamedTuple
 
-from spacy_structsim.lexicon.quantities.amounts import read_amounts, read_rank
+from spacy_structsim.lexicon.quantities.amounts import read_amounts, read_negative, read_rank
 from spacy_structsim.lexicon.quantities.codes import (
     VERSIONS,
     code_start,
@@ -31,7 +31,7 @@ _ARTICLES = ("a", "an")
 _SIGNS = ("-", "−", "+", "minus", "negative")
 _OPENERS = frozenset({*_ARTICLES, *_SIGNS, *CURRENCY_SIGNS, *MONTHS, *VERSIONS, "("})
 _SYMBOLS = frozenset("$€£")  # only a sum of money starts with one
-_READERS = (read_named_code, read_date, read_time, read_rank, read_amounts)
+_READERS = (read_negative, read_named_code, read_date, read_time, read_rank, read_amounts)
 
 
 class Quantity(NamedTuple):
@@ -77,7 +77,9 @@ def _read(text: JoinedTokens, anchor: int, floor: int) -> list[Mention]:
             continue
         if first < token and text.words[token - 1] != "/":
             continue
-        for reader in _READERS if text.words[token] not in _SYMBOLS else (read_amounts,):
+        for reader in (
+            _READERS if text.words[token] not in _SYMBOLS else (read_negative, read_amounts)
+        ):
             readings = reader(text, text.starts[token])
             if (
                 readings

@@ -5,10 +5,10 @@ import unicodedata
 from fractions import Fraction
 from typing import NamedTuple
 
-from text_to_num import alpha2digit, text2num
+from text_to_num import text2num
 
 from spacy_structsim.lexicon.quantities.text import JoinedTokens
-from spacy_structsim.lexicon.wordlists import word_set, word_table
+from spacy_structsim.lexicon.wordlists import word_groups, word_set, word_table
 
 __all__ = [
     "CARDINALS",
@@ -25,7 +25,11 @@ __all__ = [
 ]
 
 CARDINALS = word_set("quantities", "cardinals")
-ORDINALS = word_set("quantities", "ordinals")
+_IN_ORDER = [word for line in word_groups("quantities", "ordinals") for word in line]
+_RANKS = dict(
+    zip(_IN_ORDER, [*range(1, 20), *range(20, 101, 10), 10**3, 10**6, 10**9], strict=True)
+)
+ORDINALS = frozenset(_RANKS)
 DENOMINATORS = {word: int(n) for word, n in word_table("quantities", "denominators").items()}
 SCALES = {word: int(n) for word, n in word_table("quantities", "scales").items()}
 VULGAR = "¼½¾⅓⅔⅕⅖⅗⅘⅙⅚⅛⅜⅝⅞"
@@ -39,6 +43,12 @@ _DIGITS = re.compile(
     r"(?:(?:[1-9]\d{0,2}(?:(?:,\d{3}){1,10}|(?: \d{3}){0,9} 0\d\d)"  # 2,500 and 2 500 000
     r"|[1-9]\d?(?:,\d\d){1,4},\d{3}|[1-9]\d{0,29}|0)"  # 25,00,000 and 2500
     r"(?:\.\d{1,30})?|\.\d{1,30})(?:e[-+]?\d\d?)?(?![.,]?\d)"
+)
+# 3,25 and 18.500,00; 1.234.567; 1'234 and 1 234 567. But "1.234" and "2 500" can be read two ways.
+_OTHER_GROUPS = re.compile(
+    r"(?:([1-9]\d{0,2}(?:[. ]\d{3}){1,9}|[1-9]\d{0,9}|0),(\d\d?)"
+    r"|([1-9]\d{0,2}(?:(?:\.\d{3}){2}|(?:'\d{3}){1,9}|(?: \d{3}){2,9}"
+    r"| \d{3}(?= ?(?:€|eur|dollar|pound|franc))))(?:\.(\d\d))?)(?![.,']?\d)"
 )
 _FRACTION = re.compile(
     rf"(?:([1-9]\d{{0,5}})[ -]?)??(?:(?<!\d)([1-9]\d?)/([2-9]|10|16|32|64|100)|([{VULGAR}]))"
@@ -129,8 +139,12 @@ def read_ordinal(text: JoinedTokens, at: int) -> tuple[int, int] | None:
         match = NEXT_WORD.match(lower, match.end())
     if not match or match[1] not in ORDINALS:
         return None
-    rank = _DIGIT_ORDINAL.fullmatch(alpha2digit(" ".join([*words, match[1]]), "en", 0))
-    return (int(rank[1]), match.end()) if rank else None
+    last = _RANKS[match[1]]
+    rest = _spelled(words) if words else 0
+    if last >= 100 and rest is not None and rest < last:
+        return (rest or 1) * last, match.end()
+    fits = rest is not None and not rest % (10 if last < 10 and rest % 100 != 10 else 100)
+    return ((rest or 0) + last, match.end()) if fits else None
 
 
 def _in_digits(lower: str, at: int) -> Number | None:
@@ -143,6 +157,9 @@ def _in_digits(lower: str, at: int) -> Number | None:
             part = Fraction(int(above), int(below))
         if part < 1:
             return Number(int(whole or 0) + part, match.end(), "plain" if whole else "part")
+    if match := _OTHER_GROUPS.match(lower, at):
+        whole, decimals = re.sub(r"\D", "", match[1] or match[3]), match[2] or match[4] or "0"
+        return Number(Fraction(f"{whole}.{decimals}"), match.end())
     if match := _DIGITS.match(lower, at):
         digits = match[0].replace(",", "").replace(" ", "")
         return Number(Fraction(int(digits)) if digits.isdigit() else Fraction(digits), match.end())
@@ -193,6 +210,9 @@ def _scaled(lower: str, number: Number) -> Number:
             break
         value *= SCALES[match[1]]
         end, form, scale = match.end(), "plain", scale * SCALES[match[1]]
+    rest = _number_words(lower, end) if scale == SCALES["trillion"] else None
+    if rest and rest[2] and rest[0][-1] in SCALES:  # text2num stops at billions
+        value, end = value + rest[2], rest[1][-1]
     if scale == 1 and form == "plain" and lower[end - 1].isalpha():
         scale = SCALES.get(lower[lower.rfind(" ", max(end - 12, 0), end) + 1 or end : end], 1)
     return Number(value, end, form, scale)

@@ -41,6 +41,7 @@ UNITS = _load()
 _DOUBTFUL = word_set("quantities", "doubtful symbols")
 _MONEY_CUES = word_set("quantities", "money cues")
 _WEIGHT_CUES = word_set("quantities", "weight cues")
+_SPEED_CUES = word_set("quantities", "speed cues")
 _CUE_REACH = 8  # tokens on either side
 _POWERS = {"square": 2, "sq": 2, "²": 2, "2": 2, "cubic": 3, "cu": 3, "³": 3, "3": 3}
 _LITRES_IN_CUBIC_METRE = 1000
@@ -73,12 +74,14 @@ def _pounds_are_money(text: JoinedTokens, start: int, end: int) -> bool:
     """The nearest cue decides: "paid 5 pounds", "weighs 5 pounds", "5 pounds of flour"."""
     if text.after(end)[0] == "of":
         return False
-    token = text.token(start)
-    for distance in range(1, _CUE_REACH + 1):
-        for word, _ in (text.word(token - distance), text.word(token + distance)):
-            if word in _MONEY_CUES or word in _WEIGHT_CUES:
-                return word in _MONEY_CUES
-    return text.before(start)[0] in ("million", "billion")
+    cue = _nearest_cue(text, start, _MONEY_CUES | _WEIGHT_CUES)
+    return cue in _MONEY_CUES if cue else text.before(start)[0] in ("million", "billion")
+
+
+def _nearest_cue(text: JoinedTokens, at: int, cues: frozenset[str]) -> str:
+    token, distances = text.token(at), range(1, _CUE_REACH + 1)
+    words = (text.word(token + step)[0] for n in distances for step in (-n, n))
+    return next((word for word in words if word in cues), "")
 
 
 def _named(text: JoinedTokens, at: int) -> tuple[Unit, int] | None:
@@ -102,6 +105,8 @@ def _named(text: JoinedTokens, at: int) -> tuple[Unit, int] | None:
         return None
     if symbol in ("pound", "pounds") and _pounds_are_money(text, start, end):
         return UNITS["gbp"], end
+    if symbol == "bps" and _nearest_cue(text, start, _SPEED_CUES):
+        return Unit("measure", "byte/s", Fraction(1, 8)), end
     if unit.base == "degree" and (scale := _THERMOMETER.match(text.lower, end)):
         return UNITS.get(scale[1]) or UNITS[scale[1].upper()], scale.end()
     return unit, end

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import pairwise
 
-from spacy_structsim.methods.account import Account, Extent, Item
+from spacy_structsim.methods.account import CONFLICT_KINDS, Account, Extent, Item
 from spacy_structsim.methods.aligned.conflicts import View
 from spacy_structsim.methods.aligned.graded import Arithmetic, Words, word_credits
 from spacy_structsim.methods.aligned.scoring import Batch, Weighed, lowered
@@ -58,10 +58,18 @@ def account_for(batch: Batch, k: int) -> Account:
     differences += [Item("missing", where, None, cost) for where, cost in _runs(a, costs_a)]
     differences += [Item("added", None, where, cost) for where, cost in _runs(b, costs_b)]
     differences = [item for item in differences if item.amount or item.kind != "wording"]
+    verdict, costless = verdict_on(batch.weights.verdict, a, b, graded, conflicts)
+    shown = {(item.a, item.b) for item in differences}
+    differences += [item for item in costless if (item.a, item.b) not in shown]
+    if verdict == "same":  # what the rules took for a conflict was a typo or an acronym
+        differences = [
+            item._replace(kind="wording") if item.kind in CONFLICT_KINDS else item
+            for item in differences
+        ]
     return Account(
         steps[-1],
         coverage_of(batch, k, conflicts),
-        verdict_on(batch.weights.verdict, a, b, graded, conflicts),
+        verdict,
         list(_matches(a, b, contested)),
         differences,
     )

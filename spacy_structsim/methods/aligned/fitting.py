@@ -19,7 +19,7 @@ from scipy.optimize import Bounds, minimize
 from spacy.lang.en.stop_words import STOP_WORDS
 
 from spacy_structsim.lexicon.wordnet import load_wordnet
-from spacy_structsim.methods.aligned.conflicts import CONTEXT_CLUES
+from spacy_structsim.methods.aligned.conflicts import CONTEXT_CLUES, EXACT_RULES
 from spacy_structsim.methods.aligned.graded import Arithmetic, Words, ratings, steadied
 from spacy_structsim.methods.aligned.scoring import DISBELIEF, paired_batches, reach_of
 from spacy_structsim.methods.aligned.weights import FLOOR, SCALES, Weights, scale_of
@@ -103,7 +103,11 @@ class _Observed:
             overlaps.append(batch.overlaps)
             for k in np.flatnonzero(batch.graded > _RELATED).tolist():
                 reach = reach_of(*batch.texts(k))
-                self.conflicts += [(done + k, reach, found) for found in batch.conflicts(k)]
+                self.conflicts += [
+                    (done + k, reach, found)
+                    for found in batch.conflicts(k)
+                    if found.rule not in EXACT_RULES
+                ]
             done += len(batch.cosines)
         self.words = [Words(*map(np.concatenate, zip(*side, strict=True))) for side in sides]
         self.cosines, self.overlaps = np.concatenate(cosines), np.concatenate(overlaps)

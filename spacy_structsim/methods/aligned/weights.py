@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from spacy_structsim.errors import SettingsError
 from spacy_structsim.lexicon.wordlists import DATA
 from spacy_structsim.methods.account import CONFLICT_KINDS
-from spacy_structsim.methods.aligned.conflicts import Proposal
+from spacy_structsim.methods.aligned.conflicts import EXACT_RULES, Proposal
 from spacy_structsim.methods.aligned.graded import TRAITS
 from spacy_structsim.methods.reading.terms import fields
 from spacy_structsim.methods.reading.text import Kind
@@ -34,12 +34,13 @@ FORMAT = 1
 LATEST = "v1"
 FLOOR = 0.35  # the lowest that any kind of conflict has
 # Each has a depth and a floor. A name has its own, since the graded score pays most for one.
-SCALES = (*CONFLICT_KINDS, "other name")
+SCALES = (*(kind for kind in CONFLICT_KINDS if kind != "symbol"), "other name")
 
 _KINDS = [kind.name.lower() for kind in Kind]
 _DISTANCES = ["wider gap", "narrower gap", "gap", "gap if short", "angle"]
 _VERDICT = ("same_from", "different_below", "doubt_from", "conflict_from")
 _LARGEST = 30.0
+_SURE = 0.95  # the belief in an exact rule
 
 
 def graded_names() -> dict[str, list[str]]:
@@ -75,6 +76,8 @@ class Weights:
 
     def belief(self, conflict: Proposal) -> float:
         """How likely it is that a proposed conflict changes the meaning."""
+        if conflict.rule in EXACT_RULES:
+            return _SURE
         odds = self.rules.get(conflict.rule, {"": -_LARGEST})
         total = odds[""] + sum([odds.get(clue, 0.0) for clue in conflict.clues])
         return 0.5 + 0.5 * math.tanh(total / 2)
@@ -135,6 +138,8 @@ class Weights:
 
 def scale_of(conflict: Proposal) -> str:
     """The name of the conflict's depth and floor."""
+    if conflict.rule in EXACT_RULES:
+        return "number"
     return conflict.rule if conflict.rule == "other name" else conflict.kind
 
 

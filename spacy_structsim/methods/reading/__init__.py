@@ -2,24 +2,24 @@
 
 from bisect import bisect_left
 
-from spacy_structsim.lexicon.wordlists import word_table
 from spacy_structsim.methods.reading.arcs import read_arcs
+from spacy_structsim.methods.reading.courtesy import NO_COURTESY, Courtesy
 from spacy_structsim.methods.reading.indexed import IndexedDoc
 from spacy_structsim.methods.reading.operators import read_operators
 from spacy_structsim.methods.reading.terms import Lexicon
-from spacy_structsim.methods.reading.text import Kind, Text
+from spacy_structsim.methods.reading.text import Kind, Text, spelt_out
 from spacy_structsim.methods.reading.words import Reader
 from spacy_structsim.parse import Parse
 
 __all__ = ["IndexedDoc", "read_text"]
 
-_SPELLED_OUT = word_table("meaning", "contractions")
 
-
-def read_text(source: IndexedDoc, start: int, end: int, lexicon: Lexicon) -> Text:
+def read_text(
+    source: IndexedDoc, start: int, end: int, lexicon: Lexicon, courtesy: Courtesy = NO_COURTESY
+) -> Text:
     """The text of tokens `start` to `end`, with the scope and antecedents of its whole Doc."""
     parse = source.parse
-    reader = Reader(source, start, end)
+    reader = Reader(source, start, end, courtesy)
     reader.read_words(lexicon)
     arcs = read_arcs(reader)
     heads = list(range(len(reader.keys)))
@@ -33,7 +33,7 @@ def read_text(source: IndexedDoc, start: int, end: int, lexicon: Lexicon) -> Tex
     inherited += [
         reader.keys[reader.index[i]] for i, head in reader.antecedents.items() if head < start
     ]
-    spelling = _spelling(parse, start, end)
+    spelling = _spelling(parse, start, end, courtesy.tokens)
     firsts = [first for first, _ in reader.extents]
     return Text(
         lexicon,
@@ -49,6 +49,8 @@ def read_text(source: IndexedDoc, start: int, end: int, lexicon: Lexicon) -> Tex
         parse.lower,
         parse.words,
         parse.tags,
+        parse.spaces,
+        courtesy.tokens,
         (start, end),
         sorted({bisect_left(firsts, i) for i, _ in source.sentences(start, end)}),
         source.doubts(start, end),
@@ -87,10 +89,10 @@ def _tenses(reader: Reader) -> dict[int, str]:
     return tenses
 
 
-def _spelling(parse: Parse, start: int, end: int) -> str:
+def _spelling(parse: Parse, start: int, end: int, left_out: frozenset[int]) -> str:
     words = [
-        "is" if word == "'s" and tag == "VBZ" else _SPELLED_OUT.get(word, word)
-        for word, tag in zip(parse.lower[start:end], parse.tags[start:end], strict=True)
-        if not word.isspace()
+        spelt_out(word, parse.tags[i])
+        for i, word in enumerate(parse.lower[start:end], start)
+        if not word.isspace() and i not in left_out
     ]
     return " ".join(words[:-1] if len(words) > 1 and words[-1] == "." else words)

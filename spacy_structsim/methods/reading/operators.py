@@ -26,7 +26,20 @@ def read_operators(reader: Reader) -> list[TextOperator]:
                 if scope.kind == "quantifier" and reader.start <= scope.token < reader.end:
                     focus = _quantified(reader, scope.token, focus)
                 operators.append(TextOperator(*scope[:2], scope.token, focus, words, negated))
+    if reader.courtesy.tokens:
+        operators = _without_courtesy(reader, operators)
     return _simplify_unless(operators, reader.parse.lower)
+
+
+def _without_courtesy(reader: Reader, operators: list[TextOperator]) -> list[TextOperator]:
+    """ "Could you tell me when it opens" has no modal, and asks "when"."""
+    kept = [op for op in operators if op.token not in reader.courtesy.tokens]
+    for token, label in reader.courtesy.questions:
+        words = [i for i, (start, _) in enumerate(reader.extents) if start >= token]
+        if words and reader.start <= token < reader.end:
+            kept = [op for op in kept if op.kind != "if" or op.token != token - 1]
+            kept.append(TextOperator("question", label, token, _focus(reader, words), words, False))
+    return kept
 
 
 def _quantified(reader: Reader, token: int, otherwise: int) -> int:

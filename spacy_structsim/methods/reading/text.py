@@ -17,15 +17,25 @@ import numpy as np
 from numpy.typing import NDArray
 
 from spacy_structsim.drs.structure import Value
+from spacy_structsim.lexicon.quantities.bounds import Bound, bound_of
+from spacy_structsim.lexicon.spelling import telling_cases
 from spacy_structsim.lexicon.wordlists import word_table
 from spacy_structsim.methods.reading.terms import Lexicon, Term
 
-__all__ = ["Arc", "Kind", "Text", "TextOperator", "family_of"]
+__all__ = ["Arc", "Kind", "Text", "TextOperator", "family_of", "spelt_out"]
 
 _FAMILIES = {
     name.replace(" ", "_"): family
     for name, family in word_table("meaning", "relation families").items()
 }
+
+
+_SPELT_OUT = word_table("meaning", "contractions")
+
+
+def spelt_out(token: str, tag: str) -> str:
+    """A lower-case token, or the word that it is a contraction of."""
+    return "is" if token == "'s" and tag == "VBZ" else _SPELT_OUT.get(token, token)
 
 
 def family_of(preposition: str) -> str:
@@ -89,6 +99,8 @@ class Text:
     tokens: list[str]  # the Doc's, in lower case
     cased: list[str]  # the same, as written
     tags: list[str]  # and their Penn tags
+    spaces: list[int]
+    courtesy: frozenset[int]  # the tokens that were left out as such
     bounds: tuple[int, int]
     breaks: list[int]  # the first word of each sentence
     doubts: frozenset[str]
@@ -124,8 +136,15 @@ class Text:
         return self.tokens[slice(*self.extents[word])]
 
     def is_spelt_like(self, other: "Text") -> bool:
-        """Whether the two differ only in letter case, spacing and contractions."""
-        return self.wording == other.wording
+        """Whether the two differ only in spacing, contractions and idle letter case."""
+        if self.wording != other.wording:
+            return False
+        ours, theirs = (text.cased[slice(*text.bounds)] for text in (self, other))
+        return ours == theirs or not any(telling_cases(ours, theirs))
+
+    def bound(self, word: int) -> Bound:
+        """What makes a figure a bound or an estimate."""
+        return bound_of(self.tokens, *self.extents[word])
 
     def token(self, i: int) -> str:
         """The token at this place in the Doc. Beyond the text's ends there are full stops."""

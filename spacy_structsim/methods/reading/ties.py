@@ -13,12 +13,12 @@ from spacy_structsim.lexicon.morphology import lemma_of
 from spacy_structsim.lexicon.wordlists import word_groups
 from spacy_structsim.lexicon.wordnet import Entry, load_wordnet
 
-__all__ = ["Key", "Tie", "ties_of"]
+__all__ = ["OPPOSITE_PARTICLES", "Key", "Tie", "ties_of"]
 
 Key = str | int  # a word or its outline; a WordNet synset; or the negative of a parent synset
 
 _SENSES = 3
-_PARTICLES = (("on", "off"), ("in", "out"), ("up", "down"))
+OPPOSITE_PARTICLES = (("on", "off"), ("in", "out"), ("up", "down"))
 _OPPOSED_PREFIXES = (("over", "under"), ("hyper", "hypo"), ("pre", "post"), ("up", "down"),
                      ("in", "out"), ("en", "de"), ("en", "dis"), ("", "un"), ("", "de"),
                      ("", "dis"), ("", "non"), ("", "anti"))  # fmt: skip
@@ -108,7 +108,7 @@ def _formed_opposites(word: str) -> Iterator[str]:
     """ "mute" for "unmute", "underpay" for "overpay", "turn on" for "turn off"."""
     if " " in word:
         verb, particle = word.rsplit(" ", 1)
-        yield from (f"{verb} {other}" for one, other in _PARTICLES if one == particle)
+        yield from (f"{verb} {other}" for one, other in OPPOSITE_PARTICLES if one == particle)
         return
     if word.endswith("less") and len(word) > 6:  # "cloudless"
         yield from (word.removesuffix("less") + ending for ending in ("", "y", "ful"))

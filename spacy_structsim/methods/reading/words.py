@@ -6,7 +6,9 @@ from unicodedata import combining, normalize
 from spacy_structsim.drs.structure import Node
 from spacy_structsim.lexicon.morphology import lemma_of
 from spacy_structsim.lexicon.negation import without_affix
+from spacy_structsim.lexicon.quantities.bounds import opens_bound
 from spacy_structsim.lexicon.wordlists import word_set, word_table
+from spacy_structsim.methods.reading.courtesy import Courtesy
 from spacy_structsim.methods.reading.indexed import IndexedDoc
 from spacy_structsim.methods.reading.terms import VALUE, Lexicon
 from spacy_structsim.methods.reading.text import Kind
@@ -18,6 +20,8 @@ _SILENT_LINKERS = word_set("meaning", "silent linkers")
 _LIMITS = word_table("meaning", "limits")
 _ARITHMETIC = word_table("meaning", "arithmetic")
 _ALWAYS_READ = word_table("meaning", "always read")
+_NO = ("no", "not")
+_TURNED = {"more": "less", "less": "more", "fewer": "more", "few": "more"}  # "no more than 5"
 _SPECIAL = frozenset({*_LIMITS, *_ARITHMETIC, *_ALWAYS_READ})
 _NOUN_KINDS = {
     "nsubj": Kind.SUBJECT, "ROOT": Kind.SUBJECT, "dobj": Kind.OBJECT, "nsubjpass": Kind.OBJECT,
@@ -28,9 +32,9 @@ _NOUN_KINDS = {
 class Reader:
     """The words of one range of tokens, and which word each referent became."""
 
-    def __init__(self, source: IndexedDoc, start: int, end: int) -> None:
+    def __init__(self, source: IndexedDoc, start: int, end: int, courtesy: Courtesy) -> None:
         self.parse, self.structure, self.nodes = source.parse, source.structure, source.nodes
-        self.start, self.end = start, end
+        self.start, self.end, self.courtesy = start, end, courtesy
         self.edges = source.edges(start, end)
         self.keys: list[str] = []
         self.kinds: list[int] = []
@@ -58,7 +62,10 @@ class Reader:
             if node and node.end - node.start > 1
             for i in range(node.start, node.end)
         }
+        left_out = self.courtesy.tokens
         for i in range(self.start, self.end):
+            if i in left_out:
+                continue
             node = nodes.get(i)
             if parse.lower[i] in _SPECIAL and i not in covered and (key := self._special(i)):
                 self._add(key, Kind.ADVERB, i, i + 1)
@@ -78,7 +85,7 @@ class Reader:
                 self._add(parse.lower[i], Kind.NOUN, i, i + 1)
         if not self.keys:  # nothing but grammar words or punctuation
             for i in range(self.start, self.end):
-                if not parse.lower[i].isspace():
+                if not parse.lower[i].isspace() and i not in left_out:
                     self._add(parse.lower[i], Kind.FILLER, i, i + 1)
         if lexicon.knowledge.canonical:
             self._use_own_words(lexicon.knowledge.canonical)
@@ -111,6 +118,8 @@ class Reader:
             key, kind = node.concept, self._kind(node)
             if key == "most" and parse.word_before(i) == "at":
                 key = "less"
+            elif parse.word_before(i) in _NO and (figure := opens_bound(parse.lower, i - 1)):
+                key = _TURNED.get(key, key) if self._starts_value(figure) else key
             elif node.sort == "state" or parse.tags[i] == "VBN":
                 key = without_affix(parse.lower[i], node.sort == "state") or key
                 if key != node.concept:

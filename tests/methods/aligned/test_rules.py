@@ -8,6 +8,7 @@ import spacy
 from spacy.tokens import Doc
 
 from spacy_structsim.lexicon.morphology import lemma_of
+from spacy_structsim.methods.aligned.conflicts import EXACT_RULES
 from spacy_structsim.methods.aligned.scoring import paired_batches
 from spacy_structsim.methods.aligned.weights import shipped_weights
 from spacy_structsim.pipeline.passage import passages
@@ -88,6 +89,10 @@ CASES = {
     "lone or": ["Bring/VB/ROOT/0 tea/NN/dobj/0 and|or/CC/cc/1 milk/NN/conj/1"],
     "other question": [ASK("When|Why")],
     "lone question": [ASK("When"), "Ann/NNP/nsubj/1 left/VBD/ROOT/1"],
+    "other sign": ["Run/VB/ROOT/0 reset/NN/dobj/0 --soft|--hard/NFP/punct/0"],
+    "turned operands": ["17|5/CD/punct/1 mod/NN/ROOT/1 5|17/CD/punct/1"],
+    "letter case": ["Buy/VB/ROOT/0 5/CD/nummod/2 kb|kB/NN/dobj/0"],
+    "points": ["Up/RB/ROOT/0 4/CD/nummod/2 %|pp/NN/npadvmod/0"],
     "tense": ["Ann/NNP/nsubj/1 paid/VBD/ROOT/1", "Ann/NNP/nsubj/2 will/MD/aux/2 pay/VB/ROOT/2"],
 }
 
@@ -114,7 +119,7 @@ def proposed():
 
 
 def test_every_rule_has_a_case():
-    assert set(CASES) == set(shipped_weights().rules)
+    assert set(CASES) == {*shipped_weights().rules, *EXACT_RULES}
 
 
 @pytest.mark.parametrize("rule", CASES)

@@ -14,10 +14,12 @@ from spacy_structsim.methods.aligned.conflicts.operators import operator_conflic
 from spacy_structsim.methods.aligned.conflicts.pairing import Pairing, Proposal, View
 from spacy_structsim.methods.aligned.conflicts.polarity import polarity_conflicts
 from spacy_structsim.methods.aligned.conflicts.roles import role_conflicts
+from spacy_structsim.methods.aligned.conflicts.symbols import EXACT_RULES, symbol_conflicts
 from spacy_structsim.methods.aligned.conflicts.words import word_conflicts
 
 __all__ = [
     "CONTEXT_CLUES",
+    "EXACT_RULES",
     "Pairing",
     "Proposal",
     "View",
@@ -35,6 +37,7 @@ def apply_rules(a: View, b: View) -> Pairing:
     number_conflicts(pairing)
     word_conflicts(pairing)
     operator_conflicts(pairing)
+    symbol_conflicts(pairing)
     return pairing
 
 

@@ -1,11 +1,13 @@
 """Modals, quantifiers, conditions, questions and tenses that differ."""
 
+from spacy_structsim.lexicon.wordlists import word_set
 from spacy_structsim.methods.account import Extent
 from spacy_structsim.methods.aligned.conflicts.pairing import Pairing, View, both
 from spacy_structsim.methods.reading.text import Kind, TextOperator
 
 __all__ = ["extent_of", "operator_conflicts"]
 
+_PERIODIC = word_set("meaning", "periodic")
 _KINDS = {
     "modal": "modality", "quantifier": "quantifier", "if": "modality", "question": "question",
     "or": "connective",
@@ -71,6 +73,8 @@ def _compare(pairing: Pairing, kind: str) -> None:
                 forces=forces,
             )
         elif kind == "quantifier" and b.matched[y.focus] >= 0 <= a.matched[x.focus] != y.focus:
+            if {x.label, y.label} == {"always", "all"}:
+                continue  # "always before a meal" is "before every meal"
             rule = "moved only" if x.label == "only" else "moved quantifier"
             pairing.report("quantifier", rule, a, here, there, plain=True)
     for view, operators in ((a, ours), (b, theirs)):
@@ -84,7 +88,7 @@ def _report_alone(pairing: Pairing, view: View, operator: TextOperator) -> None:
     if operator.kind == "modal" and _asks_the_way(view) and _asks_the_way(other):
         return
     partner = view.matched[operator.focus]
-    if operator.label == "all" and partner >= 0 and other.text.keys[partner].endswith("ly"):
+    if operator.label == "all" and partner >= 0 and other.text.keys[partner] in _PERIODIC:
         return  # "every month" and "monthly"
     clues = [operator.label or "plain", "focus shared" if partner >= 0 else "focus loose"]
     kinds = {op.kind for op in other.text.operators}

@@ -14,6 +14,7 @@ from spacy_structsim.methods.aligned.conflicts import View
 from spacy_structsim.methods.aligned.conflicts.pairing import ALIKE, OPPOSED
 from spacy_structsim.methods.aligned.support.relations import Relations
 from spacy_structsim.methods.aligned.support.words import PLACEHOLDERS, says
+from spacy_structsim.methods.reading.acronyms import long_forms
 from spacy_structsim.methods.reading.terms import WordTable
 from spacy_structsim.methods.reading.text import Arc, Kind, Text
 from spacy_structsim.methods.reading.ties import Tie
@@ -41,9 +42,11 @@ class OneWayAlignment:
         self._cosines, self._similar = table.cosines[cells], table.similarities[cells]
         self._ties: list[list[int]] = table.ties[cells].tolist()
         self._options: dict[int, dict[int, float]] = {i: {} for i in needed}
+        abbreviated = {(i, words[-1]) for i, words in long_forms(claim, passage)}
+        abbreviated |= {(words[-1], j) for j, words in long_forms(passage, claim)}
         for i in needed:
             for j in range(len(passage.keys)):
-                self._relate(i, j)
+                self._relate(i, j, (i, j) in abbreviated)
         heads = (np.array([text.heads]) for text in (claim, passage))
         self.partners: list[int] = best_partners(self._similar[None], *heads)[0][0].tolist()
         for _ in range(_ROUNDS):
@@ -85,15 +88,18 @@ class OneWayAlignment:
         b.unshared = [j for j in b.unshared if back[j] >= 0]
         return a, b
 
-    def _relate(self, i: int, j: int) -> None:
+    def _relate(self, i: int, j: int, abbreviated: bool) -> None:
         """Note whether the passage's word says the claim's, or is a rival to it."""
         claim, passage, tie = self.claim, self.passage, Tie(self._ties[i][j])
-        if says(passage, j, claim, i, tie):
+        if abbreviated or says(passage, j, claim, i, tie):
             self._options[i][j] = 0.0
             if tie != Tie.SAME:
                 vague = claim.kinds[i] == Kind.PRONOUN or claim.keys[i] in PLACEHOLDERS
                 self._ties[i][j] = Tie.SYNONYM
                 self._similar[i, j] = _STANDS_FOR if vague else _SAYS
+            return
+        if tie == Tie.SAME:  # one figure, under another bound
+            self._options[i][j] = _RIVAL_COST
             return
         if tie in ALIKE:
             self._ties[i][j] = Tie.NONE

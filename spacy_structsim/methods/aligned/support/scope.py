@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import pairwise
 
 from spacy_structsim.lexicon.wordlists import word_set
 from spacy_structsim.methods.account import Objection
@@ -22,6 +23,10 @@ __all__ = [
 ]
 
 WITHDRAWING = word_set("support", "withdrawing")
+_DISPUTING = word_set("support", "disputing")
+_COMPLEMENTS = word_set("support", "before a disputed clause")
+_COPULAS = word_set("support", "after a disputed clause")
+_TURNS = word_set("support", "turns")
 _FOLLOWS = {tuple(pair.split(">")) for pair in word_set("support", "forces")}
 
 
@@ -42,6 +47,8 @@ def weaker_force(found: Proposal, a: View, b: View) -> Objection | None:
         return None
     if found.rule in ("lone or", "lone question") and not theirs:
         return None
+    if ours == "if" and not theirs and any(arc.family == "when" for arc in b.text.arcs):
+        return None  # "when it rains" gives "if it rains"
     if found.rule == "lone or" and any(op.label == "possible" for op in a.text.operators):
         return None  # "may cancel or move" gives "may cancel"
     if theirs == "hypothetical" and _is_reported_future(a.text, b.text):
@@ -64,6 +71,7 @@ def embeddings(b: View) -> Iterator[Objection]:
     denied = {op.focus for op in passage.negations if b.partners[op.focus] >= 0}
     if not denied:
         yield from (Objection("unasserted", None, extent_of(b, op)) for op in passage.negations)
+    yield from _disputes(b)
     for arc in passage.arcs:
         head, dependent = b.partners[arc.head] >= 0, b.partners[arc.dependent] >= 0
         if dependent and not head and arc.family in ("content", "purpose"):
@@ -74,6 +82,28 @@ def embeddings(b: View) -> Iterator[Objection]:
             yield Objection("unasserted", None, b.extent(arc.dependent))
         elif head and not dependent and passage.keys[arc.dependent] in WITHDRAWING:
             yield Objection("modality", None, b.extent(arc.dependent))
+
+
+def _disputes(b: View) -> Iterator[Objection]:
+    """ "It is untrue that it closed", "falsely reported as closed", "that it closed is a myth"."""
+    passage = b.text
+    for first, last in pairwise([*passage.breaks, len(passage.keys)]):
+        used = [j for j in range(first, last) if b.partners[j] >= 0]
+        for j in range(first, last) if used else ():
+            if b.partners[j] < 0 and not _DISPUTING.isdisjoint(
+                [passage.keys[j], *passage.spoken(j)]
+            ):
+                span = (
+                    passage.between(j, used[-1]) if j < used[-1] else passage.between(used[-1], j)
+                )
+                if _is_about(span, follows=j > used[-1]):
+                    yield Objection("unasserted", None, b.extent(j))
+
+
+def _is_about(between: list[str], follows: bool) -> bool:
+    """Whether these tokens tie a disputing word to a clause, and do not turn to the truth."""
+    links = _COPULAS if follows else _COMPLEMENTS
+    return not links.isdisjoint(between) and _TURNS.isdisjoint(between)
 
 
 def narrowings(a: View, b: View, relations: Relations) -> Iterator[Objection]:

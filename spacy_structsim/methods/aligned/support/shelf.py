@@ -10,6 +10,7 @@ import numpy as np
 from spacy_structsim.lexicon.morphology import lemma_of
 from spacy_structsim.methods.account import STATUSES, Objection, Support
 from spacy_structsim.methods.aligned.alignment import Array, vectors_of
+from spacy_structsim.methods.aligned.support.figures import is_derived
 from spacy_structsim.methods.aligned.support.status import Judgement, judge
 from spacy_structsim.methods.aligned.weights import Weights
 from spacy_structsim.methods.base import Context, Passage
@@ -79,8 +80,20 @@ class SentenceShelf:
             if not self._asserted[k] and judgement.status != "not_found":
                 objections = [Objection("unasserted", None, text.bounds)]
                 judgement = judgement._replace(status="not_found", objections=objections)
+            elif judgement.status == "contradicted" and self._adds_up(claim, judgement, k):
+                judgement = judgement._replace(status="not_found")
             found.append((judgement, k, text))
         return found
+
+    def _adds_up(self, claim: Text, judgement: Judgement, k: int) -> bool:
+        """Whether the claim's figure can be worked out from those in and around sentence `k`."""
+        where = judgement.objections[0].claim
+        figure = claim.values.get(claim.word_at(where[0])) if where else None
+        near = (self._texts[k : k + 1], self._texts[max(0, k - 2) : k + 3])
+        return figure is not None and any(
+            is_derived(figure, [x for text in texts for x in text.values.values()])
+            for texts in near
+        )
 
     def _candidates(self, claim: Text) -> list[int]:
         """The sentences with most of the claim's rare words, then those nearest by vector."""

@@ -7,21 +7,38 @@ support.
 from collections.abc import Iterator, Set
 from typing import NamedTuple
 
-from spacy_structsim.lexicon.wordlists import word_set
-from spacy_structsim.methods.account import Objection
-from spacy_structsim.methods.aligned.conflicts import Pairing, Proposal, View, apply_rules
+from spacy_structsim.methods.account import Extent, Objection
+from spacy_structsim.methods.aligned.conflicts import (
+    EXACT_RULES,
+    Pairing,
+    Proposal,
+    View,
+    apply_rules,
+)
 from spacy_structsim.methods.aligned.conflicts.pairing import OPPOSED, SORTS
+from spacy_structsim.methods.aligned.conflicts.symbols import sign_changes
 from spacy_structsim.methods.aligned.support import scope
 from spacy_structsim.methods.aligned.support.aligning import OneWayAlignment
+from spacy_structsim.methods.aligned.support.figures import is_open_against
 from spacy_structsim.methods.aligned.support.words import Names, needing_support
+from spacy_structsim.methods.aligned.verdict.forms import (
+    is_more_numerous,
+    is_other_aspect,
+    is_other_label,
+    is_other_person,
+    is_spoken,
+)
+from spacy_structsim.methods.aligned.verdict.leftovers import unsaid_linkers
 from spacy_structsim.methods.aligned.weights import Weights
-from spacy_structsim.methods.reading.text import Arc, Kind, Text, family_of
+from spacy_structsim.methods.reading.text import Arc, Kind, Text
 from spacy_structsim.methods.reading.ties import Tie
 
 __all__ = ["Judgement", "judge"]
 
 # What the rules' proposals mean one way. Any other counts as a gap, if the weights believe it.
-_OF_WORDS = frozenset({"number", "label", "other name", "contrast", "antonym", "user antonym"})
+_OF_WORDS = EXACT_RULES.union(
+    {"number", "label", "other name", "contrast", "antonym", "user antonym"}
+)
 _OF_ORDER = frozenset({"exchange", "swap", "changed voice", "opposite relation"})
 _ALWAYS_GAPS = frozenset(
     {"article", "participle", "other pronoun", "moved negation", "exclusive relation"}
@@ -29,9 +46,6 @@ _ALWAYS_GAPS = frozenset(
 _SEEN_OTHERWISE = frozenset({"replacement", "negating word", "denied opposite", "tense"})
 _BELIEVED = 0.6
 
-_BOUNDS = word_set("support", "bounds")
-_ROUGH = word_set("support", "rough")
-_WEAK_LINKERS = word_set("support", "weak linkers")
 _PER_UNSAID, _PER_GAP = 2.5, 0.2  # added to the alignment's cost, to choose among passages
 
 
@@ -67,7 +81,7 @@ def judge(
         for i in needed
         if not (alignment.is_said(i) or i in contested or _is_implied(a, i, turned))
     ]
-    gaps += [*scope.embeddings(b), *_tenses(a), *_bounds(a), *_unread(a)]
+    gaps += [*scope.embeddings(b), *_tenses(a), *_forms(a), *_unread(a)]
     shared = sum(claim.kinds[i] != Kind.PRONOUN and alignment.is_said(i) for i in needed)
     distance = alignment.cost() + _PER_UNSAID * len(unsaid) + _PER_GAP * len(gaps)
     related = shared >= max(1, len(unsaid))
@@ -79,15 +93,19 @@ def judge(
         and shared
         and _contradict(conflicts, alignment, a, unsaid, broken)
     ):
-        return Judgement("contradicted", objections, distance)
+        return Judgement(
+            "contradicted", [_telling(x, claim, passage) for x in objections], distance
+        )
     objections += _missing(a, unsaid)
     if not conflicts:
         objections += [_misplaced(a, arc.dependent) for arc in broken]
         if alignment.relations.other_items(alignment.partners):
             objections += [_misplaced(a, i) for i in claim.values if a.partners[i] >= 0]
-        objections += [*_linkers(a), *scope.narrowings(a, b, alignment.relations), *gaps]
+        objections += _missing(a, unsaid_linkers(claim, passage))
+        objections += [*scope.narrowings(a, b, alignment.relations), *gaps]
     if not (shared or objections):
         objections = [Objection("missing", claim.bounds, None)]
+    objections = [_telling(objection, claim, passage) for objection in objections]
     return Judgement("not_found" if objections else "supported", objections, distance, related)
 
 
@@ -111,6 +129,8 @@ def _read_proposals(
         elif found.rule in _ALWAYS_GAPS or (believed and found.rule not in _SEEN_OTHERWISE):
             gaps.append(Objection(found.kind, found.a, found.b))
     whole = [x for x in conflicts if not any(_is_within(x, y) for y in conflicts)]  # of a name
+    exact = [x for x in whole if x.rule in EXACT_RULES]  # which says more than a changed number
+    whole = [x for x in whole if not (exact and x.rule == "number")]
     return whole, list(filter(None, gaps))
 
 
@@ -121,7 +141,8 @@ def _is_within(part: Proposal, whole: Proposal) -> bool:
 
 
 def _holds(found: Proposal, a: View, word: int) -> bool:
-    return found.a is not None and found.a[0] <= a.text.extents[word][0] < found.a[1]
+    start, end = a.text.extents[word]
+    return found.a is not None and found.a[0] < end and start < found.a[1]
 
 
 def _is_implied(a: View, word: int, turned: set[int]) -> bool:
@@ -168,27 +189,28 @@ def _contradict(
 
 def _is_another_fact(found: Proposal, a: View) -> bool:
     """ "Imports rose" is not against "exports rose", nor "over 50" against "62"."""
-    i = a.text.word_at(found.a[1] - 1) if found.a else -1
+    if found.rule in EXACT_RULES or not found.a:
+        return False
+    i = a.text.word_at(found.a[1] - 1)
     if i in a.text.values:
-        inexact = a.text.before(i, 2) ^ a.other.text.before(a.partners[i], 2)
-        hedged = bool(inexact & _ROUGH) or _is_bound(a, i) != _is_bound(a.other, a.partners[i])
-        kinds = a.text.values[i].kind, a.other.text.values[a.partners[i]].kind
-        is_year = kinds == ("number", "date") and len(a.text.values[i].value) == 4
-        return hedged or (not is_year and kinds[0] != kinds[1])
+        return is_open_against(a.text, i, a.other.text, a.partners[i])
     is_activity = found.rule == "contrast" and SORTS[a.text.kinds[i]] == "verb"  # who sits may eat
     return is_activity or a.text.kinds[i] in (Kind.SUBJECT, Kind.OBJECT, Kind.NOUN)
 
 
-def _is_bound(view: View, figure: int) -> bool:
-    before = view.text.before(figure, 2)
-    return bool(before & _BOUNDS) or before == {"up", "to"}
-
-
-def _bounds(a: View) -> Iterator[Objection]:
-    """ "More than 50" does not support "50"."""
-    for i in a.text.values:
-        if a.ties[i] == Tie.SAME and _is_bound(a, i) != _is_bound(a.other, a.partners[i]):
-            yield Objection("number", a.extent(i), a.other.extent(a.partners[i]))
+def _forms(a: View) -> Iterator[Objection]:
+    """The passage has the word or the figure, but in a form that says something else."""
+    b = a.other
+    for i, j in enumerate(a.partners):
+        rules = is_other_label, is_other_person, is_other_aspect, is_more_numerous
+        if a.ties[i] == Tie.SAME and any(differs(a.text, i, b.text, j) for differs in rules):
+            yield Objection("number" if i in a.text.values else "wording", a.extent(i), b.extent(j))
+    words = {token for i in range(len(a.partners)) for token in a.text.spoken(i)}
+    for ours, theirs in sign_changes(a, b):
+        if theirs and not {theirs.left, theirs.right} <= {*words, ""}:
+            theirs = None  # it is in a part that the claim leaves out
+        if not (is_spoken(ours, b.text) and is_spoken(theirs, a.text)):
+            yield Objection("symbol", *(sign.extent if sign else None for sign in (ours, theirs)))
 
 
 def _tenses(a: View) -> Iterator[Objection]:
@@ -199,6 +221,21 @@ def _tenses(a: View) -> Iterator[Objection]:
         tenses = {text.tenses.get(i, "past" * done), a.other.text.tenses.get(j)}
         if "future" in tenses and tenses & {"past", "perfect"}:
             yield Objection("tense", a.extent(i), a.other.extent(j))
+
+
+def _telling(objection: Objection, claim: Text, passage: Text) -> Objection:
+    """If both phrases read alike, add to each the word that it is said of, or else all the rest."""
+    kind, here, there = objection
+    for widen in (_with_head, lambda text, _: text.bounds):
+        if here and there and claim.cased[slice(*here)] == passage.cased[slice(*there)]:
+            here, there = widen(claim, here), widen(passage, there)
+    return Objection(kind, here, there)
+
+
+def _with_head(text: Text, extent: Extent) -> Extent:
+    word = text.word_at(extent[1] - 1)
+    start, end = text.extents[text.heads[word]] if word >= 0 else extent
+    return min(start, extent[0]), max(end, extent[1])
 
 
 def _misplaced(a: View, word: int) -> Objection:
@@ -213,24 +250,10 @@ def _missing(a: View, unsaid: list[int]) -> Iterator[Objection]:
     for i in unsaid:
         first = i if first is None else first
         if i + 1 not in unsaid or not a.touches(i):
-            yield Objection("missing", a.extent(first, i), None)
+            is_figure = first == i and a.ties[i] == Tie.SAME  # under another bound
+            there = a.other.extent(a.partners[i]) if is_figure else None
+            yield Objection("number" if is_figure else "missing", a.extent(first, i), there)
             first = None
-
-
-def _linkers(a: View) -> Iterator[Objection]:
-    """ "Because", "before", "behind" and their like are claims in themselves."""
-    claim, passage = a.text, a.other.text
-    theirs = {arc.family for arc in passage.arcs} | set(map(family_of, passage.keys))
-    theirs = {family.lstrip("~") for family in theirs}
-    for i, (key, kind) in enumerate(zip(claim.keys, claim.kinds, strict=True)):
-        if kind == Kind.LINKER and key not in _WEAK_LINKERS:
-            families = {family_of(key)} | {
-                arc.family
-                for arc in claim.arcs
-                if arc.dependent == claim.heads[i] or key in arc.name.split("_")  # due_to
-            }
-            if theirs.isdisjoint(family.lstrip("~") for family in families):
-                yield Objection("missing", a.extent(i), None)
 
 
 def _unread(a: View) -> Iterator[Objection]:

@@ -6,9 +6,10 @@ from functools import lru_cache
 from spacy_structsim.lexicon.morphology import CACHE_SIZE
 from spacy_structsim.lexicon.wordlists import word_groups, word_set
 from spacy_structsim.lexicon.wordnet import load_wordnet
-from spacy_structsim.methods.aligned.conflicts.numbers import is_part_of_date
 from spacy_structsim.methods.aligned.conflicts.pairing import ALIKE, OPPOSED, SORTS
 from spacy_structsim.methods.aligned.conflicts.slots import ROLES
+from spacy_structsim.methods.aligned.support.figures import gives_figure
+from spacy_structsim.methods.reading.acronyms import long_forms
 from spacy_structsim.methods.reading.text import Kind, Text
 from spacy_structsim.methods.reading.ties import Tie
 
@@ -20,7 +21,6 @@ ASSERTING = word_set("support", "asserting")
 PLACEHOLDERS = word_set("support", "placeholders")
 _DOCUMENTS = word_set("support", "documents")
 _CONNECTIVES = word_set("support", "connectives")
-_ROUGH = word_set("support", "rough")
 _PORTIONS = word_set("support", "portions")
 _KINDS = {(x, group[0]) for group in word_groups("support", "kinds") for x in group[1:]}
 _SPEAKERS = word_set("support", "speakers")
@@ -38,9 +38,11 @@ def needing_support(claim: Text, passage: Text, names: Names, topics: Set[str]) 
     """The claim's words, less those that say nothing of their own."""
     exempt = {*_frame(claim), *_known_name_parts(claim, passage, names)}
     exempt.update(_of_headings(claim, passage, topics))
+    for _, words in long_forms(passage, claim):  # its last word stands for the whole
+        exempt.update(words[:-1])
     exempt |= {x.head for x in claim.arcs if x.family == "of" and claim.keys[x.head] in _PORTIONS}
     for i, (key, kind) in enumerate(zip(claim.keys, claim.kinds, strict=True)):
-        rough = key in _ROUGH and i + 1 in claim.values
+        rough = any(x.start <= claim.extents[i][0] < x.end for x in map(claim.bound, claim.values))
         if kind != Kind.NAME and (kind >= Kind.LINKER or key in _CONNECTIVES or rough):
             exempt.add(i)
     return [i for i in range(len(claim.keys)) if i not in exempt]
@@ -82,10 +84,12 @@ def says(passage: Text, j: int, claim: Text, i: int, tie: Tie) -> bool:
     """Whether the passage's word `j` says all that the claim's word `i` does."""
     kind, theirs = claim.kinds[i], passage.kinds[j]
     ours, other = claim.keys[i], passage.keys[j]
+    if kind == theirs == Kind.VALUE:
+        return gives_figure(passage, j, claim, i)
     if tie == Tie.SAME or (claim.spoken(i) == passage.spoken(j) and _is_unresolved(kind, theirs)):
         return True
     if Kind.VALUE in (kind, theirs):
-        return kind == theirs and is_part_of_date(claim.values.get(i), passage.values.get(j))
+        return False
     denied = any(j in negation.reach for negation in passage.negations)
     if kind == Kind.PRONOUN or ours in PLACEHOLDERS:
         other_person = theirs == Kind.PRONOUN and not _SPEAKERS.isdisjoint((ours, other))
