@@ -10,10 +10,6 @@ its masks agree:
         1               1                1        DEP "aux"
 
 Ruler and lemmatizer keep their parents' settings and files, so a saved pipeline has spaCy's own.
-
-On one thread, NumPy's BLAS multiplies faster than the BLIS inside thinc, and differs only by
-rounding. On several it is many times slower once the cores are busy. The number of threads is the
-host's to set, so the neural layers switch only if that is one.
 """
 
 import re
@@ -28,8 +24,8 @@ from spacy.language import Language
 from spacy.pipeline import AttributeRuler
 from spacy.tokens import Doc, Token
 from spacy.tokens._retokenize import set_token_attrs
-from thinc.api import Model, NumpyOps
-from threadpoolctl import threadpool_info
+
+from spacy_structsim.pipeline.blas import use_numpy_blas
 
 __all__ = ["MaskRuler", "MemoLemmatizer", "take_shortcuts"]
 
@@ -46,18 +42,7 @@ def take_shortcuts(nlp: Language) -> None:
             component.__class__ = MaskRuler
         elif type(component) is EnglishLemmatizer:
             component.__class__ = MemoLemmatizer
-    if {blas["num_threads"] for blas in threadpool_info() if blas["user_api"] == "blas"} <= {1}:
-        _use_numpy_blas(nlp)
-
-
-def _use_numpy_blas(nlp: Language) -> None:
-    """Switch the layers that run on BLIS. Those on a GPU or on Apple's library are left alone."""
-    ops = NumpyOps(use_blis=False)
-    for _, component in nlp.components:
-        model = getattr(component, "model", None)
-        for layer in model.walk() if isinstance(model, Model) else ():
-            if type(layer.ops) is NumpyOps:
-                layer.ops = ops
+    use_numpy_blas(nlp)
 
 
 class _UnsupportedError(Exception):

@@ -4,6 +4,7 @@ import json
 import pickle
 from pathlib import Path
 
+import numpy as np
 import pytest
 import spacy
 import thinc
@@ -17,6 +18,7 @@ from threadpoolctl import threadpool_info, threadpool_limits
 import spacy_structsim
 from spacy_structsim.methods.aligned.weights import shipped_weights
 from spacy_structsim.pipeline import shortcuts
+from spacy_structsim.pipeline.blas import TiledOps
 from spacy_structsim.pipeline.shortcuts import MaskRuler, MemoLemmatizer
 
 CASES = Path(__file__).parents[2] / "benchmarks" / "cases" / "dev.jsonl"
@@ -80,15 +82,30 @@ def test_memory_zones_and_full_caches(fast, plain_nlp, monkeypatch):
     assert len(fast.get_pipe("attribute_ruler")._masks.columns["lower_"]) <= 30
 
 
-def test_a_host_with_several_blas_threads_keeps_them_and_the_parser_stays_off_them():
+def test_a_host_with_several_blas_threads_keeps_them_and_gets_the_same_parse(plain_nlp):
     with threadpool_limits(2):
         before = threadpool_info()
         if not any(library["user_api"] == "blas" for library in before):
             pytest.skip("this BLAS does not tell its threads")
         nlp = spacy_structsim.load()
-        nlp("The dog barked.")
+        text = "The dog that Ann bought barked at the postman."
+        assert nlp(text).to_json()["tokens"] == plain_nlp(text).to_json()["tokens"]
         assert threadpool_info() == before
-    assert nlp.get_pipe("tok2vec").model.ops.use_blis
+    assert type(pickle.loads(pickle.dumps(nlp)).get_pipe("tok2vec").model.ops) is TiledOps
+
+
+@pytest.mark.parametrize("trans1", [False, True])
+@pytest.mark.parametrize("trans2", [False, True])
+@pytest.mark.parametrize(
+    ("rows", "depth", "columns"), [(0, 3, 2), (1, 1, 1), (32, 288, 64), (17, 576, 50), (3, 2000, 5)]
+)
+def test_tiles_give_the_whole_product(rows, depth, columns, trans1, trans2):
+    random = np.random.default_rng(0)
+    a, b = random.random((rows, depth), np.float32), random.random((depth, columns), np.float32)
+    x, y = a.T.copy() if trans1 else a, b.T.copy() if trans2 else b
+    product = TiledOps().gemm(x, y, trans1=trans1, trans2=trans2)
+    assert product.flags.c_contiguous
+    np.testing.assert_allclose(product, a @ b, rtol=1e-4, strict=True)
 
 
 @pytest.mark.parametrize("library", [None, spacy, thinc], ids=["opt-out", "spacy", "thinc"])
