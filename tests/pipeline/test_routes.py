@@ -66,10 +66,16 @@ def test_a_saved_pipeline_loads_in_a_process_that_never_imports_us(strict, expec
 
 
 def test_the_entry_point_imports_next_to_nothing():
-    code = "import spacy, sys; spacy.blank('en'); print(*sys.modules)"
-    ours = {name for name in run_python(code).split() if name.startswith("spacy_structsim")}
-    parts = ("", ".pipeline", ".pipeline.factories", ".pipeline.extensions")
-    assert ours == {f"spacy_structsim{part}" for part in parts}
+    code = (
+        "import spacy, sys; before = set(sys.modules); import spacy_structsim; "
+        "print(*set(sys.modules) - before); spacy.blank('en'); "
+        "print(*(name for name in sys.modules if name.startswith('spacy_structsim')))"
+    )
+    added = set(run_python(code).split())
+    ours = {name for name in added if name.startswith("spacy_structsim")}
+    parts = "errors startup pipeline pipeline.factories pipeline.extensions pipeline.settings"
+    assert ours == {"spacy_structsim", *(f"spacy_structsim.{part}" for part in parts.split())}
+    assert {name.partition(".")[0] for name in added - ours} <= sys.stdlib_module_names
 
 
 def test_a_pipeline_goes_through_bytes(strict, expected):
