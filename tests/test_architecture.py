@@ -11,7 +11,7 @@ PACKAGE = Path(spacy_structsim.__file__).parent
 LAYERS = [
     {"errors", "startup"},
     {"atomic", "parallel", "quoting"},
-    {"lexicon"},
+    {"lexicon", "models"},
     {"text"},
     {"parse"},
     {"drs", "links"},

@@ -1,0 +1,163 @@
+"""What the encoder and the judge share: their arguments, and loading on first use."""
+
+import os
+import re
+import shutil
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from importlib.util import find_spec
+from pathlib import Path
+from threading import RLock
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
+
+from spacy_structsim.atomic import atomic_folder
+from spacy_structsim.errors import InputError, MissingDependencyError, SettingsError
+from spacy_structsim.models.files import CHECKPOINT, ModelFiles, find_files
+
+if TYPE_CHECKING:
+    from spacy_structsim.models.network import Network
+
+__all__ = ["OnnxModel"]
+
+_PACKAGES = ("huggingface_hub", "onnx", "onnxruntime")
+_HUB_NAME = re.compile(r"(\w[\w.-]*/)?\w[\w.-]*", re.ASCII)
+_COPY_MARKER = "structsim-model.txt"
+
+Loaded = TypeVar("Loaded")
+Model = TypeVar("Model", bound="OnnxModel[Any]")
+
+
+class OnnxModel(ABC, Generic[Loaded]):
+    """A model from the Hugging Face Hub or a folder. It is thread-safe, and pickles as its name."""
+
+    def __init__(
+        self,
+        model: str | os.PathLike[str],
+        revision: str | None,
+        providers: Sequence[Any] | None,
+        threads: int | None,
+    ) -> None:
+        if missing := [package for package in _PACKAGES if find_spec(package) is None]:
+            raise MissingDependencyError(
+                f"The models need {', '.join(missing)}. Run: pip install 'spacy-structsim[models]'"
+            )
+        self._folder = _local_folder(model)
+        if revision is not None and (self._folder or not isinstance(revision, str) or not revision):
+            raise SettingsError(
+                f"revision is {revision!r}. Name a branch, tag or commit of a model on the Hub, "
+                "and none for a folder."
+            )
+        if threads is not None and (type(threads) is not int or threads < 1):
+            raise SettingsError(f"threads is {threads!r}. Give a whole number from 1 up, or none.")
+        self.name = os.fspath(model)
+        self.revision = revision
+        self.providers = None if providers is None else _checked_providers(providers)
+        self.threads = threads
+        self._forget()
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}({self.name!r})"
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {k: v for k, v in vars(self).items() if k not in ("_lock", "_files", "_loaded")}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        self._forget()
+
+    @property
+    def digest(self) -> str:
+        """The SHA-256 of the weights, which are fetched if need be."""
+        return self._found().digest
+
+    def load(self: Model, *, force_download: bool = False) -> Model:
+        """Fetch, build and start the model now, rather than on first use."""
+        if force_download:
+            with self._lock:
+                self._files = find_files(self.name, self._folder, self.revision, force=True)
+                self._loaded = None
+        self._ready()
+        return self
+
+    def save(self, folder: str | os.PathLike[str]) -> None:
+        """Write a copy that needs no network and no cache, to be named as `model`."""
+        from spacy_structsim.models.graph_cache import built_graph
+
+        files = self.load()._found()
+        with atomic_folder(folder, _COPY_MARKER) as draft:
+            try:
+                for name in files.names:
+                    (draft / name).parent.mkdir(exist_ok=True)
+                    shutil.copyfile(files.folder / name, draft / name)
+                if files.weights == CHECKPOINT:
+                    graph = built_graph(files).parent
+                    shutil.copytree(graph, draft / graph.name)
+                (draft / _COPY_MARKER).write_text(f"{self.name}\n{self.digest}\n", encoding="utf-8")
+            except OSError as error:
+                raise InputError(
+                    f"Cannot write {folder}: {error}. Choose another place."
+                ) from error
+
+    @abstractmethod
+    def _open(self, files: ModelFiles) -> Loaded:
+        """All that the model needs to run."""
+
+    def _network(self, files: ModelFiles, texts_per_row: int) -> "Network":
+        from spacy_structsim.models.network import Network
+
+        providers = _checked_providers(self.providers or ["CPUExecutionProvider"])
+        limit = os.environ.get("OMP_NUM_THREADS", "")  # ONNX Runtime itself ignores it
+        threads = self.threads or (int(limit) if limit.isdecimal() else 0)
+        return Network(files, texts_per_row, providers, threads)
+
+    def _forget(self) -> None:
+        self._lock = RLock()
+        self._files: ModelFiles | None = None
+        self._loaded: Loaded | None = None
+
+    def _found(self) -> ModelFiles:
+        with self._lock:
+            if self._files is None:
+                self._files = find_files(self.name, self._folder, self.revision, force=False)
+            return self._files
+
+    def _ready(self) -> Loaded:
+        with self._lock:
+            if self._loaded is None:
+                self._loaded = self._open(self._found())
+            return self._loaded
+
+
+def _local_folder(model: str | os.PathLike[str]) -> Path | None:
+    """None for a name on the Hub."""
+    name = os.fspath(model) if isinstance(model, os.PathLike) else model
+    if isinstance(name, str) and name:
+        if os.path.isdir(path := os.path.expanduser(name)):
+            return Path(path).resolve()
+        if isinstance(model, str) and _HUB_NAME.fullmatch(name) and not os.path.exists(name):
+            return None
+    raise SettingsError(
+        f"The model {name!r} is neither a folder nor a name on the Hugging Face Hub. Name the "
+        "folder that holds config.json, or a model as 'owner/name'."
+    )
+
+
+def _checked_providers(providers: Sequence[Any]) -> list[Any]:
+    """Each is a name, or a name and its options. ONNX Runtime would pass over one that it lacks."""
+    from onnxruntime import get_available_providers
+
+    available = get_available_providers()
+    given = providers if isinstance(providers, list | tuple) else []
+    checked = [tuple(entry) if isinstance(entry, list) else entry for entry in given]
+
+    def is_known(entry: Any) -> bool:
+        if isinstance(entry, tuple):
+            return len(entry) == 2 and entry[0] in available and isinstance(entry[1], dict)
+        return entry in available
+
+    if not checked or not all(map(is_known, checked)):
+        raise SettingsError(
+            f"providers is {providers!r}. Give a list from {available}, or install a build of "
+            "ONNX Runtime that has yours, such as onnxruntime-gpu."
+        )
+    return checked
