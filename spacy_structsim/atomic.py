@@ -6,7 +6,7 @@ as Ctrl-C, removes the draft and keeps what was there.
 
 import os
 import shutil
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
@@ -14,25 +14,27 @@ from uuid import uuid4
 
 from spacy_structsim.errors import InputError
 
-__all__ = ["atomic_file", "atomic_folder", "check_target"]
+__all__ = ["atomic_file", "check_target", "is_among", "write_folder", "writing"]
 
 PathLike = str | os.PathLike[str]
 
 
 def check_target(path: PathLike, inputs: Iterable[PathLike | int] = ()) -> None:
-    """Raise if `path` is or holds one of `inputs` (paths or descriptors), or has no folder."""
+    """Raise if `path` is one of `inputs` (paths or descriptors), or has no folder."""
     target = Path(path).expanduser().resolve()
     if not target.parent.is_dir():
         raise InputError(f"Cannot write {path}: there is no folder {target.parent}. Create it.")
-    if not (target.is_file() or target.is_dir()):
-        return
-    for source in inputs:
-        try:
-            same = os.path.samestat(os.stat(source), target.stat())
-        except OSError:
-            continue
-        if same or (not isinstance(source, int) and target in Path(source).resolve().parents):
-            raise InputError(f"Writing {path} would overwrite the input. Choose another name.")
+    if target.is_file() and is_among(target, inputs):
+        raise InputError(f"Writing {path} would overwrite the input. Choose another name.")
+
+
+def is_among(file: PathLike | int, others: Iterable[PathLike | int]) -> bool:
+    """Whether a path or a descriptor is the same file as one of the others."""
+    for other in others:
+        with suppress(OSError):
+            if os.path.samestat(os.stat(file), os.stat(other)):
+                return True
+    return False
 
 
 @contextmanager
@@ -50,55 +52,47 @@ def atomic_file(path: PathLike, inputs: Iterable[PathLike | int] = ()) -> Iterat
         return
     target = given.resolve()
     with _draft(target) as draft:
-        with _writing(path):
+        with writing(path):
             file = draft.open("xb")
             if target.exists():
                 shutil.copymode(target, draft)
         try:
             yield file
-            with _writing(path):
+            with writing(path):
                 file.flush()
                 os.fsync(file.fileno())
         finally:
             with suppress(OSError):  # a full disk has been reported already
                 file.close()
-        with _writing(path):
+        with writing(path):
             draft.replace(target)
 
 
-@contextmanager
-def atomic_folder(
-    path: PathLike, marker: str, inputs: Iterable[PathLike | int] = ()
-) -> Iterator[Path]:
-    """An empty folder that becomes `path` when the block ends well.
-
-    An earlier folder is replaced only if it is empty or holds the file `marker`, as ours do.
-    """
-    check_target(path, inputs)
+def write_folder(path: PathLike, files: Mapping[str, bytes]) -> None:
+    """Replace the folder `path`, and all that it holds, by one with these files."""
     target = Path(path).expanduser().resolve()
-    if target.is_file() or (
-        target.exists() and any(target.iterdir()) and not (target / marker).is_file()
-    ):
-        raise InputError(f"{path} exists and has no {marker}, so it is kept. Choose another name.")
-    with _draft(target) as draft:
-        with _writing(path):
-            draft.mkdir()
-        yield draft
+    with _draft(target) as draft, writing(path):
+        draft.mkdir()
+        for name, data in files.items():
+            with (draft / name).open("wb") as file:
+                file.write(data)
+                file.flush()
+                os.fsync(file.fileno())
         earlier = draft.with_suffix(".old")
-        with _writing(path):
-            try:
-                if target.exists():
-                    shutil.copymode(target, draft)
-                    target.rename(earlier)
-                draft.rename(target)
-            finally:
-                if earlier.exists() and not target.exists():
-                    earlier.rename(target)
-                shutil.rmtree(earlier, ignore_errors=True)
+        try:
+            if target.exists():
+                shutil.copymode(target, draft)
+                target.rename(earlier)
+            draft.rename(target)
+        finally:
+            if earlier.exists() and not target.exists():
+                earlier.rename(target)
+            shutil.rmtree(earlier, ignore_errors=True)
 
 
 @contextmanager
-def _writing(path: PathLike) -> Iterator[None]:
+def writing(path: PathLike) -> Iterator[None]:
+    """Report the system's errors in the block as a failure to write `path`."""
     try:
         yield
     except OSError as error:

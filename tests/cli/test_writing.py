@@ -6,7 +6,7 @@ import openpyxl
 import pytest
 
 from spacy_structsim import StructSimError
-from spacy_structsim.atomic import atomic_file, atomic_folder
+from spacy_structsim.atomic import atomic_file, write_folder
 from spacy_structsim.cli.file_options import OutputOptions
 from spacy_structsim.cli.files.table import open_table
 from spacy_structsim.cli.files.writing import open_writer
@@ -69,7 +69,7 @@ def test_an_interrupted_run_keeps_the_earlier_file(tmp_path, suffix, number):
 
 def test_writing_sets_no_signal_handler(tmp_path):
     before = signal.getsignal(signal.SIGTERM)
-    with atomic_file(tmp_path / "file"), atomic_folder(tmp_path / "folder", "marker"):
+    with atomic_file(tmp_path / "file"):
         assert signal.getsignal(signal.SIGTERM) == before
 
 
@@ -89,13 +89,9 @@ def test_a_private_file_stays_private(tmp_path):
 def test_a_folder_is_replaced_whole_or_not_at_all(tmp_path):
     path = tmp_path / "index"
     for text in ("first", "second"):
-        with atomic_folder(path, "meta") as draft:
-            (draft / "meta").write_text(text)
-    with pytest.raises(KeyError), atomic_folder(path, "meta") as draft:
-        (draft / "meta").write_text("third")
-        raise KeyError
-    with pytest.raises(StructSimError, match="is kept"), atomic_folder(tmp_path, "meta"):
-        pass
+        write_folder(path, {"meta": text.encode()})
+    with pytest.raises(StructSimError, match="Cannot write"):
+        write_folder(path, {"meta": b"third", "no/such/folder": b""})
     assert (os.listdir(tmp_path), (path / "meta").read_text()) == (["index"], "second")
 
 

@@ -7,7 +7,6 @@ import math
 import os
 import re
 import shutil
-import stat
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, suppress
@@ -20,7 +19,7 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from spacy_structsim.atomic import PathLike, atomic_file
+from spacy_structsim.atomic import PathLike, atomic_file, is_among
 from spacy_structsim.cli.files.cells import as_text
 from spacy_structsim.cli.files.source import notify, require
 from spacy_structsim.errors import InputError
@@ -53,11 +52,9 @@ def input_files(paths: Iterable[PathLike | None]) -> list[PathLike | int]:
 
 def check_stdout(inputs: Iterable[PathLike | int]) -> None:
     """Raise if standard output is redirected to an input, whose new rows would be read in turn."""
-    for source in inputs:
-        with suppress(OSError):
-            target = os.fstat(sys.stdout.fileno())
-            if stat.S_ISREG(target.st_mode) and os.path.samestat(target, os.stat(source)):
-                raise InputError("Standard output goes to the input file. Choose another name.")
+    with suppress(OSError):  # it may have no descriptor
+        if os.path.isfile(descriptor := sys.stdout.fileno()) and is_among(descriptor, inputs):
+            raise InputError("Standard output goes to the input file. Choose another name.")
 
 
 def output_format(path: PathLike | None, format: str | None) -> str:

@@ -17,7 +17,7 @@ from numpy.typing import NDArray
 from spacy.language import Language
 from thinc.api import Model, to_numpy
 
-from spacy_structsim.atomic import PathLike, atomic_folder, check_target
+from spacy_structsim.atomic import PathLike, check_target, write_folder, writing
 from spacy_structsim.errors import ArgumentTypeError, InputError, SettingsError, StructSimWarning
 from spacy_structsim.pipeline.components import StructLinks
 from spacy_structsim.pipeline.settings import METHODS
@@ -69,14 +69,12 @@ def locked(path: PathLike, on_wait: Callable[[], None]) -> Iterator[None]:
     check_target(path)
     target = _path(path).resolve()
     lock = FileLock(target.parent / f".{target.name[:40]}.lock")
-    try:
+    with writing(path):
         try:
             lock.acquire(blocking=False)
         except Timeout:
             on_wait()
             lock.acquire()
-    except OSError as error:
-        raise InputError(f"Cannot write {path}: {error.strerror}. Choose another place.") from error
     try:
         yield
     finally:
@@ -101,17 +99,7 @@ def write(path: PathLike, nlp: Language, contents: Contents) -> None:
         "files": {file: sha256(data).hexdigest() for file, data in files.items()},
     }
     files[MANIFEST] = json.dumps({**manifest, "checksum": _checksum(manifest)}, indent=1).encode()
-    with atomic_folder(path, MANIFEST) as draft:
-        for file, data in files.items():
-            try:
-                with (draft / file).open("wb") as stream:
-                    stream.write(data)
-                    stream.flush()
-                    os.fsync(stream.fileno())
-            except OSError as error:
-                raise InputError(
-                    f"Cannot write {path}: {error.strerror}. Choose another place."
-                ) from error
+    write_folder(path, files)
 
 
 def manifest_of(path: PathLike) -> dict[str, Any]:
