@@ -8,7 +8,6 @@ import sys
 import traceback
 from collections.abc import Sequence
 from contextlib import suppress
-from typing import Any
 
 from spacy_structsim.cli.interrupts import Interrupts
 from spacy_structsim.cli.messages import say
@@ -50,11 +49,3 @@ def _describe(error: BaseException) -> str:
         return str(error)
     reason = " ".join(str(error).split())
     return f"Unexpected {type(error).__name__}: {reason:.300} (set {_TRACEBACK}=1 to see where)"
-
-
-def __getattr__(name: str) -> Any:
-    if name == "app":
-        from spacy_structsim.cli.commands import app
-
-        return app
-    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -4,7 +4,6 @@ import os
 import re
 import zlib
 from collections.abc import Iterator, Sequence
-from importlib.util import find_spec
 from itertools import chain, islice
 from pathlib import Path
 from threading import Lock
@@ -12,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from spacy_structsim.errors import InputError, MissingDependencyError, SettingsError
+from spacy_structsim.errors import InputError, SettingsError
 from spacy_structsim.lexicon.vectors import Table, spellings
 
 __all__ = ["FORMATS", "GensimVectors", "format_by_name"]
@@ -46,8 +45,6 @@ class GensimVectors:
             raise SettingsError(f"Unknown vectors format {format!r}. Use one of: {FORMATS}.")
         if limit is not None and (type(limit) is not int or limit < 1):
             raise SettingsError(f"vectors.limit must be a number of words, not {limit!r}.")
-        if find_spec("gensim") is None:
-            raise MissingDependencyError("Reading a vectors file needs gensim: pip install gensim")
         self._path = Path(path).expanduser().resolve()
         self._format = format
         self._limit = limit

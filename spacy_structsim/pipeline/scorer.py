@@ -106,15 +106,6 @@ class Scorer:
         method, count = self.method(name), process_count(workers)
         return 1 if method.reads_tokens else count
 
-    def shared_matrix(
-        self, a: Sequence[DocPassage], b: Sequence[DocPassage], name: str | None, workers: int
-    ) -> Scores:
-        """`matrix`, in several processes if it is large."""
-        workers = self._workers(name, workers)
-        if workers > 1 and len(a) * len(b) > _SMALL_MATRIX:
-            return self._matrix_in_workers(a, b, name, workers)
-        return self.matrix(a, b, name)
-
     def matrix(
         self, a: Sequence[AnyPassage], b: Sequence[AnyPassage], name: str | None = None
     ) -> Scores:
@@ -132,12 +123,15 @@ class Scorer:
         scores[rows[:, None] == columns] = 1.0
         return _bound(scores)
 
-    def _matrix_in_workers(
+    def shared_matrix(
         self, a: Sequence[DocPassage], b: Sequence[DocPassage], name: str | None, workers: int
     ) -> Scores:
-        """Scores are symmetric, so the longer side is the one shared out."""
+        """`matrix`, in several processes if it is large. They share out the longer side."""
+        workers = self._workers(name, workers)
+        if workers == 1 or len(a) * len(b) <= _SMALL_MATRIX:
+            return self.matrix(a, b, name)
         scores = np.empty((len(a), len(b)))
-        rows, columns, view = (a, b, scores) if len(a) >= len(b) else (b, a, scores.T)
+        rows, columns, view = (a, b, scores) if len(a) >= len(b) else (b, a, scores.T)  # symmetric
         step = ceil(len(rows) / (workers * _TASKS_PER_WORKER))
         step = max(1, min(step, _TASK_CELLS // len(columns)))
         job = _DetachedJob(self, name, columns)

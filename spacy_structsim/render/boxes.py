@@ -1,8 +1,9 @@
 """A DRS as drawn boxes, in text and in HTML. Neither nests deeper than `lay_out` allows."""
 
 import textwrap
-import unicodedata
 from html import escape
+
+from rich.cells import cell_len
 
 from spacy_structsim.drs.model import Box
 from spacy_structsim.render.box_layout import Line, Panel, doubt_lines, lay_out
@@ -21,21 +22,8 @@ _REFERENTS = (
 _ROWS = "padding:.2em .6em;display:grid;grid-template-columns:auto 1fr;column-gap:1.5em"
 
 
-def _width(text: str) -> int:
-    """Terminal columns: two for a wide character, none for a combining one."""
-    if text.isascii():
-        return len(text)
-    return sum(
-        0 if unicodedata.category(char) in ("Mn", "Me") else 1 + _is_wide(char) for char in text
-    )
-
-
-def _is_wide(char: str) -> bool:
-    return unicodedata.east_asian_width(char) in ("W", "F")
-
-
 def _pad(text: str, width: int, fill: str = " ") -> str:
-    return text + fill * (width - _width(text))
+    return text + fill * (width - cell_len(text))
 
 
 def _wrap(text: str, width: int = _COLUMN) -> list[str]:
@@ -44,7 +32,7 @@ def _wrap(text: str, width: int = _COLUMN) -> list[str]:
 
 def _draw(panel: Panel) -> list[str]:
     noted = [row for row in panel.rows if isinstance(row, Line) and row.note]
-    column = max((_width(part) for row in noted for part in _wrap(row.text)), default=0)
+    column = max((cell_len(part) for row in noted for part in _wrap(row.text)), default=0)
     body = []
     for row in panel.rows:
         if isinstance(row, Panel):
@@ -57,7 +45,7 @@ def _draw(panel: Panel) -> list[str]:
             last = ""
     top = _wrap(panel.referents, max([_COLUMN, *map(len, body)]))
     title = f" {_wrap(panel.title)[0]} " if panel.title else ""
-    width = max(map(_width, [title, *top, *body]))
+    width = max(map(cell_len, [title, *top, *body]))
     return [
         f"┌─{_pad(title, width, '─')}─┐",
         *(f"│ {_pad(line, width)} │" for line in top),

@@ -153,7 +153,7 @@ def calibrate(
     """
     wanted = as_share(precision, "precision")
     gold = read_labels(labels, positive_from, yes_or_no=True)
-    scores = labelled_scores(nlp, texts_a, texts_b, len(gold), workers, scheduler).scores
+    scores, _ = labelled_scores(nlp, texts_a, texts_b, len(gold), workers, scheduler)
     return Calibration(wanted, len(gold), int(gold.sum()), cutoffs(scores, gold))
 
 

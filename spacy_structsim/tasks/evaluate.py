@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -56,11 +56,6 @@ class Evaluation:
         return "\n".join(lines)
 
 
-class _Scored(NamedTuple):
-    scores: Scores
-    same: NDArray[np.bool_] | None  # by the verdict, if the method gives one
-
-
 def evaluate(
     nlp: Language,
     texts_a: Iterable[str],
@@ -110,11 +105,11 @@ def labelled_scores(
     count: int,
     workers: int,
     scheduler: str | None,
-) -> _Scored:
-    """The scores of the pairs, which must be as many as their `count` labels."""
+) -> tuple[Scores, NDArray[np.bool_] | None]:
+    """The scores of `count` labelled pairs, and which are "same", if the method gives verdicts."""
     pairs = score(nlp, texts_a, texts_b, workers=workers, scheduler=scheduler)
     found = [(pair.score, pair.verdict) for pair in pairs]
     if len(found) != count:
         raise InputError(f"Each pair needs a label, and got {len(found)} pairs and {count} labels.")
     same = np.array([verdict == "same" for _, verdict in found]) if found[0][1] else None
-    return _Scored(np.array([value for value, _ in found]), same)
+    return np.array([value for value, _ in found]), same

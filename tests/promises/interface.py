@@ -11,7 +11,7 @@ from spacy.tokens import Doc, Span
 
 import spacy_structsim
 from spacy_structsim import errors
-from spacy_structsim.cli import app
+from spacy_structsim.cli.commands import app
 from spacy_structsim.pipeline.components import StructSim
 from spacy_structsim.pipeline.settings import METHODS
 from spacy_structsim.tasks.dedupe.records import Conflict, Duplicate, Kept
