@@ -7,6 +7,7 @@ import pytest
 from scipy.stats import binomtest, pearsonr, spearmanr
 
 from spacy_structsim import Calibration, StructSimError, calibrate, evaluate, score
+from spacy_structsim.parallel import owning_pipelines
 from spacy_structsim.tasks.calibrate import cutoffs
 
 A = ["The dog bit the man.", "The dog bit the man.", "It rains.", "", "Take 5 mg."]
@@ -30,9 +31,10 @@ def test_differences_point_into_the_given_text(nlp):
     assert a[difference.a.start : difference.a.end] == "500\xa0mg"
 
 
-def test_an_endless_stream_leaves_no_words_behind(nlp):
+def test_an_endless_stream_leaves_no_words_in_a_commands_pipeline(nlp):
     texts = (f"Call zq{i}x." for i in count())
-    assert len(list(islice(score(nlp, texts, (f"Hi {i}" for i in count())), 3))) == 3
+    with owning_pipelines():
+        assert len(list(islice(score(nlp, texts, (f"Hi {i}" for i in count())), 3))) == 3
     assert "zq1x" not in nlp.vocab.strings
 
 
