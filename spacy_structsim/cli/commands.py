@@ -17,6 +17,7 @@ import spacy_structsim.pipeline.factories  # noqa: F401
 from spacy_structsim.cli.check import check
 from spacy_structsim.cli.compare import CompareCommand, compare
 from spacy_structsim.cli.dedupe import dedupe
+from spacy_structsim.cli.download import download
 from spacy_structsim.cli.fit import fit
 from spacy_structsim.cli.groups import with_groups
 from spacy_structsim.cli.index import index
@@ -74,6 +75,7 @@ app = typer.Typer(
 app.command(cls=CompareCommand)(with_groups(compare))
 for _command in (score, index, search, dedupe, calibrate, evaluate, check, fit):
     app.command()(with_groups(_command))
+app.command()(download)
 
 
 def _show_version(wanted: bool) -> None:

@@ -50,8 +50,15 @@ class ModelFiles:
     @cached_property
     def digest(self) -> str:
         """The SHA-256 of the weights."""
+        paths = [self.folder / name for name in self.names if name.startswith(self.weights)]
         with self.reading(self.weights):
-            return sha256(*(self.folder / n for n in self.names if n.startswith(self.weights)))
+            digest = sha256(*paths)
+            # The Hub's cache links a large file to a blob that is named for its SHA-256.
+            if self.from_hub and len(paths) == 1 and paths[0].is_symlink():
+                blob = paths[0].readlink().name
+                if len(blob) == len(digest) and blob != digest:
+                    raise ValueError("its checksum is not the Hub's")
+        return digest
 
     @contextmanager
     def reading(self, file: str, but: type[Exception] = MemoryError) -> Iterator[None]:
@@ -61,11 +68,11 @@ class ModelFiles:
         except (StructSimError, MemoryError, but):
             raise
         except Exception as error:
-            fix = "structsim download --force" if self.from_hub else "structsim download --output"
-            raise InputError(
-                f"Cannot use {self.folder / file}, which may be damaged: {_first_line(error)}. "
-                f"Get {self.name} again with `{fix}`."
-            ) from error
+            fix = "Copy or export the model again."
+            if self.from_hub:
+                fix = f"Fetch {self.name} again: structsim download --force"
+            path, why = self.folder / file, _first_line(error)
+            raise InputError(f"Cannot use {path}, which may be damaged: {why}. {fix}") from error
 
 
 def sha256(*paths: Path) -> str:

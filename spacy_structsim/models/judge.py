@@ -6,7 +6,7 @@ window of the premise is enough to entail; every window of the hypothesis must b
 """
 
 import os
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Sequence
 from heapq import nlargest
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -18,7 +18,7 @@ from spacy_structsim.errors import InputError, SettingsError
 from spacy_structsim.models.base import CONTRADICTION, ENTAILMENT, NEUTRAL
 from spacy_structsim.models.files import ModelFiles
 from spacy_structsim.models.onnx_model import OnnxModel
-from spacy_structsim.models.tokens import Row, check_texts, split_evenly
+from spacy_structsim.models.tokens import TokenRow, check_texts, split_evenly
 
 if TYPE_CHECKING:
     from spacy_structsim.models.network import Network
@@ -101,7 +101,7 @@ class OnnxJudge(OnnxModel[_LoadedJudge]):
 def _judge(loaded: _LoadedJudge, pairs: list[tuple[str, str]]) -> list[NDArray[np.float32]]:
     subwords = loaded.network.subwords
     ids = {text: subwords.ids(text) for text in {text for pair in pairs for text in pair}}
-    rows: list[Row] = []
+    rows: list[TokenRow] = []
     parts: dict[tuple[str, str], list[slice]] = {pair: [] for pair in pairs}
     for (premise, hypothesis), slices in parts.items():
         for windows, claim in _windows(ids[premise], ids[hypothesis], loaded.room):
@@ -133,7 +133,7 @@ def _windows(
             holders[term].append(number)
     chosen = []
     for claim in claims:
-        shared: dict[int, float] = Counter()
+        shared: dict[int, float] = defaultdict(float)
         for term in _terms(claim):
             for number in holders[term]:
                 shared[number] += 1 / len(holders[term])  # a rare term says more

@@ -11,7 +11,7 @@ from spacy_structsim.errors import SettingsError
 from spacy_structsim.models.deberta import DebertaInputs
 from spacy_structsim.models.files import CHECKPOINT, ModelFiles
 from spacy_structsim.models.graph_cache import built_graph
-from spacy_structsim.models.tokens import Batch, Row, Subwords, batches
+from spacy_structsim.models.tokens import Subwords, TokenBatch, TokenRow, batches
 
 __all__ = ["Network"]
 
@@ -29,6 +29,7 @@ class Network:
         self, files: ModelFiles, texts_per_row: int, providers: Sequence[Any], threads: int
     ) -> None:
         self._files = files
+        self.digest = files.digest  # taken now, it finds damage and is of the weights that run
         self.subwords = Subwords(files, texts_per_row)
         with files.reading("tokenizer_config.json"):
             stated = int(files.settings("tokenizer_config.json").get("model_max_length") or 1e9)
@@ -57,7 +58,7 @@ class Network:
         outputs = [value.name for value in self._session.get_outputs()]
         self.output: str = next((name for name in _OUTPUTS if name in outputs), outputs[0])
 
-    def run(self, rows: Sequence[Row]) -> Iterator[tuple[Batch, NDArray[np.float32]]]:
+    def run(self, rows: Sequence[TokenRow]) -> Iterator[tuple[TokenBatch, NDArray[np.float32]]]:
         """Each batch of the rows, and the model's output for it."""
         for batch in batches(rows, self._padding_id):
             with self._files.reading(self._files.weights):
@@ -66,7 +67,7 @@ class Network:
                     raise ValueError("its output is not a number")
             yield batch, output.astype(np.float32, copy=False)
 
-    def _feed(self, batch: Batch) -> dict[str, Any]:
+    def _feed(self, batch: TokenBatch) -> dict[str, Any]:
         if self._deberta:
             return self._deberta(batch.ids, batch.mask)
         return {

@@ -30,6 +30,9 @@ Model = TypeVar("Model", bound="OnnxModel[Any]")
 class OnnxModel(ABC, Generic[Loaded]):
     """A model from the Hugging Face Hub or a folder. It is thread-safe, and pickles as its name."""
 
+    _files: ModelFiles | None
+    _loaded: Loaded | None
+
     def __init__(
         self,
         model: str | os.PathLike[str],
@@ -112,8 +115,7 @@ class OnnxModel(ABC, Generic[Loaded]):
 
     def _forget(self) -> None:
         self._lock = RLock()
-        self._files: ModelFiles | None = None
-        self._loaded: Loaded | None = None
+        self._files = self._loaded = None
 
     def _found(self) -> ModelFiles:
         with self._lock:

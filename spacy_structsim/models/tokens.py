@@ -12,21 +12,21 @@ from numpy.typing import NDArray
 from spacy_structsim.errors import ArgumentTypeError
 from spacy_structsim.models.files import ModelFiles
 
-__all__ = ["Batch", "Row", "Subwords", "batches", "check_texts", "split_evenly"]
+__all__ = ["Subwords", "TokenBatch", "TokenRow", "batches", "check_texts", "split_evenly"]
 
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _BATCH_TOKENS = 512  # larger batches are no faster on a CPU
 _BATCH_PADDING = 24  # tokens that cost about as much as starting another batch
 
 
-class Row(NamedTuple):
+class TokenRow(NamedTuple):
     """One input of a model. `types` says which text of a pair each token is of."""
 
     ids: list[int]
     types: list[int]
 
 
-class Batch(NamedTuple):
+class TokenBatch(NamedTuple):
     """Rows padded to one length. `places` are their indices among all rows."""
 
     places: list[int]
@@ -52,7 +52,7 @@ class Subwords:
             else:
                 framed = tokenizer.encode(*samples)
             self._tokenizer = tokenizer
-            self._sample = Row(list(framed.ids), list(framed.type_ids))
+            self._sample = TokenRow(list(framed.ids), list(framed.type_ids))
             self._slots: list[tuple[int, int]] = []
             end = 0
             for ids in map(self.ids, samples):
@@ -66,13 +66,13 @@ class Subwords:
         text = _SURROGATE.sub("\ufffd", text)
         return list(self._tokenizer.encode(text, add_special_tokens=False).ids)
 
-    def row(self, *texts: list[int]) -> Row:
+    def row(self, *texts: list[int]) -> TokenRow:
         """The tokens of the texts between the special ones, as in [CLS] A [SEP] B [SEP]."""
         ids, types = list(self._sample.ids), list(self._sample.types)
         for (start, end), text in reversed(list(zip(self._slots, texts, strict=True))):
             ids[start:end] = text
             types[start:end] = [types[start]] * len(text)
-        return Row(ids, types)
+        return TokenRow(ids, types)
 
 
 def check_texts(texts: Sequence[str], what: str) -> list[str]:
@@ -96,7 +96,7 @@ def split_evenly(ids: list[int], longest: int) -> list[list[int]]:
     return [ids[a:b] for a, b in pairwise(len(ids) * i // count for i in range(count + 1))]
 
 
-def batches(rows: Sequence[Row], padding_id: int) -> Iterator[Batch]:
+def batches(rows: Sequence[TokenRow], padding_id: int) -> Iterator[TokenBatch]:
     """Rows of like length together, with few tokens in all and little padding."""
     places: list[int] = []
     tokens = 0
@@ -112,7 +112,7 @@ def batches(rows: Sequence[Row], padding_id: int) -> Iterator[Batch]:
         yield _pad(rows, places, padding_id)
 
 
-def _pad(rows: Sequence[Row], places: list[int], padding_id: int) -> Batch:
+def _pad(rows: Sequence[TokenRow], places: list[int], padding_id: int) -> TokenBatch:
     shape = (len(places), len(rows[places[-1]].ids))
     ids = np.full(shape, padding_id, np.int64)
     types, mask = np.zeros(shape, np.int64), np.zeros(shape, np.int64)
@@ -121,4 +121,4 @@ def _pad(rows: Sequence[Row], places: list[int], padding_id: int) -> Batch:
         ids[i, : len(row.ids)] = row.ids
         types[i, : len(row.ids)] = row.types
         mask[i, : len(row.ids)] = 1
-    return Batch(places, ids, types, mask)
+    return TokenBatch(places, ids, types, mask)
