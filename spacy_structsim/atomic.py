@@ -14,7 +14,7 @@ from uuid import uuid4
 
 from spacy_structsim.errors import InputError
 
-__all__ = ["atomic_file", "check_target", "is_among", "write_folder", "writing"]
+__all__ = ["atomic_file", "atomic_folder", "check_target", "is_among", "write_folder", "writing"]
 
 PathLike = str | os.PathLike[str]
 
@@ -70,14 +70,21 @@ def atomic_file(path: PathLike, inputs: Iterable[PathLike | int] = ()) -> Iterat
 
 def write_folder(path: PathLike, files: Mapping[str, bytes]) -> None:
     """Replace the folder `path`, and all that it holds, by one with these files."""
-    target = Path(path).expanduser().resolve()
-    with _draft(target) as draft, writing(path):
-        draft.mkdir()
+    with atomic_folder(path) as draft:
         for name, data in files.items():
             with (draft / name).open("wb") as file:
                 file.write(data)
                 file.flush()
                 os.fsync(file.fileno())
+
+
+@contextmanager
+def atomic_folder(path: PathLike) -> Iterator[Path]:
+    """An empty folder that replaces `path`, and all that it holds, when the block ends well."""
+    target = Path(path).expanduser().resolve()
+    with _draft(target) as draft, writing(path):
+        draft.mkdir()
+        yield draft
         earlier = draft.with_suffix(".old")
         try:
             if target.exists():

@@ -43,7 +43,7 @@ def built_graph(files: ModelFiles) -> Path:
 def _build(files: ModelFiles, folder: Path) -> None:
     for leftover in (folder, *folder.parent.glob(f".{folder.name}.*")):  # of a killed process
         shutil.rmtree(leftover, ignore_errors=True)
-    with atomic_folder(folder, _CHECKSUM) as draft:
+    with atomic_folder(folder) as draft:
         with files.reading(CHECKPOINT, but=OSError):
             write_graph(files.folder / CHECKPOINT, files.settings("config.json"), draft)
         (draft / _CHECKSUM).write_bytes(_checksum(draft))

@@ -86,20 +86,21 @@ class OnnxModel(ABC, Generic[Loaded]):
         """Write a copy that needs no network and no cache, to be named as `model`."""
         from spacy_structsim.models.graph_cache import built_graph
 
+        target = Path(folder).expanduser()
+        is_taken = target.exists() and (not target.is_dir() or any(target.iterdir()))
+        if is_taken and not (target / _COPY_MARKER).is_file():
+            raise InputError(f"{folder} exists and is no copy of a model. Choose another name.")
         files = self.load()._found()
-        with atomic_folder(folder, _COPY_MARKER) as draft:
-            try:
-                for name in files.names:
-                    (draft / name).parent.mkdir(exist_ok=True)
-                    shutil.copyfile(files.folder / name, draft / name)
-                if files.weights == CHECKPOINT:
-                    graph = built_graph(files).parent
-                    shutil.copytree(graph, draft / graph.name)
-                (draft / _COPY_MARKER).write_text(f"{self.name}\n{self.digest}\n", encoding="utf-8")
-            except OSError as error:
-                raise InputError(
-                    f"Cannot write {folder}: {error}. Choose another place."
-                ) from error
+        with atomic_folder(folder) as draft:
+            for name in files.names:
+                (draft / name).parent.mkdir(exist_ok=True)
+                shutil.copyfile(files.folder / name, draft / name)
+            if files.weights == CHECKPOINT:
+                graph = built_graph(files).parent
+                (draft / graph.name).mkdir()
+                for file in graph.iterdir():
+                    shutil.copyfile(file, draft / graph.name / file.name)
+            (draft / _COPY_MARKER).write_text(f"{self.name}\n{self.digest}\n", encoding="utf-8")
 
     @abstractmethod
     def _open(self, files: ModelFiles) -> Loaded:
