@@ -1,10 +1,11 @@
-"""`check` on SICK's entailment labels, and the memory of `score`.
+"""`check` on SICK's entailment labels and on documents, and the memory of `score`.
 
 python -m benchmarks.check --data DIR
 """
 
 import argparse
 import csv
+import json
 import random
 import string
 import subprocess
@@ -25,7 +26,8 @@ __all__ = ["main"]
 
 _STATUSES = {1.0: "supported", 0.0: "contradicted", 0.5: "not_found"}
 _CASES = Path(__file__).parent / "cases" / "claims.tsv"
-_PARTS = ("sick", "cases", "long", "memory")
+_ANSWERS = Path(__file__).parent / "cases" / "documents.jsonl"
+_PARTS = ("sick", "cases", "answers", "long", "memory")
 _CLAIMS = 200
 
 
@@ -42,6 +44,21 @@ def _figures(name: str, nlp: Language, rows: Sequence[Sequence[str]]) -> Iterato
         recall = right.count(status) / max(1, gold.count(status))
         yield f"| {name} | {status} | {gold.count(status):,} | {precision:.3f} | {recall:.3f} |"
     yield f"| {name} | accuracy | {len(rows):,} | {len(right) / len(rows):.3f} | |"
+
+
+def _answers(nlp: Language, path: Path) -> str:
+    """Each line has a `source`, a `claim` and what is `expected`."""
+    cases = map(json.loads, path.read_text("utf-8").splitlines())
+    passed: dict[bool, list[bool]] = {True: [], False: []}
+    for case in cases:
+        if case["expected"] != "not_contradicted":  # which may be true or false
+            result = spacy_structsim.check(nlp, case["claim"], case["source"])
+            passed[case["expected"] == "supported"].append(result.supported)
+    false, true = passed[False], passed[True]
+    return (
+        f"check, {path.name}: {false.count(False) / max(1, len(false)):.3f} of {len(false)} false "
+        f"claims stopped, {true.count(True) / max(1, len(true)):.3f} of {len(true)} true ones kept"
+    )
 
 
 def _long_source(nlp: Language, data: Path) -> str:
@@ -95,6 +112,7 @@ def main(args: Sequence[str] | None = None) -> None:
     parser.add_argument("--split", choices=("train", "trial", "test"), default="test")
     parser.add_argument("--rows", type=int, default=3_000, help="of the smaller file to score")
     parser.add_argument("--only", choices=_PARTS, nargs="+", default=_PARTS)
+    parser.add_argument("--answers", type=Path, nargs="+", default=[_ANSWERS], help="JSON Lines")
     options = parser.parse_args(args)
     nlp = spacy_structsim.load()
     if {"sick", "cases"} & set(options.only):
@@ -106,6 +124,8 @@ def main(args: Sequence[str] | None = None) -> None:
     if "cases" in options.only:
         cases = [line.split("\t") for line in _CASES.read_text("utf-8").splitlines()[1:]]
         print(*_figures("own cases", nlp, cases), sep="\n", flush=True)
+    if "answers" in options.only:
+        print(*(_answers(nlp, path) for path in options.answers), sep="\n", flush=True)
     if "long" in options.only:
         print(_long_source(nlp, options.data), flush=True)
     if "memory" in options.only:

@@ -28,6 +28,8 @@ if TYPE_CHECKING:
     from spacy_structsim.tasks.places import Place, TextDifference
     from spacy_structsim.tasks.score import ScoredPair, score
     from spacy_structsim.text.cleaning import Cleaned, clean
+    from spacy_structsim.text.elements import Document
+    from spacy_structsim.text.reading import read_document
 
 __all__ = [
     "DRS",
@@ -40,6 +42,7 @@ __all__ = [
     "Cutoff",
     "DedupeResult",
     "Difference",
+    "Document",
     "Doubt",
     "Evaluation",
     "Evidence",
@@ -67,6 +70,7 @@ __all__ = [
     "evaluate",
     "fit",
     "load",
+    "read_document",
     "score",
 ]
 
@@ -80,6 +84,8 @@ _EXPORTS = {
     "pipeline.loading": ("load",),
     "pipeline.views": ("Link",),
     "text.cleaning": ("Cleaned", "clean"),
+    "text.elements": ("Document",),
+    "text.reading": ("read_document",),
     "tasks.score": ("ScoredPair", "score"),
     "tasks.evaluate": ("Evaluation", "evaluate"),
     "tasks.calibrate": ("Calibration", "Cutoff", "calibrate"),

@@ -14,6 +14,7 @@ from spacy_structsim.errors import InputError
 from spacy_structsim.pipeline.settings import check_choice
 from spacy_structsim.tasks.check import Claim
 from spacy_structsim.tasks.check import check as check_text
+from spacy_structsim.text.elements import Document
 
 __all__ = ["check"]
 
@@ -26,15 +27,20 @@ _OF_EVIDENCE = {
     "evidence": "text", "source": "source", "source_line": "line", "source_start": "start",
     "source_end": "end",
 }  # fmt: skip
+_PAGE = "source_page"
 _COLUMNS = ("text", "start", "end", "status")
 
 
 def check(
     path: Annotated[
-        str, typer.Argument(metavar="TEXT", help="The text file to check; - is standard input.")
+        str,
+        typer.Argument(
+            metavar="TEXT",
+            help="The file to check: text, Markdown, HTML, JSON, PDF or docx; - is standard input.",
+        ),
     ],
     sources: Annotated[
-        list[str], typer.Argument(metavar="SOURCE", help="The text files that it rests on.")
+        list[str], typer.Argument(metavar="SOURCE", help="The files that it rests on.")
     ],
     *,
     fail_on: Annotated[
@@ -59,7 +65,9 @@ def check(
     nlp = pipeline.load(method)
     with ExitStack() as stack:
         report = stack.enter_context(atomic_file(html)) if html else None
-        columns = [] if output.format == "jsonl" else [*_COLUMNS, *_OF_EVIDENCE, "reasons"]
+        has_pages = any(isinstance(x, Document) and x.page_at(0) for x in texts.values())
+        columns = [*_COLUMNS, *_OF_EVIDENCE, "reasons", *[_PAGE] * has_pages]
+        columns = [] if output.format == "jsonl" else columns
         write = None if output.is_prose else stack.enter_context(output.open(columns))
         with status_line() as show:
             result = check_text(nlp, text, texts, workers=workers, progress=show)
@@ -67,18 +75,20 @@ def check(
             report.write(result.to_html().encode())
         if write:
             for claim in result:
-                write(_flat(claim) if columns else claim.to_dict())
+                write(_flat(claim, has_pages) if columns else claim.to_dict())
     if output.is_prose:
         print(result)
     else:
         say(result.summary)
-    if any(claim.status in _FAILING[fail_on] for claim in result):
+    statuses = [claim.status for claim in result] or ["not_found"]  # it claims nothing
+    if any(status in _FAILING[fail_on] for status in statuses):
         raise typer.Exit(1)
 
 
-def _flat(claim: Claim) -> dict[str, Any]:
+def _flat(claim: Claim, has_pages: bool) -> dict[str, Any]:
     return {
         **{name: getattr(claim, name) for name in _COLUMNS},
         **{column: getattr(claim.evidence, name, None) for column, name in _OF_EVIDENCE.items()},
         "reasons": "; ".join(reason.label for reason in claim.reasons),
+        **({_PAGE: claim.evidence and claim.evidence.page} if has_pages else {}),
     }

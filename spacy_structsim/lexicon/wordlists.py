@@ -10,7 +10,7 @@ necessary: must shall
 from functools import cache
 from pathlib import Path
 
-__all__ = ["DATA", "word_groups", "word_set", "word_table"]
+__all__ = ["DATA", "section_lines", "word_groups", "word_set", "word_table"]
 
 DATA = Path(__file__).parent / "data"
 
@@ -29,6 +29,11 @@ def _sections(name: str) -> dict[str, list[str]]:
 
 def _words(line: str) -> list[str]:
     return [word.replace("_", " ") for word in line.split()]
+
+
+def section_lines(name: str, section: str) -> list[str]:
+    """The lines of a section, as they stand."""
+    return _sections(name)[section]
 
 
 def word_set(name: str, section: str) -> frozenset[str]:

@@ -25,8 +25,11 @@ class Card(NamedTuple):
     reasons: Sequence[str] = ()
 
 
-def claims_html(cards: Sequence[Card]) -> str:
-    """The counts, then the claims by status, the gravest first. Numbers give the text's order."""
+def claims_html(cards: Sequence[Card], skipped: Sequence[str] = ()) -> str:
+    """The counts, the claims by status with the gravest first, and then what was skipped.
+
+    Numbers give the text's order.
+    """
     groups = {
         status: [_card(k, card) for k, card in enumerate(cards, 1) if card.status == status]
         for status in _LOOKS
@@ -36,7 +39,14 @@ def claims_html(cards: Sequence[Card]) -> str:
         f'<div class="ss-head"><span class="ss-score" role="heading" aria-level="1">'
         f"{len(groups['supported']):,} of {len(cards):,} supported</span></div>"
         f'<div class="ss-head">{counts}</div>{"".join(map("".join, groups.values()))}'
+        f"{_skipped(skipped) if skipped else ''}"
     )
+
+
+def _skipped(texts: Sequence[str]) -> str:
+    rows = "".join(f'<div class="ss-note"><bdi>{safe(text)}</bdi></div>' for text in texts)
+    title = '<div class="ss-title" role="heading" aria-level="2">Skipped, as stating no fact</div>'
+    return f"<section>{title}{rows}</section>"
 
 
 def _badge(status: str, count: str = "") -> str:

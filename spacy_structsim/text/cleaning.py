@@ -69,6 +69,7 @@ class Cleaned:
     original: str
     breaks: tuple[int, ...] = field(default=(), repr=False)
     _passes: tuple[tuple[_Edit, ...], ...] = field(default=(), repr=False)
+    _unbroken: tuple[int, ...] = field(default=(), repr=False)  # where no sentence may start
 
     def locate(self, start: int, end: int) -> tuple[int, int]:
         """The characters of the original that `text[start:end]` stands for."""

@@ -59,7 +59,8 @@ def markup(text: str, *, is_document: bool = False) -> list[_Change]:
             new = "" if name in INLINE_TAGS else " " if name in ("td", "th") else "\n\n"
             changes += [(*first.span(), new), (*last.span(), new)]
     for tag in tags:
-        if _name(tag) in _VOID and (pairs or not _stands_as_word(text, tag)):
+        is_word = '"' not in tag[0] if _name(tag) == "img" else _stands_as_word(text, tag)
+        if _name(tag) in _VOID and (pairs or not is_word):
             changes.append((*tag.span(), _VOID[_name(tag)]))
     outermost: list[_Change] = []
     for change in sorted(changes):

@@ -3,16 +3,29 @@
 import re
 from collections.abc import Iterable
 from functools import lru_cache
+from itertools import pairwise
 
 from spacy.lang.en.stop_words import STOP_WORDS
 
-from spacy_structsim.lexicon.morphology import CACHE_SIZE
-from spacy_structsim.lexicon.wordlists import word_set
+from spacy_structsim.lexicon.morphology import CACHE_SIZE, lemma_of, verb_share
+from spacy_structsim.lexicon.wordlists import section_lines, word_set
 from spacy_structsim.lexicon.wordnet import load_wordnet
 
-__all__ = ["any_of", "is_form", "is_name", "is_word", "listed", "words_of"]
+__all__ = [
+    "any_of",
+    "is_form",
+    "is_generic",
+    "is_name",
+    "is_word",
+    "listed",
+    "looks_like_clause",
+    "patterns",
+    "words_of",
+]
 
 _WORD = re.compile(r"\w+(?:'\w+)?")
+_LINKS = word_set("documents", "prepositions of keys") | {"of", "and", "or", "that", "about"}
+_GENERIC = word_set("documents", "generic labels")
 
 
 def listed(section: str) -> frozenset[str]:
@@ -24,6 +37,17 @@ def any_of(words: str | Iterable[str]) -> str:
     """A pattern for any of the words, or of those that a section lists. The longest is first."""
     found = listed(words) if isinstance(words, str) else words
     return f"(?:{'|'.join(map(re.escape, sorted(found, key=lambda x: (-len(x), x))))})"
+
+
+def patterns(section: str) -> re.Pattern[str]:
+    """A pattern for any line of a section of `phrases.txt`, in any case."""
+    return re.compile(_expanded(section), re.IGNORECASE)
+
+
+def _expanded(section: str) -> str:
+    either = "|".join(section_lines("phrases", section)).replace("(", "(?:").replace("(?:?", "(?")
+    either = either.replace(r"\(?:", r"\(")
+    return "(?:" + re.sub(r"\{([a-z ]+)\}", lambda found: _expanded(found[1]), either) + ")"
 
 
 def words_of(text: str) -> list[str]:
@@ -64,3 +88,28 @@ def is_name(word: str) -> bool:
     wordnet = load_wordnet()
     senses = wordnet.senses(word.lower(), "n")[:1]
     return word.lower() not in STOP_WORDS and any(map(wordnet.is_instance, senses))
+
+
+def looks_like_clause(text: str) -> bool:
+    """Whether a verb follows a subject, in words that the tagger often takes for nouns.
+
+    >>> looks_like_clause("The ferry leaves at noon"), looks_like_clause("Opening hours in May")
+    (True, False)
+    """
+    words = words_of(text[:200])
+    is_sentence = words[:1] == ["the"] or (text[:1].isupper() and text.endswith("."))
+    for before, word in pairwise(words):
+        if before in _LINKS or word in _LINKS:
+            break
+        is_finite = is_form(word, "v") and not word.endswith("ing")
+        agrees = is_finite or (is_word(word, "v") and is_form(before, "n"))
+        share = verb_share(lemma_of(word, "VBZ")) * (not word.endswith("ed"))
+        is_likely = share > 0.9 if word == words[-1] else is_sentence or share > 0.6
+        if before not in STOP_WORDS and agrees and is_likely:
+            return True
+    return False
+
+
+def is_generic(label: str) -> bool:
+    """Whether a label or a heading says nothing of what stands under it: "Key points"."""
+    return all(word.isdigit() or word in _GENERIC for word in words_of(label))

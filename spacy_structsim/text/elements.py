@@ -1,0 +1,65 @@
+"""What the reader of every format gives: a flat list of headings, paragraphs, items and records."""
+
+from bisect import bisect_right
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from spacy_structsim.text.cleaning import plain_forms
+from spacy_structsim.text.hyphens import mendings
+from spacy_structsim.text.traced import Range, Traced
+
+__all__ = ["MINOR_RANK", "NOTHING", "DataRecord", "Document", "Element", "Field", "tidy"]
+
+NOTHING = Traced.made("")
+MINOR_RANK = 99  # of a heading that no markup declares, such as a bold line
+
+
+class Field(NamedTuple):
+    """A key and its value, and the range of the original that shows them."""
+
+    key: Traced
+    value: Traced
+    extent: Range
+    is_one_of_many: bool = False  # a member of a list under that key
+
+
+class DataRecord(NamedTuple):
+    """The fields of one thing. `subjects` are its names, if any: "Basic", "the Basic plan"."""
+
+    fields: tuple[Field, ...]
+    subjects: tuple[Traced, ...] = ()
+    qualifier: Traced = NOTHING  # what sets it apart from others of its name: "in 2020"
+
+
+class Element(NamedTuple):
+    """A "heading", "paragraph", "item", "code" or "record".
+
+    `level` is a heading's rank; for the others, the number of lists that it stands in.
+    """
+
+    kind: str
+    text: Traced = NOTHING
+    level: int = 0
+    record: DataRecord = DataRecord(())
+
+
+@dataclass(frozen=True, eq=False)
+class Document:
+    """A file that has been read. Offsets count characters of its `text`."""
+
+    text: str = field(repr=False)
+    _elements: tuple[Element, ...] = field(repr=False)
+    _page_starts: tuple[int, ...] = field(default=(), repr=False)
+
+    def page_at(self, offset: int) -> int | None:
+        """The page of a character, counting from 1. Only a PDF has pages."""
+        return bisect_right(self._page_starts, offset) or None
+
+    def __repr__(self) -> str:
+        return f"Document({len(self.text):,} characters)"
+
+
+def tidy(text: Traced) -> Traced:
+    """On one line, with broken words mended, and plain quotes, spaces and letters."""
+    text = text.edited(mendings(text.text))
+    return text.edited(plain_forms(text.text)).replaced("  +", " ").strip()

@@ -1,0 +1,245 @@
+"""The layout that people type into a paragraph, and that no markup declares.
+
+• an item              Name: Ida                 name,role
+The kit includes:      timeout=30, retries=4     Mira,designer
+"""
+
+import csv
+import re
+from collections.abc import Iterable, Iterator
+from itertools import groupby
+
+from spacy_structsim.text.cleaning import ends_by_itself
+from spacy_structsim.text.elements import MINOR_RANK, DataRecord, Element, Field, tidy
+from spacy_structsim.text.leads import is_open
+from spacy_structsim.text.subjects import named
+from spacy_structsim.text.tables import table_elements
+from spacy_structsim.text.traced import Traced, hull, joined
+from spacy_structsim.text.words import listed, words_of
+
+__all__ = ["laid_out"]
+
+_NEWLINE = re.compile(r"\r\n|[\n\r\v\f\x85\u2028]")
+_BLANK_LINE = re.compile(r"\n[ \t\r]*\n\s*|\u2029")
+_BULLET = re.compile(r"[•‣◦▪●○■⁃✓✔✅\uf0b7\uf0a7]\ufe0f?\s*|(?:[-*+–·]|\[[xX]\])\s+(?=\S)")
+_NUMBER = re.compile(r"(?:\(?(?:\d{1,2}|[A-Za-z]|[ivx]{2,4})\)|\d{1,2}\.)\s+(?=\S)")
+_SIGNED = re.compile(r"[-+–] \d")  # "- 5 degrees"
+_SECTION = re.compile(r"\[[A-Za-z][\w .-]{0,40}\]")  # of an INI file
+_ENDED = re.compile(r"""[.!?:;…]["'’”)\]]*$""")
+_KEY = r"[^\W_][\w'’&/#.-]{0,40}(?: [\w'’&/#.-]{1,30}){0,4}(?: ?\([^()]{1,20}\))?"
+_FIELD = re.compile(rf"(?P<key>{_KEY}) ?:(?:\s+|(?<=\d:)(?=[A-Z]))(?=\S)")
+_SETTING = re.compile(r"""(?<![^\s,;&])([A-Za-z_][\w.-]{0,60}) ?= ?("[^"]*"|'[^']*'|[^\s,;&=]+)""")
+_BETWEEN_FIELDS = re.compile(rf"(?:[,;.]| \|) +(?={_KEY}: )")
+_NO_KEYS = listed("words that start no key")
+_SHORT_LINE = 50  # characters; a longer one may have been wrapped
+_SHORT_VALUE = 6  # words
+
+
+def laid_out(elements: Iterable[Element], original: str) -> Iterator[Element]:
+    """The elements, tidied, with the lists, tables and records that their paragraphs hold."""
+    found = [part for element in elements for part in _parts(element, original)]
+    for is_field, run in groupby(found, lambda x: x.kind in ("field", "edge")):
+        parts = list(run)
+        yield from _records(parts) if is_field else parts
+
+
+def _parts(element: Element, original: str) -> Iterator[Element]:
+    """Here a "field" is a record that the next line may add to, unless an "edge" comes first."""
+    if element.kind in ("heading", "record"):
+        yield element._replace(text=tidy(element.text))
+        return
+    for k, paragraph in enumerate(element.text.split(_BLANK_LINE)):
+        lines = [x for line in paragraph.split(_NEWLINE) if (x := line.strip())]
+        kind = "paragraph" if k and element.kind == "item" else element.kind
+        if kind == "code":
+            yield Element("code", paragraph.strip(), element.level)
+            continue
+        edges = [Element("edge")] * (len(lines) > 1 and not element.level)
+        yield from edges
+        if table := _table(lines):
+            yield from _of_lines(lines[: -len(table)], kind, element.level, original)
+            yield from table_elements(table, element.level)
+        else:
+            yield from _of_lines(lines, kind, element.level, original)
+        yield from edges
+
+
+def _of_lines(lines: list[Traced], kind: str, level: int, original: str) -> Iterator[Element]:
+    groups: list[tuple[str, int, list[Traced]]] = []
+    is_listing = False  # short lines under a lead-in are its items, though they have no marks
+    for k, line in enumerate(lines):
+        above = lines[k - 1].text if k else ""
+        is_free = not above or bool(_ENDED.search(above[-6:])) or len(above) < _SHORT_LINE
+        in_list = bool(groups) and groups[-1][0] == "item"
+        mark = _BULLET.match(line.text) or (
+            _NUMBER.match(line.text) if is_free or in_list else None
+        )
+        if (
+            mark
+            and (len(lines) > 1 or not _SIGNED.match(line.text))
+            and not _is_wrap(above, mark[0])
+        ):
+            groups.append(("item", level + (kind != "item" or k > 0), [line[mark.end() :]]))
+            is_listing = False
+        elif _SECTION.fullmatch(line.text) and any(map(_fields, lines[k + 1 : k + 2])):
+            groups.append(("heading", MINOR_RANK, [line[1:-1]]))
+        elif not k or groups[-1][0] == "heading":
+            groups.append((kind, level, [line]))
+        elif above.endswith(":") or (is_listing and is_free):
+            is_listing = len(line) < _SHORT_LINE or bool(_ENDED.search(line.text[-6:]))
+            groups.append(
+                ("item", level + 1, [line]) if is_listing else ("paragraph", level, [line])
+            )
+        elif _starts_anew(above, line, is_free, groups[-1][2]):
+            groups.append(("paragraph", level, [line]))
+        else:
+            groups[-1][2].append(line)
+    indent = 0
+    for name, depth, group in groups:
+        text, previous, indent = tidy(joined(group, "\n")), indent, _indent(group[0], original)
+        if fields := _fields(text):
+            if indent < previous and name == "item" and depth > level:
+                depth = level  # back out of a nested key
+            yield from _field_elements(text, fields, depth)
+        elif text:
+            yield Element(name, text, depth)
+
+
+def _is_wrap(above: str, mark: str) -> bool:
+    """In "He was aged\\n12. Then he left", 12 numbers no item."""
+    is_later = mark[0].isdigit() and int(re.sub(r"\D", "", mark)) > 1
+    return is_later and above[-1:].isalpha() and not _NUMBER.match(above)
+
+
+def _starts_anew(above: str, line: Traced, is_free: bool, group: list[Traced]) -> bool:
+    is_field = bool(_fields(line)) or (line.text.endswith(":") and len(line) < _SHORT_LINE)
+    if is_field and is_free and (line.text[0].isupper() or not above[-1:].isalpha()):
+        return True
+    if len(group) == 1 and _fields(group[0]):
+        return is_field or (is_free and not line.text[0].islower())
+    both = f"{above[-200:]}\n{line.text[:200]}"
+    at = len(above[-200:])
+    return not _ENDED.search(above[-6:]) and ends_by_itself(both, at, at + 1)
+
+
+def _indent(line: Traced, original: str) -> int:
+    start = (line.extent or (0, 0))[0]
+    before = original[max(0, start - 40) : start].rpartition("\n")[2]
+    return len(before) - len(before.lstrip())
+
+
+def _fields(line: Traced) -> list[Field]:
+    """The pairs of a line that is made of `key: value` or of `key=value`."""
+    settings = list(_SETTING.finditer(line.text)) if "=" in line.text else []
+    if settings and _is_all_settings(line.text, settings):
+        return [
+            Field(line[slice(*x.span(1))], _unquoted(line[slice(*x.span(2))]), _extent(line, x))
+            for x in settings
+        ]
+    if not (first := _field(line)):
+        return []
+    parts = [_field(part) for part in line.split(_BETWEEN_FIELDS)]
+    if all(part and len(part.value.text.split()) <= _SHORT_VALUE for part in parts):
+        return list(filter(None, parts))
+    return [first]
+
+
+def _is_all_settings(line: str, settings: list[re.Match[str]]) -> bool:
+    """A label or a log's time and level may come first, but "it stops if x=1" is prose."""
+    before = line[: settings[0].start()].strip()
+    between = _SETTING.sub("", line[settings[0].start() :])
+    is_label = before.endswith(":") and len(before) < _SHORT_LINE and not is_open(before)
+    is_log = len(settings) > 1 and before == before.upper()
+    return (not before or is_label or is_log) and not between.strip(" ,;&.")
+
+
+def _field(text: Traced) -> Field | None:
+    if not (found := _FIELD.match(text.text)):
+        return None
+    key = text[: found.end("key")]
+    words = words_of(key.text)
+    if words[0] in _NO_KEYS or ". " in key.text or (len(words) > 1 and is_open(key.text)):
+        return None
+    return Field(key, _unquoted(text[found.end() :]), hull([text.extent]))
+
+
+def _unquoted(value: Traced) -> Traced:
+    is_quoted = re.fullmatch(r""""[^"]*"|'[^']*'""", value.text)
+    return value[1:-1] if is_quoted else value
+
+
+def _extent(line: Traced, found: re.Match[str]) -> tuple[int, int]:
+    return hull([line[slice(*found.span())].extent])
+
+
+def _field_elements(line: Traced, fields: list[Field], depth: int) -> Iterator[Element]:
+    start = (line.extent or (0, 0))[0]
+    if start < fields[0].extent[0] and (label := re.match(r"[^=]*?: ", line.text)):
+        yield Element("paragraph", line[: label.end()].strip(), depth)
+        depth += 1
+    yield Element("field", level=depth, record=DataRecord(tuple(fields)))
+
+
+def _records(run: list[Element]) -> Iterator[Element]:
+    """Neighbouring fields as records. A key that comes again starts the next one."""
+    records: list[tuple[int, list[Field]]] = []
+    keys: set[str] = set()
+    for element in run:
+        if element.kind == "edge" or (records and element.level != records[-1][0]):
+            keys = set()
+        for field in element.record.fields:
+            if not keys or field.key.text.lower() in keys:
+                records.append((element.level, []))
+                keys = set()
+            keys.add(field.key.text.lower())
+            records[-1][1].append(field)
+    firsts = {fields[0].key.text for _, fields in records}
+    alike = len(records) > 1 and len(firsts) == 1
+    found = named([fields for _, fields in records], first_names=alike)
+    for (level, _), record in zip(records, found, strict=True):
+        yield Element("record", level=level, record=record)
+
+
+def _table(lines: list[Traced]) -> list[list[Traced]]:
+    """The cells of lines that are like CSV, from the header on. A title may stand above it."""
+    for separator in "\t|;,":
+        for start in (0, 1):
+            if len(lines) > start + 1 and separator in lines[start].text:
+                rows = [_cells(line, separator) for line in lines[start:]]
+                if _is_table(rows, lines[start].text, separator):
+                    return rows
+    return []
+
+
+def _cells(line: Traced, separator: str) -> list[Traced]:
+    if separator == "|" and line.text.startswith("|"):
+        line = line[1:].strip("|")
+    if len(line) >= csv.field_size_limit():
+        return []
+    cells, at = [], 0
+    text = line.text.replace("\0", " ")
+    for cell in next(csv.reader([text], delimiter=separator, skipinitialspace=True), []):
+        written = (
+            cell if text.startswith(cell, text.find(cell[:1], at)) else cell.replace('"', '""')
+        )
+        start = max(at, text.find(written, at))
+        at = start + len(written)
+        cells.append(line[start:at].strip())
+    return cells
+
+
+def _is_table(rows: list[list[Traced]], header: str, separator: str) -> bool:
+    """Wrapped prose has commas too, but not as many in each line, nor short keys in its first."""
+    keys = [cell.text for cell in rows[0]]
+    if len(keys) < 2 or (any(len(row) != len(keys) for row in rows) and separator not in "\t"):
+        return False
+    if any(len(key.split()) > 4 or re.search(r"[:=!?]|\w{4}\.$", key) for key in keys):
+        return False
+    if separator in "\t|":
+        return all(1 < len(row) <= len(keys) for row in rows)
+    if any(not key or (key.isdigit() and len(key) != 4) for key in keys[1:]):
+        return False
+    is_tight = f"{separator} " not in header
+    are_keys = all(key and key.split()[0].lower() not in _NO_KEYS for key in keys)
+    are_short = all(len(cell.text.split()) <= 3 for row in rows for cell in row)
+    return is_tight or (are_keys and are_short and not rows[-1][-1].text.endswith("."))

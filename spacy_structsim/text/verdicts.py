@@ -1,0 +1,69 @@
+"""Sentences, found with no parser, and those that pass a verdict on their neighbours."""
+
+import re
+from collections.abc import Iterator
+
+from spacy_structsim.text.traced import Traced
+from spacy_structsim.text.words import any_of, listed, patterns
+
+__all__ = [
+    "after_abbreviations",
+    "denies_several",
+    "denies_what_follows",
+    "sentences_of",
+    "verdict_in",
+]
+
+_END = re.compile(r"""(?<![.!?])[.!?]+["')\]]*(?: ?\[[^\[\]]{1,80}\])* (?=["'(\[]?[A-Z\d])""")
+_ABBREVIATIONS = listed("abbreviations")
+_BEFORE_A_WORD = re.compile(
+    rf"(?i)(?<![\w.])(?<!\d )(?:{any_of('abbreviations before a word')}|no(?=\. \d))(\.) "
+)
+_AGAINST, _FOR = patterns("against what came before"), patterns("for what came before")
+_AHEAD = patterns("against what follows")
+_SEVERAL = patterns("several statements")
+_READ = 200  # characters of a sentence
+
+
+def sentences_of(text: Traced) -> Iterator[Traced]:
+    """The text, cut only where a sentence surely ends.
+
+    >>> [x.text for x in sentences_of(Traced.of("Dr. Lee left. It rained."))]
+    ['Dr. Lee left.', 'It rained.']
+    """
+    start = 0
+    for found in _END.finditer(text.text):
+        word = text.text[max(start, found.start() - 20) : found.start()].rpartition(" ")[2]
+        is_initial = re.fullmatch(r"\(?(?:[A-Za-z]\.)*[A-Za-z]", word)
+        if found[0][0] != "." or not (is_initial or word.lower().lstrip("([") in _ABBREVIATIONS):
+            yield text[start : found.end() - 1]
+            start = found.end()
+    yield text[start:]
+
+
+def after_abbreviations(text: str) -> tuple[int, ...]:
+    """The offsets at which a parser may wrongly start a sentence, as in "Fig. 3"."""
+    return tuple(
+        at for found in _BEFORE_A_WORD.finditer(text) for at in (found.start(1), found.end())
+    )
+
+
+def verdict_in(sentence: str) -> bool | None:
+    """Whether it calls what came before true or false, if either.
+
+    >>> verdict_in("That is false."), verdict_in("Verdict: true"), verdict_in("It is wrong to lie.")
+    (False, True, None)
+    """
+    if _AGAINST.match(sentence[:_READ]):
+        return False
+    return True if _FOR.match(sentence[:_READ]) else None
+
+
+def denies_several(sentence: str) -> bool:
+    """Whether a verdict is on more than one sentence: "None of this is true."."""
+    return bool(_SEVERAL.match(sentence))
+
+
+def denies_what_follows(sentence: str) -> bool:
+    """ "The following claim is false."."""
+    return bool(_AHEAD.match(sentence[:_READ]))

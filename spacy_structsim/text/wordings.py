@@ -1,0 +1,166 @@
+"""Blocks as the sentences to parse: what a source states, and what an answer claims."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence, Set
+from typing import NamedTuple
+
+from spacy_structsim.text.blocks import Block
+from spacy_structsim.text.leads import is_condition, is_open
+from spacy_structsim.text.subjects import is_time, lowered
+from spacy_structsim.text.traced import Range, Traced
+from spacy_structsim.text.words import is_generic, is_name, patterns
+
+__all__ = ["Wording", "claimed", "scopes_of", "stated"]
+
+_FRAME = re.compile(rf"{patterns('frame').pattern}(?: |$)", re.I)
+_CLOSING_FRAME = patterns("closing frame")
+_PLEASANTRY, _REFERENCES = patterns("pleasantry"), patterns("references")
+_ANNOUNCEMENT, _ONLY_ANNOUNCEMENT = patterns("announcement"), patterns("announcement alone")
+_NUMBERING = re.compile(r"(?i)^(?:[a-z]+ (?=\d{1,2}(?:[.:)]|$)))?\d{1,2}(?:\.\d+)*[.:)]?(?: |$)")
+_NOTE = re.compile(r"\[\^?\w{1,10}\]:? ")
+_FIGURE = re.compile(r"(?<![\w.-])(?<![Tt]op )(?!(?:19|20)\d\d\b)\d")  # but no year, nor "top 5"
+_UNDER_STANCE = {
+    "denied": "It is false that ",
+    "negated": "It is false that ",
+    "open": "It may be that ",
+}
+_MOST_FRAMES = 5
+
+IsClause = Callable[[str], bool]
+
+
+class Wording(NamedTuple):
+    """Text to parse. With an `extent`, it is one statement that we made from that range."""
+
+    text: Traced
+    block: Block
+    asserted: bool = True
+    extent: Range | None = None
+
+
+def stated(blocks: Sequence[Block]) -> Iterator[Wording]:
+    """Each block's own words, and its statements."""
+    for block in blocks:
+        is_field = block.kind == "field"
+        if block.kind == "lead" and not block.lead and is_open(block.text.text):
+            continue  # "The warranty is void if:" says nothing yet
+        if block.text and (not block.statements or not is_field or " " in block.text.text):
+            yield Wording(block.text, block, not block.stance)
+        shown = block.shown or block.extent
+        for statement in block.statements:
+            yield Wording(statement, block, not (is_field and block.stance), shown)
+        if block.stance and block.kind != "lead" and (is_field or not block.statements):
+            yield Wording(_under_stance(block), block, True, shown)
+
+
+def _under_stance(block: Block) -> Traced:
+    """What a text does assert of a myth that it lists. An answer that lists it claims the same."""
+    text = block.statements[0] if block.statements else block.text
+    return _UNDER_STANCE[block.stance] + lowered(text)
+
+
+def claimed(
+    blocks: Sequence[Block], original: str, is_clause: IsClause, scopes: Set[str] = frozenset()
+) -> tuple[list[Wording], list[Range]]:
+    """An answer's claims, and the ranges that state no fact.
+
+    Wordings with the same `extent` are one claim, which holds if any of them does. A claim
+    under a label that is one of the sources' `scopes` is about that scope alone.
+    """
+    claims: list[Wording] = []
+    skipped: list[Range] = []
+    for block in (block for block in blocks if not block.is_name):
+        found = [] if _is_reference(block, original, is_clause) else _claims(block, is_clause)
+        claims += (_within_scope(wording, scopes) for wording in found)
+        if not found and any(map(str.isalnum, block.text.text)):
+            skipped.append(block.extent)
+    return claims, skipped
+
+
+def scopes_of(blocks: Sequence[Block]) -> set[str]:
+    """The names that head a source's parts, as "Canada" and "Norway" may, if there are several."""
+    headings = {heading for block in blocks for heading in block.headings}
+    names = {x for x in headings if 0 < len(x.split()) <= 3 and is_name(x.split()[0])}
+    names |= set(filter(is_time, headings))
+    return names if len(names) > 1 else set()
+
+
+def _within_scope(wording: Wording, scopes: Set[str]) -> Wording:
+    block, text = wording.block, wording.text
+    labels = (block.lead.rstrip(":"), *reversed(block.headings))
+    scope = next((label for label in labels if label in scopes), "")
+    if scope in text.text or block.kind == "heading":
+        return wording
+    extent = wording.extent or text.extent
+    return wording._replace(text=f"In {scope}, " + lowered(text), extent=extent)
+
+
+def _is_reference(block: Block, original: str, is_clause: IsClause) -> bool:
+    """An entry in a list of sources; but a sentence there is checked."""
+    labels = (block.lead.rstrip(": "), *block.headings[-1:])
+    start = original.rfind("\n", max(0, block.extent[0] - 20), block.extent[0]) + 1
+    is_note = bool(_NOTE.match(original, start)) and block.extent[0] - start < 20
+    is_listed = is_note or any(map(_REFERENCES.fullmatch, labels))
+    return is_listed and not is_clause(block.text.text)
+
+
+def _claims(block: Block, is_clause: IsClause) -> list[Wording]:
+    text = _unframed(block.text)
+    if block.kind in ("code", "list") or (block.text and _states_nothing(block, text, is_clause)):
+        return []
+    if not (block.statements or block.stance):
+        return [Wording(text.strip(":") if block.kind == "lead" else text, block)]
+    forms = [_unframed(statement) for statement in block.statements]
+    # What a source asserts, an answer may offer as a possibility; but not as a condition.
+    is_stated = not block.stance or (block.stance == "open" and not is_condition(block.lead))
+    if text and is_stated and (not forms or _stands_alone(block, text, is_clause)):
+        if not block.stance and (block.kind == "field" or not is_open(block.lead)):
+            return [Wording(text, block)]
+        forms.append(text)
+    if block.stance and (block.kind == "field" or not block.statements):
+        forms = [_under_stance(block), *(forms if is_stated else ())]
+    return [Wording(form, block, extent=block.extent) for form in forms]
+
+
+def _stands_alone(block: Block, text: Traced, is_clause: IsClause) -> bool:
+    """Whether an item or a value makes its claim without its lead-in or its label."""
+    lead = _unframed(Traced.made(block.lead)).text
+    if is_generic(lead) or _ANNOUNCEMENT.match(lead):
+        return True
+    adds_facts = re.search(r"\d|\b(?:that|to|must|can|will|because):?$", lead) and is_open(lead)
+    return not adds_facts and is_clause(text.text)
+
+
+def _states_nothing(block: Block, text: Traced, is_clause: IsClause) -> bool:
+    words = text.text.rstrip(" .!?:,…")
+    bare = re.sub(r"[^\w\s',-]+$", "", words).strip(" .!")  # less an emoji
+    if not any(map(str.isalnum, words)) and not block.statements:
+        return True
+    if block.kind != "field" and (
+        _PLEASANTRY.fullmatch(bare) or _ONLY_ANNOUNCEMENT.fullmatch(bare)
+    ):
+        return True
+    if block.lead.lower() in ("q", "question") and text.text.endswith("?"):
+        return True
+    is_lead = block.kind == "lead" or (text.text.endswith(":") and not block.statements)
+    if is_lead and (_ANNOUNCEMENT.match(words) or block.lead or is_open(words)):
+        return True
+    if is_lead or block.kind == "heading":
+        title = _NUMBERING.sub("", words)
+        return text.text.endswith("?") or not (_FIGURE.search(title) or is_clause(title))
+    return (
+        block.kind == "prose"
+        and not block.lead
+        and words == text.text
+        and is_generic(words)
+        and not any(map(str.isdigit, words))
+    )
+
+
+def _unframed(text: Traced) -> Traced:
+    """Without "Based on the context," "Note that" and ", according to the text"."""
+    whole = len(text)
+    for _ in range(_MOST_FRAMES):
+        if found := _FRAME.match(text.text):
+            text = text[found.end() :]
+    return (text.capitalised() if len(text) < whole else text).replaced(_CLOSING_FRAME)

@@ -1,0 +1,88 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from spacy_structsim import StructSimError
+from spacy_structsim.text.blocks import blocks_of
+from spacy_structsim.text.reading import document_of
+from spacy_structsim.text.wordings import claimed, stated
+
+PIECES = [
+    *"\n\n\n  |||,,;:=*_`#>-[](){}\"'\\\t\r\0\ufeff•é5",
+    *("\n\n", "- ", "1. ", "**", "```", ": ", "---", "\n|-|-|\n", "](u)", "[1]"),
+    *("<p>", "</p>", "<table>", "</table>", "<tr>", "<td>", "<td colspan=2>", "<li>", "<ul>"),
+    *("</ul>", "<dt>", "</dt>", "<dd>", "<!--", "-->", "<![", "&amp;", "<b>", "</b>"),
+    *('{"a": ', '"name"', "true", "Ola", "price", "Myths", "It includes:", "That is false."),
+]
+
+
+def blocks(text):
+    return blocks_of(document_of(text))
+
+
+def test_a_block_has_its_place_and_its_context():
+    text = "# Cover\r\n## Home\r\nIt does *not* cover:\r\n- [flood](/damage) damage\r\n"
+    *_, item = blocks(text)
+    assert (item.kind, item.text.text, item.stance) == ("item", "flood damage", "negated")
+    assert (item.headings, item.lead) == (("Cover", "Home"), "It does not cover:")
+    assert text[slice(*item.extent)] == "flood](/damage) damage"
+    assert [x.text for x in item.statements] == ["It does not cover flood damage."]
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("It is 2*3*4, as __init__ says.", ["It is 2*3*4, as __init__ says."]),
+        ("> 5 mg is toxic.", ["> 5 mg is toxic."]),
+        ("1962.", ["1962."]),
+        ("    It is indented.", ["It is indented."]),
+        ("<div> is a tag, like `<b>x</b>`.", ["<div> is a tag, like <b>x</b>."]),
+        ("He was aged\n12. Then he left.", ["He was aged 12.", "Then he left."]),
+        ("In May, we left\nthe town, and slept.", ["In May, we left the town, and slept."]),
+        ("It stops if x=1, y=2.", ["It stops if x=1, y=2."]),
+        ("[Ann]: Yes.", ["[Ann]: Yes."]),
+        ("{It is} not JSON.", ["{It is} not JSON."]),
+        ("It costs ~~$9~~ $5.", ["It costs $5."]),
+        ("<p>It is 10<sup>2</sup> m &lt;b&gt;x&lt;/b&gt;.</p>", ["It is 10² m <b>x</b>."]),
+        ("<table><tr><td><p>One.</p><p>Two.</p></td></tr></table>", ["One.", "Two."]),
+    ],
+)
+def test_prose_is_not_taken_for_markup_or_data(text, words):
+    assert [block.text.text for block in blocks(text)] == words
+
+
+@pytest.mark.parametrize(
+    ("text", "statement"),
+    [
+        ('name,motto\nOla,"Eat, sleep"', "The motto of Ola is Eat, sleep."),
+        ('[["name", "age"], ["Ola", 30]]', "The age of Ola is 30."),
+        ('Data:\n```json\n{"name": "Ola", "heightCm": 1}\n```', "The name is Ola."),
+        (
+            "<table><tr><th>Name<th>City<th>Age<tr><td>Ola<td rowspan=2>Oslo<td>30"
+            "<tr><td>Ben<td>52</table>",
+            "The age of Ben is 52.",
+        ),
+        (
+            "<table><tr><th rowspan=2>Name<th colspan=2>Score<tr><th>low<th>high"
+            "<tr><td>Ola<td>1<td>9</table>",
+            "The score high of Ola is 9.",
+        ),
+    ],
+)
+def test_a_field_is_worded_with_its_own_record(text, statement):
+    assert statement in [x.text for block in blocks(text) for x in block.statements]
+
+
+@pytest.mark.parametrize("text", ["[" * 500 + "]" * 500, "> " * 500 + "It rains."])
+def test_what_is_nested_too_deep_is_refused(text):
+    with pytest.raises(StructSimError, match="Flatten"):
+        blocks(text)
+
+
+@settings(max_examples=500, deadline=None, derandomize=True)
+@given(st.lists(st.sampled_from(PIECES), max_size=25).map("".join))
+def test_any_text_is_read_and_every_place_is_inside_it(text):
+    found = blocks(text)
+    claims, skipped = claimed(found, text, lambda words: len(words) % 2 == 0)
+    extents = [x.extent or x.text.extent for x in (*claims, *stated(found))]
+    assert all(0 <= start <= end <= len(text) for start, end in filter(None, extents + skipped))
