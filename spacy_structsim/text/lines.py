@@ -4,12 +4,12 @@
 The kit includes:      timeout=30, retries=4     Mira,designer
 """
 
-import csv
 import re
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 
 from spacy_structsim.text.cleaning import ends_by_itself
+from spacy_structsim.text.delimited import goes_on, table_in
 from spacy_structsim.text.elements import MINOR_RANK, DataRecord, Element, Field, tidy
 from spacy_structsim.text.leads import is_open
 from spacy_structsim.text.subjects import named
@@ -37,7 +37,7 @@ _SHORT_VALUE = 6  # words
 
 def laid_out(elements: Iterable[Element], original: str) -> Iterator[Element]:
     """The elements, tidied, with the lists, tables and records that their paragraphs hold."""
-    found = [part for element in elements for part in _parts(element, original)]
+    found = [part for element in _with_whole_tables(elements) for part in _parts(element, original)]
     for is_field, run in groupby(found, lambda x: x.kind in ("field", "edge")):
         parts = list(run)
         yield from _records(parts) if is_field else parts
@@ -48,20 +48,36 @@ def _parts(element: Element, original: str) -> Iterator[Element]:
     if element.kind in ("heading", "record"):
         yield element._replace(text=tidy(element.text))
         return
-    for k, paragraph in enumerate(element.text.split(_BLANK_LINE)):
-        lines = [x for line in paragraph.split(_NEWLINE) if (x := line.strip())]
-        kind = "paragraph" if k and element.kind == "item" else element.kind
-        if kind == "code":
-            yield Element("code", paragraph.strip(), element.level)
-            continue
+    if element.kind == "code":
+        parts = element.text.split(_BLANK_LINE)
+        yield from (element._replace(text=part.strip()) for part in parts)
+        return
+    for k, lines in enumerate(_paragraphs(element.text)):
+        kind = "paragraph" if k else element.kind
         edges = [Element("edge")] * (len(lines) > 1 and not element.level)
+        above, rows = table_in(lines)
         yield from edges
-        if table := _table(lines):
-            yield from _of_lines(lines[: -len(table)], kind, element.level, original)
-            yield from table_elements(table, element.level)
-        else:
-            yield from _of_lines(lines, kind, element.level, original)
+        yield from _of_lines(above, kind, element.level, original)
+        yield from table_elements(rows, element.level)
         yield from edges
+
+
+def _paragraphs(text: Traced) -> list[list[Traced]]:
+    parts = text.split(_BLANK_LINE)
+    return [[x for line in part.split(_NEWLINE) if (x := line.strip())] for part in parts]
+
+
+def _with_whole_tables(elements: Iterable[Element]) -> Iterator[Element]:
+    """A blank line between two rows of a table starts no paragraph."""
+    run: list[Element] = []
+    opening: list[Traced] = []
+    for element in (*elements, Element("edge")):
+        lines = _paragraphs(element.text)[0] if element.kind == "paragraph" else []
+        if run and not goes_on(opening, lines):
+            yield run[0]._replace(text=joined((x.text for x in run), "\n"))
+            run = []
+        opening = opening if run else lines
+        run.append(element)
 
 
 def _of_lines(lines: list[Traced], kind: str, level: int, original: str) -> Iterator[Element]:
@@ -198,48 +214,3 @@ def _records(run: list[Element]) -> Iterator[Element]:
     found = named([fields for _, fields in records], first_names=alike)
     for (level, _), record in zip(records, found, strict=True):
         yield Element("record", level=level, record=record)
-
-
-def _table(lines: list[Traced]) -> list[list[Traced]]:
-    """The cells of lines that are like CSV, from the header on. A title may stand above it."""
-    for separator in "\t|;,":
-        for start in (0, 1):
-            if len(lines) > start + 1 and separator in lines[start].text:
-                rows = [_cells(line, separator) for line in lines[start:]]
-                if _is_table(rows, lines[start].text, separator):
-                    return rows
-    return []
-
-
-def _cells(line: Traced, separator: str) -> list[Traced]:
-    if separator == "|" and line.text.startswith("|"):
-        line = line[1:].strip("|")
-    if len(line) >= csv.field_size_limit():
-        return []
-    cells, at = [], 0
-    text = line.text.replace("\0", " ")
-    for cell in next(csv.reader([text], delimiter=separator, skipinitialspace=True), []):
-        written = (
-            cell if text.startswith(cell, text.find(cell[:1], at)) else cell.replace('"', '""')
-        )
-        start = max(at, text.find(written, at))
-        at = start + len(written)
-        cells.append(line[start:at].strip())
-    return cells
-
-
-def _is_table(rows: list[list[Traced]], header: str, separator: str) -> bool:
-    """Wrapped prose has commas too, but not as many in each line, nor short keys in its first."""
-    keys = [cell.text for cell in rows[0]]
-    if len(keys) < 2 or (any(len(row) != len(keys) for row in rows) and separator not in "\t"):
-        return False
-    if any(len(key.split()) > 4 or re.search(r"[:=!?]|\w{4}\.$", key) for key in keys):
-        return False
-    if separator in "\t|":
-        return all(1 < len(row) <= len(keys) for row in rows)
-    if any(not key or (key.isdigit() and len(key) != 4) for key in keys[1:]):
-        return False
-    is_tight = f"{separator} " not in header
-    are_keys = all(key and key.split()[0].lower() not in _NO_KEYS for key in keys)
-    are_short = all(len(cell.text.split()) <= 3 for row in rows for cell in row)
-    return is_tight or (are_keys and are_short and not rows[-1][-1].text.endswith("."))

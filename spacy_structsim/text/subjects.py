@@ -77,6 +77,8 @@ def _namers(fields: Sequence[Field], first_names: bool) -> list[Field]:
     is_first, last = short[0] is fields[0], "".join(keys[0][-1:])
     if is_first and last in _IDS and len(keys[0]) == 1 and (names or len(short) > 2):
         return [*(names or _namers(fields[1:], False))[:1], short[0]]
+    if first_names and not names and last not in _THINGS and not short[0].value.text[0].isalpha():
+        names = [x for x, key in zip(short, keys, strict=True) if " ".join(key) in _THINGS]
     if is_first and (last in _THINGS or last in _IDS or last == "name" or first_names):
         return [*(x for x in names[:1] if x is not short[0]), short[0]]
     return names[:1]

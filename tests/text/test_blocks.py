@@ -39,6 +39,7 @@ def test_a_block_has_its_place_and_its_context():
         ("<div> is a tag, like `<b>x</b>`.", ["<div> is a tag, like <b>x</b>."]),
         ("He was aged\n12. Then he left.", ["He was aged 12.", "Then he left."]),
         ("In May, we left\nthe town, and slept.", ["In May, we left the town, and slept."]),
+        ("It has 48,000 books\nand 3,000 maps", ["It has 48,000 books and 3,000 maps"]),
         ("It stops if x=1, y=2.", ["It stops if x=1, y=2."]),
         ("[Ann]: Yes.", ["[Ann]: Yes."]),
         ("{It is} not JSON.", ["{It is} not JSON."]),
@@ -55,6 +56,11 @@ def test_prose_is_not_taken_for_markup_or_data(text, words):
     ("text", "statement"),
     [
         ('name,motto\nOla,"Eat, sleep"', "The motto of Ola is Eat, sleep."),
+        ("Plan,Price\nBasic,$5\n \nPro,$12", "Pro costs $12."),
+        ("Plan,Price\nBasic,$5\n\nName,Age\nOla,30", "Ola is 30 years old."),
+        ("Our plans,,\n,,\nPlan,Price,\nPro,$12,", "Pro costs $12."),
+        ('Plan,Price\n"Basic\nline",$5\nPro,$12', "Pro costs $12."),
+        ("Founded,Price,Plan\n1902,$12,Pro", "Pro costs $12."),
         ('[["name", "age"], ["Ola", 30]]', "The age of Ola is 30."),
         ('Data:\n```json\n{"name": "Ola", "heightCm": 1}\n```', "The name is Ola."),
         (
