@@ -57,14 +57,15 @@ class DebertaInputs:
     """Turns token ids into what the graph is fed."""
 
     def __init__(self, checkpoint: Path, config: Mapping[str, Any]) -> None:
-        self._checkpoint: Any = safe_open(checkpoint, "np")
-        self._words = self._checkpoint.get_slice("deberta.embeddings.word_embeddings.weight")
+        self._checkpoint = checkpoint
         self._middle = config["position_buckets"] // 2
         farthest = config.get("max_relative_positions", -1)
         self._farthest = farthest if farthest > 0 else config["max_position_embeddings"]
 
     def __call__(self, ids: NDArray[np.int64], mask: NDArray[np.int64]) -> dict[str, Any]:
-        rows = [self._words[i : i + 1] for i in ids.ravel().tolist()]
+        with safe_open(self._checkpoint, "np") as tensors:  # left open, its pages would pile up
+            words = tensors.get_slice("deberta.embeddings.word_embeddings.weight")
+            rows = [words[i : i + 1] for i in ids.ravel().tolist()]
         distances = ids.shape[1] - 1 - np.arange(2 * ids.shape[1])
         return {
             "words": np.concatenate(rows, dtype=np.float32),

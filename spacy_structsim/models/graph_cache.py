@@ -9,7 +9,7 @@ from filelock import FileLock
 from huggingface_hub import cached_assets_path
 
 from spacy_structsim.atomic import atomic_folder
-from spacy_structsim.errors import InputError
+from spacy_structsim.errors import InputError, StructSimError
 from spacy_structsim.models.deberta import VERSION, write_graph
 from spacy_structsim.models.files import CHECKPOINT, ModelFiles, sha256
 from spacy_structsim.models.graph import GRAPH, WEIGHTS
@@ -32,7 +32,9 @@ def built_graph(files: ModelFiles) -> Path:
             with FileLock(folder.with_suffix(".lock")):
                 if not _is_whole(folder):
                     _build(files, folder)
-    except OSError as error:
+    except StructSimError:
+        raise
+    except (OSError, ValueError) as error:  # the latter if a file is in the cache's way
         raise InputError(
             f"Cannot keep the graph of {files.name}: {error}. Set HF_ASSETS_CACHE to a folder "
             "that you can write to, with room for the model."
@@ -44,7 +46,7 @@ def _build(files: ModelFiles, folder: Path) -> None:
     for leftover in (folder, *folder.parent.glob(f".{folder.name}.*")):  # of a killed process
         shutil.rmtree(leftover, ignore_errors=True)
     with atomic_folder(folder) as draft:
-        with files.reading(CHECKPOINT, but=OSError):
+        with files.reading(CHECKPOINT, but=OSError):  # a full disk is not the checkpoint's fault
             write_graph(files.folder / CHECKPOINT, files.settings("config.json"), draft)
         (draft / _CHECKSUM).write_bytes(_checksum(draft))
 

@@ -28,6 +28,7 @@ __all__ = ["DEFAULT_JUDGE", "OnnxJudge"]
 DEFAULT_JUDGE = "cross-encoder/nli-deberta-v3-xsmall"
 _LONGEST = 512  # tokens: attention's memory grows with the square
 _PREMISE_WINDOWS = 3  # for each window of a hypothesis
+_RELEVANT = 0.5  # of what the best window shares: a model can find entailment in an unrelated one
 _PAIRS_AT_ONCE = 2048
 _COLUMNS = {
     "entailment": ENTAILMENT,
@@ -125,8 +126,6 @@ def _windows(
     size = room - max(map(len, claims))
     last = max(0, len(premise) - size)
     windows = [premise[start : start + size] for start in (*range(0, last, size // 2 or 1), last)]
-    if len(windows) <= _PREMISE_WINDOWS:
-        return [(windows, claim) for claim in claims]
     holders = defaultdict(list)
     for number, window in enumerate(windows):
         for term in _terms(window):
@@ -138,7 +137,8 @@ def _windows(
             for number in holders[term]:
                 shared[number] += 1 / len(holders[term])  # a rare term says more
         best = nlargest(_PREMISE_WINDOWS, range(len(windows)), key=shared.__getitem__)
-        chosen.append(([windows[number] for number in best], claim))
+        least = _RELEVANT * shared[best[0]]
+        chosen.append(([windows[number] for number in best if shared[number] >= least], claim))
     return chosen
 
 

@@ -1,6 +1,5 @@
 """Texts as rows of token ids: framed by special tokens, cut into windows and put in batches."""
 
-import json
 import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
@@ -42,14 +41,15 @@ class Subwords:
         from tokenizers import Tokenizer
 
         with files.reading("tokenizer.json"):
-            source = (files.folder / "tokenizer.json").read_bytes()
-            settings = json.dumps({**json.loads(source), "padding": None, "truncation": None})
-            tokenizer: Any = Tokenizer.from_str(settings)
+            tokenizer: Any = Tokenizer.from_file(str(files.folder / "tokenizer.json"))
             samples = ("a", "b")[:texts_per_row]
             if hasattr(tokenizer, "compile"):  # tokenizers 1.0
+                tokenizer.padding = tokenizer.truncation = None
                 tokenizer = tokenizer.compile()
                 framed = tokenizer.encode(samples if texts_per_row == 2 else samples[0])
             else:
+                tokenizer.no_padding()
+                tokenizer.no_truncation()
                 framed = tokenizer.encode(*samples)
             self._tokenizer = tokenizer
             self._sample = TokenRow(list(framed.ids), list(framed.type_ids))
