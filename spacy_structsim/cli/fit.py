@@ -9,7 +9,7 @@ from spacy_structsim.cli.file_options import InputOptions, LabelledColumns
 from spacy_structsim.cli.files.source import notify
 from spacy_structsim.cli.files.writing import input_files
 from spacy_structsim.cli.messages import say, status_line
-from spacy_structsim.cli.options import Pipeline
+from spacy_structsim.cli.options import MethodOption, Pipeline
 from spacy_structsim.errors import InputError
 
 __all__ = ["fit"]
@@ -32,11 +32,12 @@ def fit(
         float, typer.Option(min=0, max=0.5, help="The share of pairs on which to check the fit.")
     ] = 0.2,
     seed: Annotated[int, typer.Option(min=0, help="Chooses the held-out pairs.")] = 0,
+    method: MethodOption = None,
     pipeline: Pipeline,
     columns: LabelledColumns,
     input: InputOptions,
 ) -> None:
-    """Fit the aligned method's weights to your labelled pairs, or to other vectors."""
+    """Fit the weights of aligned or contextual to your labelled pairs, or to other vectors."""
     from spacy_structsim.tasks.fit import fit as fit_pairs  # slow to import
 
     if output == "-":
@@ -48,7 +49,7 @@ def fit(
         rows = [(name, pair) for name, pairs in tables for pair in pairs]
         a, b = [pair.a for _, pair in rows], [pair.b for _, pair in rows]
         labels = [pair.label or 0.0 for _, pair in rows]
-        nlp = pipeline.load()
+        nlp = pipeline.load(method)
         with status_line() as progress:
             result = fit_pairs(
                 nlp, a, b, labels, scale=scale, held_out=held_out, seed=seed, progress=progress
@@ -59,7 +60,7 @@ def fit(
     print(result)
     if result.before is not None and result.after is not None and result.after < result.before:
         notify("The held-out pairs did worse after fitting. Label more, or keep the old weights.")
-    say(f"Wrote {output}. Use it with --weights, or as the setting aligned.weights.")
+    say(f"Wrote {output}. Use it with --weights, or as the method's weights setting.")
 
 
 def _check_one_scale(values: dict[str, set[float]]) -> None:

@@ -1,6 +1,7 @@
 """The options that say which pipeline does the work, and where."""
 
 import json
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any
@@ -10,6 +11,7 @@ from spacy.language import Language
 
 from spacy_structsim.errors import SettingsError
 from spacy_structsim.lexicon.vector_files import format_by_name
+from spacy_structsim.pipeline.factories import DEFAULT_METHOD
 from spacy_structsim.pipeline.loading import load
 from spacy_structsim.pipeline.settings import METHODS, check_choice
 from spacy_structsim.tasks.texts import component_of
@@ -72,13 +74,21 @@ class Pipeline:
                 "format": format_by_name(self.vectors),
             }
         aligned = {} if self.knowledge is None else _read_knowledge(self.knowledge)
-        if self.weights is not None:
-            aligned["weights"] = self.weights
         if aligned:
             settings["aligned"] = aligned
+        if self.weights is not None:
+            settings.setdefault(_method_of(self.weights), {})["weights"] = self.weights
         nlp = load(self.model, **settings)
         component_of(nlp).initialize()  # missing weights or vectors fail now, before any output
         return nlp
+
+
+def _method_of(weights: str) -> str:
+    """The method that a weights file is for. That method reports any fault in the file."""
+    with suppress(OSError, ValueError, RecursionError, KeyError, TypeError):
+        if (name := json.loads(Path(weights).expanduser().read_bytes())["method"]) in METHODS:
+            return name
+    return DEFAULT_METHOD
 
 
 def _read_knowledge(path: str) -> dict[str, Any]:

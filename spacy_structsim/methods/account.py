@@ -5,7 +5,7 @@ An `Account` or a `Support` names tokens by their ranges, so it needs no Doc and
 """
 
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -57,6 +57,8 @@ class Account(NamedTuple):
     verdict: str | None
     matches: list[Item]
     differences: list[Item]
+    decided_by: str = "structure"  # or "encoder" or "judge"
+    basis: Any = None  # what one method hands to another that builds on it
 
 
 class Objection(NamedTuple):
@@ -75,6 +77,8 @@ class Support(NamedTuple):
     bounds: Extent
     objections: tuple[Objection, ...] = ()
     related: bool = True  # whether that passage is near enough to be shown
+    score: float = 0.0  # from 0 to 1: how well the sources support it
+    cited: tuple[int, ...] = ()  # further passages that it rests on
 
 
 @dataclass(frozen=True)
@@ -138,6 +142,7 @@ class Findings:
     matches: tuple[Match, ...] = ()
     differences: tuple[Difference, ...] = ()
     matrices: tuple[Matrix, ...] = ()
+    decided_by: str = "structure"
 
 
 def findings_of(account: Account, a: Span, b: Span) -> Findings:
@@ -155,4 +160,5 @@ def findings_of(account: Account, a: Span, b: Span) -> Findings:
             Difference(kind, here and Span(a.doc, *here), there and Span(b.doc, *there), cost)
             for kind, here, there, cost in sorted(account.differences, key=lambda x: -x.amount)
         ),
+        decided_by=account.decided_by,
     )

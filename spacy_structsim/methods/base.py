@@ -10,6 +10,7 @@ from collections.abc import Iterator, Sequence
 from typing import Generic, NamedTuple, Protocol, TypeVar
 
 import numpy as np
+from numpy.typing import NDArray
 from spacy.tokens import Span
 
 from spacy_structsim.drs.structure import Structure
@@ -19,6 +20,7 @@ from spacy_structsim.parse import Parse
 
 __all__ = [
     "Context",
+    "EncodingMethod",
     "FittableMethod",
     "FittedWeights",
     "Method",
@@ -70,6 +72,24 @@ class Method(ABC, Generic[Form]):
     def explain(self, a: Form, b: Form, span_a: Span, span_b: Span) -> Findings:
         """The score, with the evidence for it."""
 
+    def digests(self) -> dict[str, str]:
+        """What identifies each model that the method runs, by its setting."""
+        return {}
+
+
+class EncodingMethod(Method[Form]):
+    """A method with a vector for each text, and a score that is too dear to give to every pair."""
+
+    near: float  # the least cosine of two texts that may be duplicates
+
+    @abstractmethod
+    def embed(self, texts: Sequence[Form]) -> NDArray[np.float32]:
+        """A row of length 1 for each text, by which its like are found."""
+
+    @abstractmethod
+    def screen(self, a: Form, b: Sequence[Form]) -> Scores:
+        """A quick estimate of the score of `a` with each of `b`."""
+
 
 class Context(NamedTuple):
     """What stands over a source's sentence: its headings, and whether the source asserts it."""
@@ -81,8 +101,11 @@ class Context(NamedTuple):
 class Shelf(Protocol):
     """The sentences of some sources, ready for many claims."""
 
-    def supports(self, claims: Sequence[Passage]) -> Iterator[Support]:
-        """What the sources say of each claim."""
+    def supports(self, claims: Sequence[Passage], question: str | None = None) -> Iterator[Support]:
+        """What the sources say of each claim of one answer, to this question."""
+
+    def overall(self, scores: Sequence[float]) -> float:
+        """How well an answer is supported, from the scores of its one or more claims."""
 
 
 class VerdictMethod(Method[Form]):

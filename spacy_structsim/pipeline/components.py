@@ -1,5 +1,6 @@
 """The three pipeline components. Each derives at once only what it needs."""
 
+import warnings
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
@@ -9,12 +10,20 @@ from spacy.tokens import Doc, Span
 from spacy.util import raise_error
 from spacy.vocab import Vocab
 
-from spacy_structsim.errors import ArgumentTypeError, SettingsError
+from spacy_structsim.errors import ArgumentTypeError, SettingsError, StructSimWarning
 from spacy_structsim.lexicon.vectors import SpacyVectors, Vectors, check_source
 from spacy_structsim.methods.account import Scores
 from spacy_structsim.pipeline.comparison import Comparison
 from spacy_structsim.pipeline.extensions import similarity_hook
-from spacy_structsim.pipeline.files import Contents, file_settings, pack, pin_files, unpack
+from spacy_structsim.pipeline.files import (
+    Contents,
+    digests_in,
+    file_settings,
+    model_settings,
+    pack,
+    pin_files,
+    unpack,
+)
 from spacy_structsim.pipeline.passage import DocPassage, paired_chunks, passages
 from spacy_structsim.pipeline.scorer import Scorer
 from spacy_structsim.pipeline.settings import METHODS, Settings, check_choice
@@ -113,6 +122,7 @@ class StructSim(_Component):
         self.vectors = vectors
         self.hook = hook
         self._settings = Settings.checked(method, vectors.name, blocks)
+        self._models = dict(model_settings(blocks))
         self._files: Contents = {}
         self._scorer: Scorer | None = None
         self._start()
@@ -160,12 +170,16 @@ class StructSim(_Component):
     def initialize(self, get_examples: Any = None, *, nlp: Any = None) -> None:
         """Fail while a pipeline is assembled, rather than on its first text."""
         self._require_vectors()
-        self._configure()
+        self._configure().digests()  # which fetches the models
 
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
-        """The content of the files that settings name. The settings are in the config."""
+        """The files' content and the models' digests. The settings are in the config."""
+        return pack(self.files(), self.scorer.digests())
+
+    def files(self) -> Contents:
+        """The content of each file that the settings name, by its path."""
         pin_files(self._settings, self._files)
-        return pack(self._files)
+        return dict(self._files)
 
     def from_bytes(self, data: bytes, *, exclude: Iterable[str] = ()) -> "StructSim":
         """Use saved content for each file that the settings still name."""
@@ -173,7 +187,15 @@ class StructSim(_Component):
         self._files = {
             path: saved[path] for *_, path in file_settings(self._settings) if path in saved
         }
-        self._configure()
+        scorer, then = self._configure(), digests_in(data)
+        now = scorer.digests() if then else {}
+        if changed := [name for name in then if now.get(name, then[name]) != then[name]]:
+            warnings.warn(
+                f"This pipeline was saved with another model for {' and '.join(changed)}, so its "
+                "scores and verdicts will differ. Name that model's revision, or calibrate again.",
+                StructSimWarning,
+                stacklevel=2,
+            )
         return self
 
     def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
@@ -194,8 +216,8 @@ class StructSim(_Component):
 
     def _configure(self) -> Scorer:
         settings, files = pin_files(replace(self._settings, vectors=self.vectors.name), self._files)
-        scorer = Scorer(settings, self.vectors, files)
-        for name in settings.blocks:
+        scorer = Scorer(settings, self.vectors, files, self._models)
+        for name in [*settings.blocks, *[settings.method] * bool(METHODS[settings.method].models)]:
             scorer.method(name)  # a method checks its own settings' ranges
         self._scorer = scorer
         return scorer

@@ -15,6 +15,8 @@ from spacy_structsim.pipeline.settings import METHODS
 __all__ = [
     "DEFAULT_METHOD",
     "make_gensim_vectors",
+    "make_onnx_encoder",
+    "make_onnx_judge",
     "make_spacy_vectors",
     "make_struct_drs",
     "make_struct_links",
@@ -103,3 +105,25 @@ def make_gensim_vectors(path: Any, format: Any = "auto", limit: Any = None) -> A
     from spacy_structsim.lexicon.vector_files import GensimVectors
 
     return GensimVectors(path, format=format, limit=limit)
+
+
+@registry.misc("structsim.OnnxEncoder.v1")
+def make_onnx_encoder(
+    model: Any = None, revision: Any = None, providers: Any = None, threads: Any = None
+) -> Any:
+    """A sentence encoder, by its name on the Hugging Face Hub or its folder."""
+    from spacy_structsim.models.encoder import DEFAULT_ENCODER, OnnxEncoder
+
+    name = DEFAULT_ENCODER if model is None else model
+    return OnnxEncoder(name, revision=revision, providers=providers, threads=threads)
+
+
+@registry.misc("structsim.OnnxJudge.v1")
+def make_onnx_judge(
+    model: Any = None, revision: Any = None, providers: Any = None, threads: Any = None
+) -> Any:
+    """An entailment judge, by its name on the Hugging Face Hub or its folder."""
+    from spacy_structsim.models.judge import DEFAULT_JUDGE, OnnxJudge
+
+    name = DEFAULT_JUDGE if model is None else model
+    return OnnxJudge(name, revision=revision, providers=providers, threads=threads)

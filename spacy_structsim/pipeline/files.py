@@ -1,11 +1,12 @@
-"""Settings that name a JSON file, such as a model's weights.
+"""Settings that name a JSON file, such as fitted weights, or a model.
 
 A component reads the file once, and saves its content with the pipeline. Docs carry only a
-digest of that content, so nothing ever opens a path that was found in a Doc.
+digest of that content, so nothing ever opens a path that was found in a Doc. Likewise they
+carry only a model's name, and the saved pipeline only its digest.
 """
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from hashlib import sha256
 from pathlib import Path
 from typing import Any
@@ -13,7 +14,15 @@ from typing import Any
 from spacy_structsim.errors import InputError, SettingsError
 from spacy_structsim.pipeline.settings import METHODS, Settings
 
-__all__ = ["Contents", "file_settings", "pack", "pin_files", "unpack"]
+__all__ = [
+    "Contents",
+    "digests_in",
+    "file_settings",
+    "model_settings",
+    "pack",
+    "pin_files",
+    "unpack",
+]
 
 FORMAT = 1
 
@@ -28,6 +37,12 @@ def file_settings(settings: Settings) -> Iterator[tuple[str, str, str]]:
             value = block.get(name)
             if isinstance(value, str) and value not in built_in:
                 yield method, name, value
+
+
+def model_settings(blocks: Mapping[str, Any]) -> Iterator[tuple[str, Any]]:
+    """The full name and the value of each setting that is given a model."""
+    for method, block in blocks.items():
+        yield from ((f"{method}.{x}", block[x]) for x in METHODS[method].models if x in block)
 
 
 def pin_files(settings: Settings, by_path: Contents) -> tuple[Settings, Contents]:
@@ -49,9 +64,16 @@ def pin_files(settings: Settings, by_path: Contents) -> tuple[Settings, Contents
     return Settings(settings.method, settings.vectors, blocks), by_digest
 
 
-def pack(by_path: Contents) -> bytes:
-    """What a component saves."""
-    return json.dumps({"format": FORMAT, "files": by_path}).encode()
+def pack(by_path: Contents, digests: Mapping[str, str] | None = None) -> bytes:
+    """What a component saves: the files' data, and the digest of each model by its setting."""
+    models = {"models": digests} if digests else {}
+    return json.dumps({"format": FORMAT, "files": by_path, **models}).encode()
+
+
+def digests_in(data: bytes) -> dict[str, str]:
+    """The models' digests in what `unpack` has accepted."""
+    models = json.loads(data).get("models")
+    return models if isinstance(models, dict) else {}
 
 
 def unpack(data: bytes) -> Contents:

@@ -19,7 +19,7 @@ from spacy_structsim.errors import (
     StructSimError,
 )
 from spacy_structsim.pipeline.components import StructSim
-from spacy_structsim.pipeline.files import pack, unpack
+from spacy_structsim.pipeline.files import pack
 from spacy_structsim.pipeline.settings import METHODS, check_choice, defaults_of
 
 __all__ = ["load"]
@@ -125,7 +125,7 @@ def _change_settings(nlp: Language, name: str, settings: dict[str, Any]) -> None
     config = nlp.config.interpolate()["components"][name]
     config.pop("factory")
     old: Any = nlp.get_pipe(name)
-    files = unpack(old.to_bytes())
+    files = old.files()
     for method, entry in METHODS.items():
         block = settings.get(method)
         for setting in entry.files:

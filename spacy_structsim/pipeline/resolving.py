@@ -6,7 +6,7 @@ from spacy.vocab import Vocab
 from spacy_structsim.errors import SettingsError
 from spacy_structsim.lexicon.vectors import SpacyVectors, Vectors, WordLlamaVectors
 from spacy_structsim.pipeline.factories import DEFAULT_METHOD
-from spacy_structsim.pipeline.files import file_settings
+from spacy_structsim.pipeline.files import file_settings, model_settings
 from spacy_structsim.pipeline.passage import DocPassage
 from spacy_structsim.pipeline.scorer import Scorer, live_scorers
 from spacy_structsim.pipeline.settings import Settings
@@ -49,10 +49,16 @@ def _find_scorer(key: str, vocab: Vocab) -> Scorer:
         if digest not in loaded:
             raise _not_loaded(f"{method}.{name} {digest!r}")
         files[digest] = loaded[digest]
+    models = {}
+    for name, value in model_settings(settings.blocks):
+        holders = [x for x in live if (name, value) in model_settings(x.settings.blocks)]
+        if value is not None and not holders:
+            raise _not_loaded(f"{name} {value!r}")
+        models[name] = holders[0].models[name] if holders else None
     sources: list[Vectors] = [WordLlamaVectors(), SpacyVectors(vocab)]
     for vectors in [*sources, *(scorer.vectors for scorer in live)]:
         if vectors.name == settings.vectors:
-            return Scorer(settings, vectors, files)
+            return Scorer(settings, vectors, files, models)
     raise _not_loaded(f"the vectors {settings.vectors!r}")
 
 

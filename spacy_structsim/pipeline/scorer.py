@@ -5,7 +5,7 @@ score is a number in [0, 1].
 """
 
 from collections import deque
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from math import ceil
 from threading import Lock
@@ -13,11 +13,12 @@ from typing import Any
 from weakref import WeakSet
 
 import numpy as np
+from numpy.typing import NDArray
 from spacy.tokens import Span
 
 from spacy_structsim.lexicon.vectors import SpacyVectors, Vectors
 from spacy_structsim.methods.account import Account, Findings, Item, Scores, findings_of
-from spacy_structsim.methods.base import Method, VerdictMethod
+from spacy_structsim.methods.base import EncodingMethod, Method, VerdictMethod
 from spacy_structsim.parallel import chunked, map_chunks, process_count
 from spacy_structsim.pipeline.comparison import Comparison
 from spacy_structsim.pipeline.files import Contents, file_settings
@@ -41,9 +42,12 @@ _TASK_CELLS = 1 << 21  # 16 MB of scores
 class Scorer:
     """The methods of one set of settings, each built on first use."""
 
-    def __init__(self, settings: Settings, vectors: Vectors, files: Contents) -> None:
+    def __init__(
+        self, settings: Settings, vectors: Vectors, files: Contents, models: Mapping[str, Any]
+    ) -> None:
         self.settings = settings
         self.files = files
+        self.models = models  # as they were given, by the full name of their setting
         self.vectors = vectors
         self.key = settings.to_json()
         self._methods: dict[str, Method[Any]] = {}
@@ -58,13 +62,35 @@ class Scorer:
         check_choice("method", name, METHODS)
         if name not in self._methods:
             entry = METHODS[name]
-            resources = [self.vectors] if "vectors" in entry.needs else []
+            resources: list[Any] = [self.vectors] if "vectors" in entry.needs else []
+            if entry.base:
+                resources = [self.method(entry.base)]
             block = dict(self.settings.blocks.get(name, {}))
             for owner, setting, digest in file_settings(self.settings):
                 if owner == name:
                     block[setting] = self.files[digest]
-            self._methods[name] = entry.load()(*resources, **block)
+            given = {x: f"{name}.{x}" for x in entry.models}
+            block |= {x: self.models[full] for x, full in given.items() if full in self.models}
+            self._methods.setdefault(name, entry.load()(*resources, **block))
         return self._methods[name]
+
+    def digests(self) -> dict[str, str]:
+        """What identifies each model of the chosen method, by the full name of its setting."""
+        name = self.settings.method
+        return {f"{name}.{x}": digest for x, digest in self.method().digests().items()}
+
+    def embeddings(self, texts: Sequence[AnyPassage]) -> NDArray[np.float32] | None:
+        """The method's own vector for each text, if it has any."""
+        method = self.method()
+        return method.embed(prepared(texts, method)) if isinstance(method, EncodingMethod) else None
+
+    def promising(self, text: AnyPassage, others: Sequence[AnyPassage], count: int) -> list[int]:
+        """The places of the `count` others that are worth a full score; all, if that is cheap."""
+        method = self.method()
+        if not isinstance(method, EncodingMethod) or len(others) <= count:
+            return list(range(len(others)))
+        first, *rest = prepared([text, *others], method)
+        return sorted(np.argsort(-method.screen(first, rest), kind="stable")[:count].tolist())
 
     def paired(
         self, a: Sequence[AnyPassage], b: Sequence[AnyPassage], name: str | None = None
@@ -162,7 +188,7 @@ class Scorer:
         return Comparison(**vars(found), method=name or self.settings.method, a=span_a, b=span_b)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Scorer, (self.settings, self.vectors, self.files)
+        return Scorer, (self.settings, self.vectors, self.files, self.models)
 
 
 class _DetachedJob:

@@ -22,13 +22,16 @@ class MethodEntry(NamedTuple):
     """Where a method's class is, and what it needs: "structure", "links" or "vectors".
 
     `files` has the settings that can name a JSON file, each with the values that are not paths.
-    In place of a path, the class is given the file's data.
+    In place of a path, the class is given the file's data. `models` has the settings that hold a
+    model, its name or null. A method with a `base` takes that method in place of the vectors.
     """
 
     module: str
     class_name: str
     needs: frozenset[str]
     files: Mapping[str, tuple[str, ...]] = MappingProxyType({})
+    models: tuple[str, ...] = ()
+    base: str = ""
 
     def load(self) -> Any:
         """The class. If it needs vectors, it takes them as its first argument."""
@@ -38,6 +41,14 @@ class MethodEntry(NamedTuple):
 METHODS = {
     "aligned": MethodEntry(
         ".aligned", "Aligned", frozenset({"structure", "vectors"}), {"weights": ("v1",)}
+    ),
+    "contextual": MethodEntry(
+        ".contextual",
+        "Contextual",
+        frozenset({"structure", "vectors"}),
+        {"weights": ("v1",)},
+        models=("encoder", "judge"),
+        base="aligned",
     ),
     "relation_coverage": MethodEntry(
         ".relation_coverage", "RelationCoverage", frozenset({"structure", "vectors"})
@@ -104,10 +115,18 @@ def _changes(method: str, block: Any) -> dict[str, Any]:
     changes = {}
     for name, value in block.items():
         check_choice(f"{method} setting", name, defaults)
-        merged = _conform(f"{method}.{name}", value, defaults[name])
+        is_model = name in METHODS[method].models
+        merged = (
+            _name_of(value) if is_model else _conform(f"{method}.{name}", value, defaults[name])
+        )
         if merged != _conform(name, defaults[name], defaults[name]):
             changes[name] = merged
     return changes
+
+
+def _name_of(model: Any) -> str | None:
+    """A Doc and an index know a model by its name. The method checks the model itself."""
+    return None if model is None else str(getattr(model, "name", model))
 
 
 def _conform(name: str, value: Any, default: Any) -> Any:

@@ -6,11 +6,13 @@ from typing import NamedTuple
 from spacy.tokens import Span
 
 from spacy_structsim.methods.account import Difference, Findings
+from spacy_structsim.quoting import quoted
 
 __all__ = ["Digest", "digest_of", "excerpts", "severity", "summary"]
 
 _MOST_DIFFERENCES = 12
-_SLIGHT = 0.005  # a difference of wording that costs less is not listed
+_SLIGHT = 0.005  # a difference of wording that costs less is not listed, unless it is one of form
+_MOST_UNMATCHED = 6
 _CONTEXT = 6  # tokens on each side of a difference
 
 
@@ -35,7 +37,11 @@ def severity(difference: Difference) -> str:
 def digest_of(findings: Findings) -> Digest:
     """Conflicts are chosen first, since in a long text even a grave one costs little."""
     ranked = sorted(
-        (item for item in findings.differences if item.kind != "wording" or item.cost >= _SLIGHT),
+        (
+            item
+            for item in findings.differences
+            if item.kind != "wording" or not 0 < item.cost < _SLIGHT
+        ),
         key=lambda item: (severity(item) != "conflict", -item.cost),
     )
     listed = sorted(ranked[:_MOST_DIFFERENCES], key=lambda item: -item.cost)
@@ -51,9 +57,17 @@ def summary(findings: Findings, method: str) -> list[tuple[str, str]]:
     return [
         ("score", f"{findings.score:.3f}"),
         *([("verdict", findings.verdict)] if findings.verdict else []),
+        *([("decided", _decision(findings))] if findings.decided_by != "structure" else []),
         ("coverage", f"{there:.3f} of A in B, {back:.3f} of B in A"),
         ("method", method),
     ]
+
+
+def _decision(findings: Findings) -> str:
+    """Which model decided, and the words that the structure had left unmatched."""
+    gaps = [item.a or item.b for item in findings.differences if severity(item) == "gap"]
+    words = ", ".join(map(quoted, gaps[:_MOST_UNMATCHED])) + ", ..." * (len(gaps) > _MOST_UNMATCHED)
+    return f"by the {findings.decided_by}" + f"; left unmatched: {words}" * bool(gaps)
 
 
 def excerpts(text: Span, places: Iterable[Span | None], budget: int) -> list[range]:

@@ -24,6 +24,7 @@ def comparison_html(findings: Findings, method: str, a: Span, b: Span) -> str:
         f'<div class="ss-head"><span class="ss-score" title="score">{fields["score"]}</span> '
         f"{verdict_badge(findings.verdict)} "
         f'<span class="ss-note">{safe(method)} · coverage {fields["coverage"]}</span></div>',
+        f'<p class="ss-note">Decided {safe(fields["decided"])}</p>' if "decided" in fields else "",
         marked_pair(digest.differences, a, b),
     ]
     if findings.differences:

@@ -76,7 +76,7 @@ def verdict_method_of(nlp: Language, job: str) -> VerdictMethod[Any]:
     method = component.scorer.method()
     if not isinstance(method, VerdictMethod):
         raise SettingsError(
-            f"{job} needs the aligned method, or another that finds conflicts, and this pipeline "
-            f"uses {component.method!r}. Leave the method unset, or set it to 'aligned'."
+            f"{job} needs the aligned method or contextual, which find conflicts, and this "
+            f"pipeline uses {component.method!r}. Leave the method unset, or set it to 'aligned'."
         )
     return method

@@ -50,12 +50,16 @@ class Bags(NamedTuple):
     method: Overlap
     bags: list
 
-    def supports(self, claims):
+    def overall(self, scores):
+        return min(scores)
+
+    def supports(self, claims, question=None):
         for claim in self.method.prepare(claims):
             lacking = [claim.lemmas.keys() - bag.lemmas.keys() for bag in self.bags]
             k = lacking.index(min(lacking, key=len))
             missing = tuple(Objection("missing", claim.lemmas[x], None) for x in lacking[k])
-            yield Support("not_found" if missing else "supported", k, self.bags[k].bounds, missing)
+            status = "not_found" if missing else "supported"
+            yield Support(status, k, self.bags[k].bounds, missing, score=1 / (1 + len(missing)))
 
 
 def _bag(passage):

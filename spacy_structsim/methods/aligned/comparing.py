@@ -16,7 +16,7 @@ from spacy_structsim.methods.aligned.weights import FLOOR, Weights
 from spacy_structsim.methods.reading.prepared import Prepared
 from spacy_structsim.methods.reading.text import Text
 
-__all__ = ["accounts", "differing_sentences", "matrix", "paired"]
+__all__ = ["accounts", "differing_sentences", "judged", "matrix", "matrix_as_written", "paired"]
 
 _Side = Sequence[Prepared]
 _LEAST_SAME = FLOOR  # cores that score no more are not the same, so a matrix need not judge them
@@ -44,12 +44,12 @@ def paired(weights: Weights, a: _Side, b: _Side) -> Scores:
 
 def matrix(weights: Weights, a: _Side, b: _Side) -> Scores:
     """The score of each text with each."""
-    scores = _matrix_as_written(weights, a, b)
+    scores = matrix_as_written(weights, a, b)
     rows, columns = ([k for k, x in enumerate(side) if x.core] for side in (a, b))
     others = [i for i, x in enumerate(a) if not x.core]
     for some, more in ((rows, list(range(len(b)))), (others, columns)):
         left, right = [a[i].core or a[i] for i in some], [b[j].core or b[j] for j in more]
-        near = np.argwhere(_matrix_as_written(weights, left, right) > _LEAST_SAME).tolist()
+        near = np.argwhere(matrix_as_written(weights, left, right) > _LEAST_SAME).tolist()
         found = _of_cores(weights, [a[some[i]] for i, _ in near], [b[more[j]] for _, j in near])
         for (i, j), account in zip(near, found.values(), strict=True):
             if account.verdict == "same":
@@ -59,20 +59,23 @@ def matrix(weights: Weights, a: _Side, b: _Side) -> Scores:
 
 def accounts(weights: Weights, a: _Side, b: _Side) -> list[Account]:
     """The account of each text with the one beside it."""
-    found = _judged(weights, a, b)
+    found = judged(weights, a, b)
     for k, core in _of_cores(weights, a, b).items():
         found[k] = core if core.verdict == "same" else found[k]._replace(verdict=core.verdict)
     return found
 
 
-def differing_sentences(a: Prepared, b: Prepared) -> tuple[list[Text], list[Text]]:
-    """The sentences of each text that the other does not have word for word."""
+def differing_sentences(a: Prepared, b: Prepared) -> tuple[list[Text], list[Text]] | None:
+    """If the texts share some sentences word for word, and each has others: those others."""
+    if min(len(a.sentences), len(b.sentences)) < 2:
+        return None
     shared = {text.wording for text in a.sentences} & {text.wording for text in b.sentences}
     ours, theirs = ([text for text in x.sentences if text.wording not in shared] for x in (a, b))
-    return ours, theirs
+    return (ours, theirs) if shared and ours and theirs else None
 
 
-def _matrix_as_written(weights: Weights, a: _Side, b: _Side) -> Scores:
+def matrix_as_written(weights: Weights, a: _Side, b: _Side) -> Scores:
+    """`matrix`, with courtesy left in."""
     if not a or not b:
         return np.zeros((len(a), len(b)))
     rows, columns = ([x.whole for x in side if x.whole] for side in (a, b))
@@ -96,41 +99,48 @@ def _of_cores(weights: Weights, a: _Side, b: _Side) -> dict[int, Account]:
         account._replace(verdict="unsure")
         if account.verdict == "same" and account.score <= _LEAST_SAME
         else account
-        for account in _judged(weights, left, right)
+        for account in judged(weights, left, right)
     ]
     return dict(zip(places, found, strict=True))
 
 
-def _judged(weights: Weights, a: _Side, b: _Side) -> list[Account]:
-    """The accounts, each with no better a verdict than its differing sentences get."""
+def judged(weights: Weights, a: _Side, b: _Side, with_basis: bool = False) -> list[Account]:
+    """The accounts, each with no better a verdict than its differing sentences get.
+
+    The basis, if it is asked for, is that of those sentences.
+    """
+    short = [bool(x.whole and y.whole) for x, y in zip(a, b, strict=True)]
     sides = [([x.whole], [y.whole]) if x.whole and y.whole else (x.sentences, y.sentences)
              for x, y in zip(a, b, strict=True)]  # fmt: skip
-    found = _accounts(
-        weights, sides, [bool(x.whole and y.whole) for x, y in zip(a, b, strict=True)]
-    )
-    rests = {}
-    for k, (x, y) in enumerate(zip(a, b, strict=True)):
-        if found[k].verdict != "different" and min(len(x.sentences), len(y.sentences)) > 1:
-            ours, theirs = differing_sentences(x, y)
-            if 0 < len(ours) < len(x.sentences) and theirs:
-                rests[k] = ours, theirs
+    found = _accounts(weights, sides, short, with_basis)
+    rests = {
+        k: rest
+        for k, (x, y) in enumerate(zip(a, b, strict=True))
+        if (with_basis or found[k].verdict != "different") and (rest := differing_sentences(x, y))
+    }
     single = [len(ours) == len(theirs) == 1 for ours, theirs in rests.values()]
-    narrow = _accounts(weights, list(rests.values()), single)
+    narrow = _accounts(weights, list(rests.values()), single, with_basis)
     for k, account, is_single in zip(rests, narrow, single, strict=True):
         # Sentences that were split or joined are never the same one by one.
-        if account.verdict == "different" or (is_single and account.verdict == "unsure"):
-            found[k] = found[k]._replace(verdict=account.verdict)
+        is_worse = account.verdict == "different" or (is_single and found[k].verdict == "same")
+        verdict = account.verdict if is_worse else found[k].verdict
+        found[k] = found[k]._replace(verdict=verdict, basis=account.basis)
     return found
 
 
 def _accounts(
-    weights: Weights, sides: Sequence[tuple[list[Text], list[Text]]], single: list[bool]
+    weights: Weights,
+    sides: Sequence[tuple[list[Text], list[Text]]],
+    single: list[bool],
+    with_basis: bool,
 ) -> list[Account]:
     """Pairs of `single` texts are aligned in batches, and the others sentence by sentence."""
     pairs = [(x[0], y[0]) for (x, y), is_single in zip(sides, single, strict=True) if is_single]
     batches = paired_batches(weights, [x for x, _ in pairs], [y for _, y in pairs])
-    ready = (account_for(batch, k) for batch in batches for k in range(len(batch.graded)))
+    ready = (
+        account_for(batch, k, with_basis) for batch in batches for k in range(len(batch.graded))
+    )
     return [
-        next(ready) if is_single else Sentences(weights, *pair).account()
+        next(ready) if is_single else Sentences(weights, *pair).account(with_basis)
         for pair, is_single in zip(sides, single, strict=True)
     ]

@@ -10,6 +10,7 @@ import numpy as np
 
 from spacy_structsim.methods.account import Account, Item
 from spacy_structsim.methods.aligned.alignment import Array, vectors_of
+from spacy_structsim.methods.aligned.basis import combined
 from spacy_structsim.methods.aligned.explain import account_for
 from spacy_structsim.methods.aligned.scoring import paired_batches
 from spacy_structsim.methods.aligned.weights import FLOOR, Weights
@@ -48,7 +49,7 @@ class Sentences:
         )
         return sum(earned) / self.total
 
-    def account(self) -> Account:
+    def account(self, with_basis: bool = False) -> Account:
         """The accounts of the chosen pairs, each scaled to its sentences' part of the whole."""
         shares: dict[tuple[int, int], list[float]] = {}
         differences, verdicts = [], set()
@@ -66,14 +67,17 @@ class Sentences:
                     Item("added", None, where, cost) if side else Item("missing", where, None, cost)
                 )
                 verdicts.add("unsure")
-        matches = []
+        matches, bases = [], []
         pairs = sorted(shares)
         batches = paired_batches(
             self.weights, [self.a[i] for i, _ in pairs], [self.b[j] for _, j in pairs]
         )
-        accounts = (account_for(batch, k) for batch in batches for k in range(len(batch.graded)))
+        accounts = (
+            account_for(batch, k, with_basis) for batch in batches for k in range(len(batch.graded))
+        )
         for pair, account in zip(pairs, accounts, strict=True):
             share = sum(shares[pair]) / self.total
+            bases.append(account.basis)
             differences += [
                 item._replace(amount=item.amount * share) for item in account.differences
             ]
@@ -89,7 +93,8 @@ class Sentences:
             verdicts.add("different")
         verdict = next(v for v in ("different", "unsure", "same") if v in verdicts)
         there, back = (covered[side] / sum(self.masses[side]) for side in (0, 1))
-        return Account(score, (there, back), verdict, matches, differences)
+        basis = combined(bases, score) if with_basis else None
+        return Account(score, (there, back), verdict, matches, differences, basis=basis)
 
 
 def _mass(text: Text) -> float:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from spacy_structsim.methods.account import CONFLICT_KINDS, Account, Extent, Item
+from spacy_structsim.methods.aligned.basis import OF_EQUALS, basis_of
 from spacy_structsim.methods.aligned.conflicts import View
 from spacy_structsim.methods.aligned.graded import Arithmetic, Words, word_credits
 from spacy_structsim.methods.aligned.scoring import Batch, Weighed, lowered
@@ -30,11 +31,12 @@ _OF_WORDS = frozenset(
 )
 
 
-def account_for(batch: Batch, k: int) -> Account:
+def account_for(batch: Batch, k: int, with_basis: bool = False) -> Account:
     """The account of pair k."""
     a, b = batch.views(k)
     if a.text.is_spelt_like(b.text):
-        return Account(1.0, (1.0, 1.0), "same", [Item("", a.text.bounds, b.text.bounds, 1.0)], [])
+        match = Item("", a.text.bounds, b.text.bounds, 1.0)
+        return Account(1.0, (1.0, 1.0), "same", [match], [], basis=OF_EQUALS)
     graded = float(batch.graded[k])
     conflicts = batch.weigh(k) if graded > _RELATED else []
     steps = lowered(graded, conflicts)
@@ -72,6 +74,7 @@ def account_for(batch: Batch, k: int) -> Account:
         verdict,
         list(_matches(a, b, contested)),
         differences,
+        basis=basis_of(a, b, graded, conflicts) if with_basis else None,
     )
 
 

@@ -17,6 +17,7 @@ _ANY_WORD = "|".join(map(re.escape, _WORDS))
 _OPERAND = r"(?:\d|\b[A-Za-z]\b)"
 _SIGN = re.compile(
     rf"""(?<![^\s"'`(=])--?[A-Za-z][\w-]*  # a flag
+    |(?<!\S)[:;]-?[()DP](?!\w)  # a smiley
     |\[[ xX]\]|[=!]==?|<>|[<>]=|[-=]>|<-(?!\d)|&&|\|\||\*\*|<<|>>|(?<![^\s(])!(?=\w)
     |(?:(?<=[\d)])|(?<=\b[A-Za-z]))\ (?P<word>-|{_ANY_WORD})\ (?=\(|{_OPERAND})
     |(?<=\b[a-z])-(?=[a-z]\b|\d)|(?<=\b[A-Z])-(?!\w)|(?<=\bAB)-(?!\w)  # x-y, and the grade B-
@@ -57,7 +58,7 @@ def signs_of(text: Text) -> list[Sign]:
             operands = (found[1] if found else "" for found in (left, right))
             signs.append(Sign(_NAMES.get(spelt, spelt), extent, *operands))
     is_formula = any(sign.name in _ARITHMETIC for sign in signs)
-    return [sign for sign in signs if is_formula or sign.name not in "()"]
+    return [sign for sign in signs if is_formula or sign.name not in ("(", ")")]
 
 
 def _is_sign(spelt: str) -> bool:

@@ -131,6 +131,11 @@ class Text:
                 by_focus[operator.focus] = operator
         return list(by_focus.values())
 
+    def written(self) -> str:
+        """The text as it was written, less its courtesy."""
+        tokens = (k for k in range(*self.bounds) if k not in self.courtesy)
+        return "".join(self.cased[k] + " " * self.spaces[k] for k in tokens).strip()
+
     def spoken(self, word: int) -> list[str]:
         """The word's tokens, in lower case."""
         return self.tokens[slice(*self.extents[word])]

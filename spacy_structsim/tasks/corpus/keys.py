@@ -17,8 +17,11 @@ from zlib import crc32
 import numpy as np
 from numpy.typing import NDArray
 
-from spacy_structsim.lexicon.vectors import Vectors, checked_rows
+from spacy_structsim.lexicon.vectors import Vectors, WordLlamaVectors, checked_rows
 from spacy_structsim.methods.base import Passage
+from spacy_structsim.pipeline.passage import DocPassage
+from spacy_structsim.pipeline.scorer import Scorer
+from spacy_structsim.pipeline.settings import METHODS
 
 __all__ = ["Keys", "joined", "keys_of", "unit"]
 
@@ -36,12 +39,17 @@ class Keys(NamedTuple):
     features: NDArray[np.uint32]
 
 
-def keys_of(passages: Sequence[Passage], source: Vectors) -> Keys:
-    """The keys of one or more whole Docs."""
+def keys_of(passages: Sequence[DocPassage], scorer: Scorer) -> Keys:
+    """The keys of one or more whole Docs. The vectors are the method's own, if it has any."""
     words, weights, signs, features = zip(*map(_read, passages), strict=True)
+    vectors = scorer.embeddings(passages)
+    if vectors is None:
+        uses_vectors = "vectors" in METHODS[scorer.settings.method].needs
+        vectors = _sums(words, weights, scorer.vectors if uses_vectors else WordLlamaVectors())
+    peaks = np.abs(vectors).max(axis=1, keepdims=True)
     templates, values, readings = np.array(signs, np.uint32).T
     return Keys(
-        _sums(words, weights, source),
+        np.rint(vectors * (127 / np.where(peaks > 0, peaks, 1))).astype(np.int8),
         templates,
         values,
         readings,
@@ -91,7 +99,7 @@ def _hash(items: Iterable[str]) -> int:
 
 def _sums(
     words: Sequence[list[str]], weights: Sequence[list[float]], source: Vectors
-) -> NDArray[np.int8]:
+) -> NDArray[np.float32]:
     from scipy.sparse import csr_array
 
     rows: dict[str, int] = {}
@@ -99,6 +107,4 @@ def _sums(
     table = checked_rows(source, list(rows))
     starts = list(accumulate(map(len, words), initial=0))
     shares = np.array(list(chain.from_iterable(weights)), np.float32)
-    sums = csr_array((shares, columns, starts), (len(words), len(rows))) @ table
-    peaks = np.abs(sums).max(axis=1, keepdims=True)
-    return np.rint(sums * (127 / np.where(peaks > 0, peaks, 1))).astype(np.int8)
+    return csr_array((shares, columns, starts), (len(words), len(rows))) @ table

@@ -7,7 +7,6 @@ from typing import Any
 from spacy.language import Language
 
 from spacy_structsim.errors import InputError
-from spacy_structsim.lexicon.vectors import Vectors, WordLlamaVectors
 from spacy_structsim.parallel import Workers, chunked
 from spacy_structsim.pipeline.passage import DocPassage
 from spacy_structsim.pipeline.settings import METHODS
@@ -16,7 +15,7 @@ from spacy_structsim.tasks.corpus.keys import Keys, joined, keys_of
 from spacy_structsim.tasks.corpus.records import pack
 from spacy_structsim.tasks.texts import clean, component_of, parse
 
-__all__ = ["Id", "Progress", "checked_ids", "key_vectors", "read_all"]
+__all__ = ["Id", "Progress", "checked_ids", "read_all"]
 
 Id = str | int
 Progress = Callable[[str], None]
@@ -40,12 +39,6 @@ def checked_ids(ids: Any, count: int, first: int = 0) -> list[Id]:
     return found
 
 
-def key_vectors(nlp: Language) -> Vectors:
-    """The method's vectors, or the default ones if it uses none."""
-    component = component_of(nlp)
-    return component.vectors if "vectors" in METHODS[component.method].needs else WordLlamaVectors()
-
-
 def read_all(
     pool: Workers, texts: Sequence[str], progress: Progress | None
 ) -> tuple[list[bytes], Keys]:
@@ -65,4 +58,6 @@ def _read_chunk(nlp: Language, texts: Sequence[str]) -> tuple[list[bytes], Keys]
     passages = list(map(DocPassage, parse(nlp, map(clean, texts))))
     if len(passages) != len(texts):
         raise InputError("The pipeline dropped a text. Remove its error handler to see why.")
-    return [pack(passage, links=links) for passage in passages], keys_of(passages, key_vectors(nlp))
+    return [pack(passage, links=links) for passage in passages], keys_of(
+        passages, component_of(nlp).scorer
+    )

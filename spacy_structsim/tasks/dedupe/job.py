@@ -4,10 +4,11 @@ from collections.abc import Iterable
 
 from spacy.language import Language
 
+from spacy_structsim.methods.base import EncodingMethod
 from spacy_structsim.parallel import Workers
 from spacy_structsim.tasks.corpus.reading import Id, Progress, checked_ids, read_all
 from spacy_structsim.tasks.dedupe.grouping import Comparisons
-from spacy_structsim.tasks.dedupe.pairs import candidates
+from spacy_structsim.tasks.dedupe.pairs import NEAR, candidates
 from spacy_structsim.tasks.dedupe.results import DedupeResult, Inputs, check_rule, result_of
 from spacy_structsim.tasks.texts import each_fitting, verdict_method_of
 
@@ -32,7 +33,8 @@ def dedupe(
     A duplicate scores at least `threshold` against its kept text, with the verdict "same", or also
     "unsure" if `unsure` is set. Texts with a conflict are never put together.
     """
-    verdict_method_of(nlp, "dedupe")
+    method = verdict_method_of(nlp, "dedupe")
+    near = method.near if isinstance(method, EncodingMethod) else NEAR
     check_rule(threshold, unsure)
     pool = Workers(nlp, workers=workers, scheduler=scheduler)
     given = list(each_fitting(nlp, texts, "texts"))
@@ -45,7 +47,7 @@ def dedupe(
             records, keys = read_all(pool, list(distinct), progress)
             if progress:
                 progress("Finding candidates")
-            comparisons = Comparisons(nlp, records, candidates(keys))
+            comparisons = Comparisons(nlp, records, candidates(keys, near))
             comparisons.compare_all(pool, progress)
     if progress:
         progress("Grouping")

@@ -14,12 +14,12 @@ from spacy_structsim.tasks.corpus.neighbours import earlier_neighbours
 from spacy_structsim.tasks.corpus.records import unpack
 from spacy_structsim.tasks.texts import component_of
 
-__all__ = ["Outcome", "Pair", "candidates", "compare_records"]
+__all__ = ["NEAR", "Outcome", "Pair", "candidates", "compare_records"]
 
 Pair = tuple[int, int]  # the earlier row first
 Range = tuple[int, int] | None
 
-NEAR = 0.8  # the least cosine of a candidate
+NEAR = 0.8  # the least cosine of a candidate, by summed word vectors
 _NEAREST = 2
 _TEMPLATE_NEAR = 0.3  # another name can take most of a short text's vector with it
 
@@ -33,16 +33,16 @@ class Outcome(NamedTuple):
     conflicts: tuple[tuple[str, Range, Range, float], ...] = ()
 
 
-def candidates(keys: Keys) -> list[Pair]:
+def candidates(keys: Keys, near: float) -> list[Pair]:
     """Each text with its nearest earlier ones, and with those that near twins could hide.
 
     Those are the nearest that have the same values, and the first with the same reading. The last
     from the same template is added as a likely conflict. Connected pairs come together.
     """
-    pairs = set(earlier_neighbours(keys.vectors, _NEAREST, NEAR))
+    pairs = set(earlier_neighbours(keys.vectors, _NEAREST, near))
     for rows in _alike(keys.values):
         if keys.values[rows[0]]:
-            found = earlier_neighbours(keys.vectors[rows], _NEAREST, NEAR)
+            found = earlier_neighbours(keys.vectors[rows], _NEAREST, near)
             pairs.update((rows[j], rows[i]) for j, i in found)
     for first, *others in _alike(keys.readings):
         pairs.update((first, row) for row in others)

@@ -197,7 +197,9 @@ def _settings(nlp: Language) -> dict[str, Any]:
     settings = json.loads(component_of(nlp).scorer.key)
     method = settings["method"]
     found = {"method": method}
-    found.update({f"{method}.{k}": x for k, x in settings["blocks"].get(method, {}).items()})
+    for name in (method, METHODS[method].base):
+        found.update({f"{name}.{k}": x for k, x in settings["blocks"].get(name, {}).items()})
+    found.update(component_of(nlp).scorer.digests())  # a model is the same under any name
     if "vectors" in METHODS[method].needs:
         found["vectors"] = settings["vectors"]
     uses_links = "links" in METHODS[method].needs

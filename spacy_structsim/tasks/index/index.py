@@ -14,7 +14,7 @@ from spacy_structsim.pipeline.comparison import Comparison
 from spacy_structsim.pipeline.passage import AnyPassage, DocPassage
 from spacy_structsim.tasks.arguments import as_count
 from spacy_structsim.tasks.corpus.keys import keys_of
-from spacy_structsim.tasks.corpus.reading import Id, Progress, checked_ids, key_vectors, read_all
+from spacy_structsim.tasks.corpus.reading import Id, Progress, checked_ids, read_all
 from spacy_structsim.tasks.corpus.records import doc_of, unpack
 from spacy_structsim.tasks.index import folder
 from spacy_structsim.tasks.index.hits import Hit
@@ -32,6 +32,7 @@ __all__ = ["Index"]
 
 _SHORTLIST = 32  # texts compared in full, unless k asks for more
 _SMALL = 128  # an index of no more texts needs no shortlist
+_SPARE = 3  # texts past k that a slow method scores, of those on the shortlist
 _PREPARED = 4096  # rows whose prepared form is kept
 
 
@@ -110,11 +111,15 @@ class Index:
         if not self._texts or not cleaned.text.strip():
             return []
         query = DocPassage(next(parse(self._nlp, [cleaned])))
-        rows = set(self._shortlist.rows_for(keys_of([query], key_vectors(self._nlp)), size))
+        rows = set(self._shortlist.rows_for(keys_of([query], self._scorer), size))
         if text in self._by_text:
             rows.add(self._by_text[text])
+        chosen = sorted(rows)
+        if shortlist is None:
+            others = list(map(self._passage, chosen))
+            chosen = [chosen[i] for i in self._scorer.promising(query, others, k + _SPARE)]
         hits: list[Hit] = []
-        for score, row in self._ranked(query, sorted(rows), text):
+        for score, row in self._ranked(query, chosen, text):
             source = text, partial(_compare, self._nlp, query.doc, self._records[row])
             names = self._ids[row][: k - len(hits)]
             hits += [Hit(name, self._texts[row], score, source) for name in names]

@@ -74,7 +74,7 @@ def _rule_for(pairing: Pairing, x: Sign, y: Sign) -> str:
         return "turned operands"
     is_mirrored = {x.name, y.name} in ({"<", ">"}, {"≤", "≥"}, {"→", "←"}) and x.left != y.left
     in_place = x.left == y.left or (x.right == y.right != "")
-    return "other sign" if in_place and not is_mirrored and x.name not in "()" else ""
+    return "other sign" if in_place and not is_mirrored and x.name not in ("(", ")") else ""
 
 
 def _with_operands(view: View, sign: Extent) -> Extent:

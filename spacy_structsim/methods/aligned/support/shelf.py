@@ -54,7 +54,7 @@ class SentenceShelf:
             if arc.family == "name"
         }
 
-    def supports(self, claims: Sequence[Passage]) -> Iterator[Support]:
+    def supports(self, claims: Sequence[Passage], question: str | None = None) -> Iterator[Support]:
         """For each claim, what its best sentence says of it, or else its best two neighbours."""
         for _, claim in self._read(claims):
             found = self._judged(claim, [(k, self._texts[k]) for k in self._candidates(claim)])
@@ -62,7 +62,17 @@ class SentenceShelf:
                 nearest = sorted(found, key=lambda item: item[0].distance)[:_WITH_NEIGHBOURS]
                 found += self._judged(claim, self._with_neighbours([k for _, k, _ in nearest]))
             (status, objections, _, related), k, text = min(found, key=_rank)
-            yield Support(status, k, text.bounds, tuple(dict.fromkeys(objections)), related)
+            yield Support(
+                status,
+                k,
+                text.bounds,
+                tuple(dict.fromkeys(objections)),
+                related,
+                float(status == "supported"),
+            )
+
+    def overall(self, scores: Sequence[float]) -> float:
+        return min(scores)
 
     def _read(self, passages: Sequence[Passage]) -> Iterator[tuple[IndexedDoc, Text]]:
         doc = None

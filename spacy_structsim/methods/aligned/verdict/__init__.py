@@ -18,7 +18,7 @@ from spacy_structsim.methods.aligned.verdict.forms import changed_forms
 from spacy_structsim.methods.aligned.verdict.leftovers import has_leftovers, unread
 from spacy_structsim.methods.aligned.verdict.retyping import is_retyped
 
-__all__ = ["Ruling", "verdict_on"]
+__all__ = ["Ruling", "is_certain", "verdict_on"]
 
 _IN_ORDER = 0.1  # off the least score of "same", if no word has moved and no rule has spoken
 _OF_PARSE = frozenset({"swap", "exchange", "move", "moved count", "changed role"})
@@ -54,8 +54,8 @@ def _by_structure(
     limits: Mapping[str, float], a: View, b: View, graded: float, conflicts: list[Weighed]
 ) -> str:
     """Where the word order differs the parse decides, so a doubtful parse decides nothing."""
-    doubts = (a.text.doubts | b.text.doubts) - {"repaired"}
-    certain = [item for item in conflicts if not (doubts and _needs_parse(item.conflict, doubts))]
+    doubts = _doubts(a, b)
+    certain = [item for item in conflicts if is_certain(item.conflict, a, b)]
     if graded < limits["different_below"] or _any_real(certain) >= limits["conflict_from"]:
         return "different"
     in_order = a.keeps_order() and b.keeps_order()
@@ -66,10 +66,18 @@ def _by_structure(
     return "same" if in_order or not (doubts - {"fragment"} or (doubts and conflicts)) else "unsure"
 
 
-def _needs_parse(conflict: Proposal, doubts: frozenset[str]) -> bool:
-    """In a mere fragment, two words that changed places around others are plain to see."""
+def is_certain(conflict: Proposal, a: View, b: View) -> bool:
+    """Whether the conflict rests on no doubtful parse.
+
+    In a mere fragment, two words that changed places around others are plain to see.
+    """
+    doubts = _doubts(a, b)
     plain = "frames 4" in conflict.clues and "apart 0" not in conflict.clues
-    return conflict.rule in _OF_PARSE and not (plain and doubts == {"fragment"})
+    return not doubts or conflict.rule not in _OF_PARSE or (plain and doubts == {"fragment"})
+
+
+def _doubts(a: View, b: View) -> frozenset[str]:
+    return (a.text.doubts | b.text.doubts) - {"repaired"}
 
 
 def _any_real(conflicts: list[Weighed]) -> float:

@@ -15,7 +15,7 @@ from spacy_structsim.methods.reading.acronyms import long_forms
 from spacy_structsim.methods.reading.text import Kind, Text, family_of, spelt_out
 from spacy_structsim.methods.reading.ties import OPPOSITE_PARTICLES, Tie
 
-__all__ = ["has_leftovers", "unread", "unsaid_linkers"]
+__all__ = ["has_leftovers", "is_bare_replacement", "unaccounted", "unread", "unsaid_linkers"]
 
 _LIGHT = word_set("meaning", "light words")
 _LIGHT_PHRASES = word_set("meaning", "light phrases")
@@ -41,9 +41,9 @@ def has_leftovers(a: View, b: View) -> bool:
     One word in the place of another must be its synonym. Amid a rewording, a related word will do,
     and a verb may be put in light words: "tighten", "make tight".
     """
-    if _is_bare_replacement(a, b) or _has_opposite_particles(a, b):
+    if is_bare_replacement(a, b) or _has_opposite_particles(a, b):
         return True
-    ours, theirs = _unaccounted(a, b), _unaccounted(b, a)
+    ours, theirs = unaccounted(a, b), unaccounted(b, a)
     if ours and theirs:
         return True
     return not (_is_rephrased(a, b, ours) and _is_rephrased(b, a, theirs))
@@ -92,7 +92,7 @@ def _has_opposite_particles(a: View, b: View) -> bool:
     )
 
 
-def _is_bare_replacement(a: View, b: View) -> bool:
+def is_bare_replacement(a: View, b: View) -> bool:
     """Whether all that differs is one word for another, which is no synonym."""
     if len(a.unshared) != 1 or len(b.unshared) != 1:
         return False
@@ -104,7 +104,8 @@ def _is_bare_replacement(a: View, b: View) -> bool:
     return not is_typed and _senses(a.text.keys[i]).isdisjoint(_senses(b.text.keys[j]))
 
 
-def _unaccounted(view: View, other: View) -> list[int]:
+def unaccounted(view: View, other: View) -> list[int]:
+    """The words for which the other text has neither an equivalent nor a related word."""
     text = view.text
     abbreviated = {i for i, _ in long_forms(text, other.text)}
     abbreviated.update(i for _, words in long_forms(other.text, text) for i in words)
