@@ -25,12 +25,14 @@ _GROUP_OF_KIND = {
 }
 _IDLE = word_set("meaning", "side effects") | {"the"}
 _OF_NAMES = ("other name", "other pronoun")
+_MAY_AGREE = frozenset({"same figure", "other kind", "rounded"})  # "nine" and "9 in the morning"
 
 
 class Basis(NamedTuple):
     """`beliefs` and `sure` have the chance of a real conflict in each of `GROUPS`.
 
-    `sure` leaves out conflicts that rest on a doubtful parse. "figures" includes names.
+    `sure` leaves out conflicts that rest on a doubtful parse, and those of two quantities that
+    may be one, put in two ways. "figures" includes names.
     """
 
     graded: float
@@ -48,7 +50,11 @@ OF_EQUALS = Basis(1.0, 1.0, (0.0,) * len(GROUPS), (0.0,) * len(GROUPS), is_retyp
 
 def basis_of(a: View, b: View, graded: float, conflicts: list[Weighed]) -> Basis:
     """The basis of one aligned pair."""
-    certain = [item for item in conflicts if is_certain(item.conflict, a, b)]
+    certain = [
+        item
+        for item in conflicts
+        if is_certain(item.conflict, a, b) and _MAY_AGREE.isdisjoint(item.conflict.clues)
+    ]
     sides = (a, b), (b, a)
     left = [(x.text.kinds[i], x.text.spoken(i)[0]) for x, y in sides for i in unaccounted(x, y)]
     strange = [word for _, word in left if not is_known(word)]
