@@ -1,13 +1,13 @@
-"""Accuracy of our three methods and their peers, aligned's verdicts, and what structure adds.
+"""Accuracy of our methods and their peers, the verdicts, and what structure adds.
 
-python -m benchmarks.accuracy --data DIR [--triples FILE] [--split dev]
+python -m benchmarks.accuracy --data DIR [--triples FILE] [--pairs FILE] [--split dev]
 """
 
 import argparse
 import gc
 import sys
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -20,7 +20,9 @@ from benchmarks.datasets import CASES, Pairs, Triples
 from benchmarks.metrics import Values, auc, best_threshold, interval, pearson, spearman
 from benchmarks.parsing import DEFAULT_CACHE, parse_pairs
 from benchmarks.peers import PEERS, peer_scores
+from benchmarks.with_models import CONTEXTUAL, RIVALS, contextual_scorer, rival_scores
 from spacy_structsim.methods.aligned import Aligned
+from spacy_structsim.models.judge import DEFAULT_JUDGE
 from spacy_structsim.pipeline.passage import passages, prepared
 from spacy_structsim.pipeline.scorer import Scorer
 
@@ -52,7 +54,7 @@ class Row:
     verdicts: bool = False
 
 
-def rows_for(data: Path, split: str, triples: Path | None) -> list[Row]:
+def rows_for(data: Path, split: str, triples: Path | None, pairs: Path | None) -> list[Row]:
     """With "dev", no test split is read."""
     rows = []
     msrp = datasets.read_msrp(data, "train")
@@ -69,6 +71,7 @@ def rows_for(data: Path, split: str, triples: Path | None) -> list[Row]:
         msrp_row,
         Row(f"PAWS {split}", "AUC", datasets.read_paws(data, split), verdicts=True),
         Row("CANNOT dev", "AUC", datasets.read_cannot(data, "dev")),
+        Row("medical questions", "AUC", datasets.read_medical(data), verdicts=True),
     ]
     for part in datasets.SUGARCREPE_PARTS:
         rows.append(Row(f"SugarCrepe++ {part}", "ranking", datasets.read_sugarcrepe_pp(data, part)))
@@ -76,6 +79,8 @@ def rows_for(data: Path, split: str, triples: Path | None) -> list[Row]:
     files |= {f"cases/{name}": CASES / f"{name}.jsonl" for name in ("dev", "reworded-dev")}
     for title, path in files.items():
         rows.append(Row(title, "ranking", datasets.read_triples(path), verdicts=True))
+    if pairs:
+        rows.append(Row(pairs.stem, "AUC", datasets.read_expected(pairs), verdicts=True))
     for name in ("graded", "domains"):
         rows.append(Row(f"cases/{name}", "Spearman", datasets.read_graded(CASES / f"{name}.jsonl")))
     forums = _part(datasets.read_stsb(data, "dev"), "stsb-dev-forums", _FORUMS)
@@ -86,6 +91,17 @@ def rows_for(data: Path, split: str, triples: Path | None) -> list[Row]:
 def _part(pairs: Pairs, name: str, chosen: Any) -> Pairs:
     a, b = ([side[i] for i in chosen] for side in (pairs.a, pairs.b))
     return Pairs(name, a, b, pairs.gold[chosen])
+
+
+def _sampled(row: Row, step: int) -> Row:
+    """Triples stay whole."""
+    if step == 1 or isinstance(row.pairs, Triples):
+        return row
+
+    def sample(pairs: Pairs) -> Pairs:
+        return _part(pairs, f"{pairs.name}-every{step}", np.arange(0, len(pairs), step))
+
+    return replace(row, pairs=sample(row.pairs), train=row.train and sample(row.train))
 
 
 def _shuffled(pairs: Pairs) -> Pairs:
@@ -136,6 +152,31 @@ def our_results(
     if ablate:
         scores |= ablations(aligned, left, right, scores["aligned"])
     return scores, [item.verdict for item in aligned.accounts(left, right)] if verdicts else []
+
+
+def _all_results(
+    nlp: Language, pairs: Pairs, options: argparse.Namespace, with_verdicts: bool
+) -> tuple[dict[str, Values], dict[str, list[str]]]:
+    """Scores and verdicts, by system."""
+    peers, rivals, methods, contextual = (
+        [name for name in group if name in options.systems]
+        for group in (PEERS, RIVALS, OURS, CONTEXTUAL)
+    )
+    scores = {name: peer_scores(name, pairs, options.cache) for name in peers}
+    scores |= {name: rival_scores(name, pairs, options.judge, options.cache) for name in rivals}
+    verdicts = {}
+    if methods:
+        ablate = not options.no_ablation
+        ours, found = our_results(nlp, pairs, options.cache, methods, with_verdicts, ablate)
+        scores |= ours
+        verdicts |= {"aligned": found} if found else {}
+    if contextual:
+        a, b = map(passages, parse_pairs(nlp, pairs, options.cache))
+        for name in contextual:
+            accounts = contextual_scorer(name, options.judge, options.cache).accounts(a, b)
+            scores[name] = np.array([account.score for account in accounts])
+            verdicts[name] = [str(account.verdict) for account in accounts]
+    return scores, verdicts
 
 
 def measure(row: Row, system: str, results: Results, resamples: int = 0) -> str:
@@ -195,49 +236,42 @@ def _print_scores(
 def main(args: Sequence[str] | None = None) -> None:
     """Print the tables as Markdown."""
     parser = argparse.ArgumentParser(description=__doc__)
-    everything = [*PEERS, *OURS]
+    everything = [*PEERS, *RIVALS, *OURS, *CONTEXTUAL]
     parser.add_argument("--data", type=Path, required=True, help="see docs/benchmarks.md")
     parser.add_argument("--triples", type=Path, help="more triples, as in benchmarks/cases")
+    parser.add_argument("--pairs", type=Path, help="pairs with an `expected` verdict")
+    parser.add_argument("--sets", nargs="+", default=[""], help="how the rows' titles start")
+    parser.add_argument("--every", type=int, default=1, help="take every nth pair")
+    parser.add_argument("--judge", default=DEFAULT_JUDGE)
     parser.add_argument("--split", choices=("dev", "test"), default="test")
     parser.add_argument("--systems", nargs="+", choices=everything, default=everything)
     parser.add_argument("--cache", type=Path, default=DEFAULT_CACHE)
     parser.add_argument("--resamples", type=int, default=1000, help="0 leaves out the intervals")
     parser.add_argument("--no-ablation", action="store_true", help="much quicker")
     options = parser.parse_args(args)
-    rows = rows_for(options.data, options.split, options.triples)
-    methods = [name for name in OURS if name in options.systems]
+    rows = rows_for(options.data, options.split, options.triples, options.pairs)
+    rows = [_sampled(x, options.every) for x in rows if x.title.startswith(tuple(options.sets))]
+    if not rows:
+        parser.error("no row's title starts with one of --sets, such as STS-B or PAWS")
     nlp = spacy.load("en_core_web_sm", exclude=["ner"])
     results: Results = {}
     verdicts = {}
     for row in rows:
         for pairs in (row.train, row.pairs):
-            if pairs is None or pairs.name in results:
-                continue
-            scores = results[pairs.name] = {
-                peer: peer_scores(peer, pairs, options.cache)
-                for peer in PEERS
-                if peer in options.systems
-            }
-            if methods:
-                ours, verdicts[pairs.name] = our_results(
-                    nlp, pairs, options.cache, methods, row.verdicts, not options.no_ablation
-                )
-                scores |= ours
+            if pairs is not None and pairs.name not in results:
+                found = _all_results(nlp, pairs, options, row.verdicts)
+                results[pairs.name], verdicts[pairs.name] = found
     _print_scores("Accuracy", rows, options.systems, results, options.resamples)
-    if "aligned" in methods:
-        _print_table(
-            "Verdicts",
-            ["set", "changes called same", "rewordings called same", "rewordings called different"],
-            (
-                [
-                    row.title,
-                    *verdict_rates(verdicts[row.pairs.name], row.pairs.gold, options.resamples),
-                ]
-                for row in rows
-                if row.verdicts
-            ),
-        )
-    if "aligned" in methods and not options.no_ablation:
+    rates = [
+        [row.title, system, *verdict_rates(called, row.pairs.gold, options.resamples)]
+        for row in rows
+        if row.verdicts
+        for system, called in verdicts[row.pairs.name].items()
+    ]
+    if rates:
+        header = ["changes called same", "rewordings called same", "rewordings called different"]
+        _print_table("Verdicts", ["set", "method", *header], rates)
+    if "aligned" in options.systems and not options.no_ablation:
         variants = [name for name in results[rows[0].pairs.name] if name not in everything]
         _print_scores("What the structure adds", rows, ["aligned", *variants], results, 0)
 

@@ -12,6 +12,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from spacy_structsim import clean
+
 __all__ = [
     "CASES",
     "SUGARCREPE_PARTS",
@@ -20,8 +22,10 @@ __all__ = [
     "Triples",
     "from_rewording",
     "read_cannot",
+    "read_expected",
     "read_graded",
     "read_li",
+    "read_medical",
     "read_msrp",
     "read_paws",
     "read_rows",
@@ -199,6 +203,24 @@ def read_graded(path: Path) -> Pairs:
     """JSON Lines with `a`, `b` and `score`."""
     rows = _json_lines(path, "a", "b", "score")
     return _pairs(f"pairs-{path.stem}", ((row["a"], row["b"], row["score"]) for row in rows))
+
+
+def read_medical(data: Path) -> Pairs:
+    """Curai's medical questions, for development only. 1 is a rewording."""
+    rows = _json_lines(data / "jobs" / "medical-questions.jsonl", "a", "b", "same")
+    return _cleaned("medical", ((row["a"], row["b"], row["same"]) for row in rows))
+
+
+def read_expected(path: Path) -> Pairs:
+    """JSON Lines with `a`, `b` and `expected`, which is "same" or "different"."""
+    rows = _json_lines(path, "a", "b", "expected")
+    labelled = ((row["a"], row["b"], row["expected"] == "same") for row in rows)
+    return _cleaned(f"expected-{path.stem}", labelled)
+
+
+def _cleaned(name: str, rows: Iterable[_Row]) -> Pairs:
+    """Texts as people typed them are cleaned, as in every job."""
+    return _pairs(name, ((clean(a).text, clean(b).text, label) for a, b, label in rows))
 
 
 def _present(path: Path) -> Path:

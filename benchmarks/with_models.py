@@ -1,0 +1,52 @@
+"""`contextual`, and its two rivals that use the same models and no structure."""
+
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from benchmarks.cached import CachedEncoder, CachedJudge
+from benchmarks.datasets import Pairs
+from benchmarks.metrics import Values
+from spacy_structsim.lexicon.vectors import WordLlamaVectors
+from spacy_structsim.models.base import CONTRADICTION, ENTAILMENT
+from spacy_structsim.models.encoder import OnnxEncoder
+from spacy_structsim.models.judge import OnnxJudge
+from spacy_structsim.pipeline.scorer import Scorer
+from spacy_structsim.pipeline.settings import Settings
+
+__all__ = ["CONTEXTUAL", "RIVALS", "contextual_scorer", "rival_scores"]
+
+RIVALS = ("judge alone", "MiniLM and judge")
+CONTEXTUAL = ("contextual, no judge", "contextual")
+
+
+@cache
+def _encoder(folder: Path) -> CachedEncoder:
+    return CachedEncoder(OnnxEncoder(threads=1), folder)
+
+
+@cache
+def _judge(name: str, folder: Path) -> CachedJudge:
+    return CachedJudge(OnnxJudge(name, threads=1), folder)
+
+
+def contextual_scorer(system: str, judge: str, folder: Path) -> Scorer:
+    """One of `CONTEXTUAL`, with its models' outputs kept in `folder`."""
+    models: dict[str, Any] = {
+        "encoder": _encoder(folder),
+        "judge": _judge(judge, folder) if system == "contextual" else None,
+    }
+    settings = Settings.checked("contextual", WordLlamaVectors.name, {"contextual": models})
+    given = {f"contextual.{role}": model for role, model in models.items()}
+    return Scorer(settings, WordLlamaVectors(), {}, given)
+
+
+def rival_scores(rival: str, pairs: Pairs, judge: str, folder: Path) -> Values:
+    """One of `RIVALS`. Its formula was chosen on development data, and is not fitted."""
+    both = _judge(judge, folder).judge(pairs.a + pairs.b, pairs.b + pairs.a)
+    chances = both.reshape(2, -1, 3).mean(axis=0, dtype=float)
+    entailment, contradiction = chances[:, ENTAILMENT], chances[:, CONTRADICTION]
+    if rival == "judge alone":
+        return entailment - contradiction
+    cosines = (_encoder(folder).encode(pairs.a) * _encoder(folder).encode(pairs.b)).sum(axis=1)
+    return cosines * (1 + 0.2 * entailment - 0.3 * contradiction)
