@@ -1,6 +1,10 @@
 import pytest
 import spacy
 
+from spacy_structsim.models.cxx_runtime import share_cxx_runtime
+
+share_cxx_runtime()  # some tests import USearch before any model is made
+
 
 @pytest.fixture(scope="session")
 def plain_nlp():

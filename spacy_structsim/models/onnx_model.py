@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from spacy_structsim.atomic import atomic_folder
 from spacy_structsim.errors import InputError, MissingDependencyError, SettingsError
+from spacy_structsim.models.cxx_runtime import share_cxx_runtime
 from spacy_structsim.models.files import CHECKPOINT, ModelFiles, find_files
 
 if TYPE_CHECKING:
@@ -42,7 +43,8 @@ class OnnxModel(ABC, Generic[Loaded]):
     ) -> None:
         if missing := [package for package in _PACKAGES if find_spec(package) is None]:
             raise MissingDependencyError(
-                f"The models need {', '.join(missing)}. Run: pip install 'spacy-structsim[models]'"
+                "The models need the extra 'models'. Install its packages: "
+                f"pip install {' '.join(missing)}"
             )
         self._folder = _local_folder(model)
         if revision is not None and (self._folder or not isinstance(revision, str) or not revision):
@@ -115,6 +117,7 @@ class OnnxModel(ABC, Generic[Loaded]):
         return Network(files, texts_per_row, providers, threads)
 
     def _forget(self) -> None:
+        share_cxx_runtime()  # a large index may be opened before the first use
         self._lock = RLock()
         self._files = self._loaded = None
 

@@ -37,7 +37,7 @@ def test_bad_arguments_are_refused_at_once(arguments, fix):
 
 def test_a_missing_extra_is_named(monkeypatch):
     monkeypatch.setitem(sys.modules, "onnxruntime", None)
-    with pytest.raises(MissingDependencyError, match=r"spacy-structsim\[models\]"):
+    with pytest.raises(MissingDependencyError, match=r"extra 'models'.*pip install onnxruntime"):
         OnnxEncoder()
 
 
