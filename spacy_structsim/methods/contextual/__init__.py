@@ -1,6 +1,7 @@
 """`aligned`, with a sentence encoder and an entailment judge to follow free rewording.
 
 evidence.py   what the structure and the two models say of a pair
+synonyms.py   a user's own synonyms, as the models are to read them
 measures.py   that evidence as distances and signs, which give the score and the chance of "same"
 explain.py    who decides, and what each difference costs
 weights.py    the fitted numbers, and fitting.py, which makes them

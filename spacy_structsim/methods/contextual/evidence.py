@@ -4,7 +4,7 @@ The models read only what differs. Courtesy and the sentences that both texts ha
 two long remainders are read sentence by sentence.
 """
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -15,6 +15,7 @@ from spacy_structsim.methods.account import Account
 from spacy_structsim.methods.aligned.comparing import differing_sentences, judged
 from spacy_structsim.methods.aligned.documents import Sentences
 from spacy_structsim.methods.aligned.weights import Weights
+from spacy_structsim.methods.contextual.synonyms import synonyms_between, written_with
 from spacy_structsim.methods.reading.prepared import LONG, Prepared
 from spacy_structsim.methods.reading.text import Text
 from spacy_structsim.models.base import Encoder, Judge
@@ -75,7 +76,7 @@ def gather(
     vectors.update(zip(others, _vectors(encoder, others), strict=True))
     cosines = np.array([np.dot(vectors[x], vectors[y]) for x, y, _ in pieces], np.float64)
     chances = np.zeros((len(pieces), 2, 3))
-    if judge and (related := np.flatnonzero(cosines > UNRELATED).tolist()):
+    if judge is not None and (related := np.flatnonzero(cosines > UNRELATED).tolist()):
         left, right = [pieces[k].a for k in related], [pieces[k].b for k in related]
         both = judgements(judge, left + right, right + left)
         chances[related] = both.reshape(2, -1, 3).swapaxes(0, 1)
@@ -94,27 +95,32 @@ def _pieces(weights: Weights, a: Encoded, b: Encoded) -> tuple[float, list[_Piec
     everything = a.read.sentences, b.read.sentences
     rest = differing_sentences(a.read, b.read)
     if rest is None and a.read.whole and b.read.whole:
-        return 1.0, [_Piece(a.text, b.text, 1.0)]
+        return 1.0, [_piece([a.read.whole], [b.read.whole], 1.0)]
     if rest is None and {x.wording for x in everything[0]} & {y.wording for y in everything[1]}:
         return 0.0, []  # whole sentences were added or moved, which the structure sees
     ours, theirs = rest or everything
     share = _size([*ours, *theirs]) / _size([*everything[0], *everything[1]])
     if max(_size(ours), _size(theirs)) <= LONG:
-        return share, [_Piece(_written(ours), _written(theirs), 1.0)]
+        return share, [_piece(ours, theirs, 1.0)]
     sizes: dict[tuple[int, int], float] = {}
     for side, bests in enumerate(Sentences(weights, ours, theirs).best):
         for k, (_, other) in enumerate(bests):
             pair = (other, k) if side else (k, other)
             sizes[pair] = sizes.get(pair, 0) + _size([(ours, theirs)[side][k]])
-    return share, [_Piece(ours[i].written(), theirs[j].written(), n) for (i, j), n in sizes.items()]
+    return share, [_piece([ours[i]], [theirs[j]], n) for (i, j), n in sizes.items()]
+
+
+def _piece(a: Sequence[Text], b: Sequence[Text], size: float) -> _Piece:
+    keys = synonyms_between(a, b)
+    return _Piece(_written(a, keys), _written(b, keys), size)
 
 
 def _size(texts: Sequence[Text]) -> int:
     return max(1, sum(end - start for start, end in (text.bounds for text in texts)))
 
 
-def _written(texts: Sequence[Text]) -> str:
-    return " ".join(text.written() for text in texts)
+def _written(texts: Sequence[Text], keys: Collection[str] = ()) -> str:
+    return " ".join(written_with(text, keys) for text in texts)
 
 
 def _asks(text: Prepared) -> bool:

@@ -36,6 +36,7 @@ from spacy_structsim.methods.contextual.measures import (
     measures_of,
     unrelated_distances,
 )
+from spacy_structsim.methods.contextual.synonyms import listed_terms
 from spacy_structsim.methods.contextual.weights import (
     Combination,
     ContextualWeights,
@@ -137,12 +138,16 @@ class Contextual(
         scores = np.exp(-distances @ self._combination(self.weights).distances).reshape(
             graded.shape
         )
-        long, several = (
+        long, several, listed = (
             [np.array([test(x.read) for x in side]) for side in (a, b)]
-            for test in (lambda x: not x.whole, lambda x: len(x.sentences) > 1)
+            for test in (
+                lambda x: not x.whole,
+                lambda x: len(x.sentences) > 1,
+                lambda x: bool(listed_terms(x.sentences)),
+            )
         )
         hard = (cosines > UNRELATED) | (graded >= FLOOR) | long[0][:, None] | long[1]
-        rows, columns = (hard | (several[0][:, None] & several[1])).nonzero()
+        rows, columns = (hard | np.outer(*several) | np.outer(*listed)).nonzero()
         scores[rows, columns] = self.paired([a[i] for i in rows], [b[j] for j in columns])
         return scores
 
@@ -163,7 +168,7 @@ class Contextual(
         if np.isin(labels, (0, 1)).all():  # ratings do not say what is the same
             fitted = fit_signs(sets, fitted, pull)
         changed: dict[str, Any] = {
-            "judged" if self.judge else "unjudged": fit_distances(sets, fitted, pull)
+            "unjudged" if self.judge is None else "judged": fit_distances(sets, fitted, pull)
         }
         return replace(self.weights, fitted_on=about, **changed)
 
