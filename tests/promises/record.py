@@ -1,8 +1,9 @@
 """Record what later releases must keep.
 
-python -m tests.promises.record interface      add new public names to interface.json
-python -m tests.promises.record samples NAME   store samples, as this release writes them
-python -m tests.promises.record scores         accept corrected scores; no sample is rewritten
+python -m tests.promises.record interface         add new public names to interface.json
+python -m tests.promises.record samples NAME      store samples, as this release writes them
+python -m tests.promises.record contextual NAME   the same for contextual
+python -m tests.promises.record scores            accept corrected scores; no sample is rewritten
 """
 
 import json
@@ -48,6 +49,12 @@ def write_index(nlp, path):
     index.to_disk(path)
 
 
+def rated_pairs():
+    a = [f"The big red {thing} is here." for thing in THINGS]
+    b = [x.replace("red", words) for words in ("green", "red wooden") for x in a]
+    return a * 2, b, [5] * len(a) + [2] * len(a)
+
+
 def record_samples(name):
     folder = samples.FOLDER / name
     folder.mkdir(parents=True)  # never over an earlier release's
@@ -57,10 +64,7 @@ def record_samples(name):
     with patch.object(neighbours, "EXACT", 0):  # as a large index is written
         write_index(nlp, "index_with_graph")
 
-    a = [f"The big red {thing} is here." for thing in THINGS]
-    b = [x.replace("red", words) for words in ("green", "red wooden") for x in a]
-    labels = [5] * len(a) + [2] * len(a)
-    spacy_structsim.fit(nlp, a * 2, b, labels, held_out=0).to_disk("fitted.json")
+    spacy_structsim.fit(nlp, *rated_pairs(), held_out=0).to_disk("fitted.json")
 
     blank = spacy.blank("en")
     block = {"weights": "fitted.json", "synonyms": [["laptop", "notebook"]]}
@@ -77,6 +81,27 @@ def record_samples(name):
     record_scores([folder])
 
 
+def record_contextual(name):
+    folder = samples.CONTEXTUAL / name
+    folder.mkdir(parents=True)  # never over an earlier release's
+    os.chdir(folder)
+    nlp = spacy_structsim.load(method="contextual")
+    write_index(nlp, "index")
+    spacy_structsim.fit(nlp, *rated_pairs(), held_out=0).to_disk("fitted.json")
+    blank = spacy.blank("en")
+    block = {"weights": "fitted.json", "encoder": {"@misc": "structsim.OnnxEncoder.v1"}}
+    blank.add_pipe("struct_sim", config={"method": "contextual", "contextual": block})
+    blank.to_disk("component", exclude=samples.NOT_OURS)
+    Path("fitted.json").rename("weights.json")
+    record_contextual_scores([folder])
+
+
+def record_contextual_scores(folders):
+    nlp = spacy_structsim.load(method="contextual")
+    for folder in folders:
+        write_json(folder / "scores.json", samples.read_contextual(folder, nlp))
+
+
 def record_scores(folders):
     nlp = spacy_structsim.load()
     for folder in folders:
@@ -90,8 +115,11 @@ if __name__ == "__main__":
             record_interface()
         case ["samples", name]:
             record_samples(name)
+        case ["contextual", name]:
+            record_contextual(name)
         case ["scores"]:
             record_scores(samples.releases())
+            record_contextual_scores(samples.releases(samples.CONTEXTUAL))
             write_json(HERE / "v1_scores.json", samples.v1_scores())
             pinned.write_lines("results.jsonl", pinned.results())
         case _:

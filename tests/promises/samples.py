@@ -9,21 +9,22 @@ from spacy_structsim import Index
 from tests.promises.sample_texts import PAIRS, PARSES, scores
 
 FOLDER = Path(__file__).resolve().parent / "stored"
+CONTEXTUAL = FOLDER.with_name("stored_contextual")
 NOT_OURS = ["tokenizer", "vocab"]
 QUERIES = ["The man was bitten by the dog.", "Ann sold 3 notebooks."]
 
 
-def releases():
-    return sorted(path for path in FOLDER.iterdir() if path.is_dir())
+def releases(folder=FOLDER):
+    return sorted(path for path in folder.iterdir() if path.is_dir())
 
 
 def read_component(folder):
     return scores(spacy.load(folder / "component", exclude=NOT_OURS))
 
 
-def scores_under(weights):
+def scores_under(weights, method="aligned", **settings):
     nlp = spacy.blank("en")
-    nlp.add_pipe("struct_sim", config={"aligned": {"weights": weights}})
+    nlp.add_pipe("struct_sim", config={"method": method, method: {"weights": weights, **settings}})
     return scores(nlp)
 
 
@@ -51,6 +52,16 @@ def read_index(folder, nlp, name="index"):
         f"{query} {hit.id!r} {hit.text}": round(hit.score, 5)
         for query in QUERIES
         for hit in index.search(query, k=3)
+    }
+
+
+def read_contextual(folder, nlp):
+    return {
+        "component": read_component(folder),
+        "weights": scores_under(str(folder / "weights.json"), "contextual"),
+        "v1": scores_under("v1", "contextual"),
+        "v1 without a judge": scores_under("v1", "contextual", judge=None),
+        "index": read_index(folder, nlp),
     }
 
 

@@ -31,6 +31,13 @@ def test_a_sample_gives_its_scores(folder, name):
     assert samples.READERS[name](folder) == expected(folder, name)
 
 
+@pytest.mark.filterwarnings("error::spacy_structsim.StructSimWarning")  # as for another model
+@pytest.mark.parametrize("stored", samples.releases(samples.CONTEXTUAL), ids=lambda path: path.name)
+def test_the_samples_of_contextual_give_their_scores(stored, make_nlp):
+    found = samples.read_contextual(stored, make_nlp(method="contextual"))
+    assert found == {name: expected(stored, name) for name in found}
+
+
 def test_stored_docs_have_their_structure(folder):
     doc = samples.stored_docs(folder)["passive"]
     assert set(map(repr, doc._.struct_relations)) == {"agent(bitten, dog)", "patient(bitten, man)"}
