@@ -20,7 +20,15 @@ if TYPE_CHECKING:
     from spacy_structsim.pipeline.loading import load
     from spacy_structsim.pipeline.views import Link
     from spacy_structsim.tasks.calibrate import Calibration, Cutoff, calibrate
-    from spacy_structsim.tasks.check import CheckResult, Claim, Evidence, Reason, check
+    from spacy_structsim.tasks.check import (
+        CheckResult,
+        Claim,
+        Evidence,
+        Reason,
+        Sources,
+        check,
+        prepare_sources,
+    )
     from spacy_structsim.tasks.dedupe import DedupeResult, dedupe
     from spacy_structsim.tasks.evaluate import Evaluation, evaluate
     from spacy_structsim.tasks.fit import FitResult, fit
@@ -58,6 +66,7 @@ __all__ = [
     "Referent",
     "Relation",
     "ScoredPair",
+    "Sources",
     "StructSimError",
     "StructSimWarning",
     "TextDifference",
@@ -70,6 +79,7 @@ __all__ = [
     "evaluate",
     "fit",
     "load",
+    "prepare_sources",
     "read_document",
     "score",
 ]
@@ -92,7 +102,15 @@ _EXPORTS = {
     "tasks.places": ("Place", "TextDifference"),
     "tasks.dedupe": ("DedupeResult", "dedupe"),
     "tasks.index": ("Hit", "Index"),
-    "tasks.check": ("CheckResult", "Claim", "Evidence", "Reason", "check"),
+    "tasks.check": (
+        "CheckResult",
+        "Claim",
+        "Evidence",
+        "Reason",
+        "Sources",
+        "check",
+        "prepare_sources",
+    ),
     "tasks.fit": ("FitResult", "fit"),
 }
 

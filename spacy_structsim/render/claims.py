@@ -6,26 +6,33 @@ from typing import NamedTuple
 
 from spacy_structsim.render.page import safe
 
-__all__ = ["Card", "claims_html"]
+__all__ = ["Card", "Quote", "claims_html"]
 
 _LOOKS = {"contradicted": ("conflict", "≠"), "not_found": ("gap", "?"), "supported": ("match", "=")}
 
 _Marks = Sequence[tuple[int, int]]
 
 
-class Card(NamedTuple):
-    """A claim and the passage to show beside it, each with ranges of characters to mark."""
+class Quote(NamedTuple):
+    """A passage of a source, with ranges of characters to mark, and where it is from."""
 
-    status: str
     text: str
     marks: _Marks
-    passage: str = ""
-    passage_marks: _Marks = ()
-    origin: str = ""
+    origin: str
+
+
+class Card(NamedTuple):
+    """A claim, with ranges of characters to mark, and the passages to show beside it."""
+
+    status: str
+    score: float
+    text: str
+    marks: _Marks
+    quotes: Sequence[Quote] = ()
     reasons: Sequence[str] = ()
 
 
-def claims_html(cards: Sequence[Card], skipped: Sequence[str] = ()) -> str:
+def claims_html(cards: Sequence[Card], score: float, skipped: Sequence[str] = ()) -> str:
     """The counts, the claims by status with the gravest first, and then what was skipped.
 
     Numbers give the text's order.
@@ -37,7 +44,8 @@ def claims_html(cards: Sequence[Card], skipped: Sequence[str] = ()) -> str:
     counts = " ".join(_badge(status, f"{len(group):,} ") for status, group in groups.items())
     return (
         f'<div class="ss-head"><span class="ss-score" role="heading" aria-level="1">'
-        f"{len(groups['supported']):,} of {len(cards):,} supported</span></div>"
+        f"{len(groups['supported']):,} of {len(cards):,} supported</span>"
+        f"<span>score {score:.2f}</span></div>"
         f'<div class="ss-head">{counts}</div>{"".join(map("".join, groups.values()))}'
         f"{_skipped(skipped) if skipped else ''}"
     )
@@ -56,11 +64,12 @@ def _badge(status: str, count: str = "") -> str:
 
 def _card(number: int, card: Card) -> str:
     look = _LOOKS[card.status][0]
-    rows = _row("Claim", _marked(card.text, card.marks, look))
-    if card.passage:
-        name = "Nearest" if card.status == "not_found" else "Source"
-        origin = f'<div class="ss-note">{safe(card.origin)}</div>'
-        rows += _row(name, _marked(card.passage, card.passage_marks, look) + origin)
+    score = f'<div class="ss-note">score {card.score:.2f}</div>'
+    rows = _row("Claim", _marked(card.text, card.marks, look) + score)
+    for k, quote in enumerate(card.quotes):
+        name = "Also" if k else "Nearest" if card.status == "not_found" else "Source"
+        origin = f'<div class="ss-note">{safe(quote.origin)}</div>'
+        rows += _row(name, _marked(quote.text, quote.marks, look) + origin)
     if card.reasons:
         rows += _row("Why", "<br/>".join(map(safe, card.reasons)))
     return (

@@ -15,7 +15,7 @@ from spacy_structsim.text.leads import is_open
 from spacy_structsim.text.subjects import named
 from spacy_structsim.text.tables import table_elements
 from spacy_structsim.text.traced import Traced, hull, joined
-from spacy_structsim.text.words import listed, words_of
+from spacy_structsim.text.words import listed, patterns, words_of
 
 __all__ = ["laid_out"]
 
@@ -30,6 +30,7 @@ _KEY = r"[^\W_][\w'’&/#.-]{0,40}(?: [\w'’&/#.-]{1,30}){0,4}(?: ?\([^()]{1,20
 _FIELD = re.compile(rf"(?P<key>{_KEY}) ?:(?:\s+|(?<=\d:)(?=[A-Z]))(?=\S)")
 _SETTING = re.compile(r"""(?<![^\s,;&])([A-Za-z_][\w.-]{0,60}) ?= ?("[^"]*"|'[^']*'|[^\s,;&=]+)""")
 _BETWEEN_FIELDS = re.compile(rf"(?:[,;.]| \|) +(?={_KEY}: )")
+_PASSAGE_LABEL = re.compile(rf"(?im)^{patterns('passage label').pattern}")
 _NO_KEYS = listed("words that start no key")
 _SHORT_LINE = 50  # characters; a longer one may have been wrapped
 _SHORT_VALUE = 6  # words
@@ -63,8 +64,10 @@ def _parts(element: Element, original: str) -> Iterator[Element]:
 
 
 def _paragraphs(text: Traced) -> list[list[Traced]]:
-    parts = text.split(_BLANK_LINE)
-    return [[x for line in part.split(_NEWLINE) if (x := line.strip())] for part in parts]
+    """Each as its lines. A retriever's label, such as "passage 1:", only starts a new one."""
+    parts = [x for part in text.split(_BLANK_LINE) for x in part.split(_PASSAGE_LABEL)]
+    found = [[x for line in part.split(_NEWLINE) if (x := line.strip())] for part in parts]
+    return list(filter(None, found)) or [[]]
 
 
 def _with_whole_tables(elements: Iterable[Element]) -> Iterator[Element]:

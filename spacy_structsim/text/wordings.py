@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence, Set
+from dataclasses import replace
 from typing import NamedTuple
 
 from spacy_structsim.text.blocks import Block
@@ -10,12 +11,16 @@ from spacy_structsim.text.subjects import is_time, lowered
 from spacy_structsim.text.traced import Range, Traced
 from spacy_structsim.text.words import is_generic, is_name, patterns
 
-__all__ = ["Wording", "claimed", "scopes_of", "stated"]
+__all__ = ["Wording", "claimed", "declines", "scopes_of", "stated"]
 
 _FRAME = re.compile(rf"{patterns('frame').pattern}(?: |$)", re.I)
 _CLOSING_FRAME = patterns("closing frame")
 _PLEASANTRY, _REFERENCES = patterns("pleasantry"), patterns("references")
 _ANNOUNCEMENT, _ONLY_ANNOUNCEMENT = patterns("announcement"), patterns("announcement alone")
+_ABSTENTION, _ABOUT_ITSELF = patterns("abstention"), patterns("about the answer")
+_TURN, _SHORT_REPLY = patterns("turn"), patterns("short reply")
+_POINTER, _ASSENT = patterns("pointer"), patterns("assent")
+_CITED = patterns("the source")
 _NUMBERING = re.compile(r"(?i)^(?:[a-z]+ (?=\d{1,2}(?:[.:)]|$)))?\d{1,2}(?:\.\d+)*[.:)]?(?: |$)")
 _NOTE = re.compile(r"\[\^?\w{1,10}\]:? ")
 _FIGURE = re.compile(r"(?<![\w.-])(?<![Tt]op )(?!(?:19|20)\d\d\b)\d")  # but no year, nor "top 5"
@@ -25,6 +30,8 @@ _UNDER_STANCE = {
     "open": "It may be that ",
 }
 _MOST_FRAMES = 5
+_LONGEST_REPLY = 12  # words of an answer that is no sentence
+_LONGEST_REMARK = 600  # characters of a sentence that may claim nothing
 
 IsClause = Callable[[str], bool]
 
@@ -60,21 +67,60 @@ def _under_stance(block: Block) -> Traced:
 
 
 def claimed(
-    blocks: Sequence[Block], original: str, is_clause: IsClause, scopes: Set[str] = frozenset()
+    blocks: Sequence[Block],
+    original: str,
+    is_clause: IsClause,
+    scopes: Set[str] = frozenset(),
+    *,
+    is_reply: bool = False,
 ) -> tuple[list[Wording], list[Range]]:
     """An answer's claims, and the ranges that state no fact.
 
     Wordings with the same `extent` are one claim, which holds if any of them does. A claim
-    under a label that is one of the sources' `scopes` is about that scope alone.
+    under a label that is one of the sources' `scopes` is about that scope alone. If the text
+    `is_reply` to a question, "Yes." and "Paris" are claims.
     """
     claims: list[Wording] = []
     skipped: list[Range] = []
     for block in (block for block in blocks if not block.is_name):
         found = [] if _is_reference(block, original, is_clause) else _claims(block, is_clause)
+        if is_reply and not claims and _SHORT_REPLY.fullmatch(block.text.text.rstrip(".! ")):
+            found = [Wording(block.text, block)]
         claims += (_within_scope(wording, scopes) for wording in found)
         if not found and any(map(str.isalnum, block.text.text)):
             skipped.append(block.extent)
+    if is_reply and not claims and not declines(blocks):
+        claims = [Wording(x.text, x) for x in blocks if _may_be_reply(x)][-1:]
+        skipped = [x for x in skipped if all(x != claim.block.extent for claim in claims)]
     return claims, skipped
+
+
+def declines(blocks: Sequence[Block]) -> bool:
+    """Whether an answer says that it, or its sources, cannot tell."""
+    return any(_abstains(_unframed(block.text).text) for block in blocks if block.kind != "code")
+
+
+def _may_be_reply(block: Block) -> bool:
+    """With nothing else to go by, "**Paris**" and "Certainly!" are the answer; "Thanks" is not."""
+    words = block.text.text.rstrip(".! ")
+    is_short = any(map(str.isalnum, words)) and len(words.split()) <= _LONGEST_REPLY
+    is_chat = _PLEASANTRY.fullmatch(words) or _ANNOUNCEMENT.match(words) or words.endswith(":")
+    is_chat = is_chat or _ABOUT_ITSELF.fullmatch(words)
+    return is_short and (not is_chat or bool(_ASSENT.fullmatch(words)))
+
+
+def _abstains(text: str) -> bool:
+    return len(text) <= _LONGEST_REMARK and bool(_ABSTENTION.match(text.lstrip("([")))
+
+
+def _less_abstention(text: Traced) -> Traced:
+    """What is left to check of "The passages don't say, but it opened in 1962."."""
+    for _ in range(_MOST_FRAMES):
+        if not _abstains(text.text):
+            break
+        turn = _TURN.search(text.text)
+        text = _unframed(text[turn.end() :].capitalised()) if turn else text[:0]
+    return text
 
 
 def scopes_of(blocks: Sequence[Block]) -> set[str]:
@@ -106,6 +152,13 @@ def _is_reference(block: Block, original: str, is_clause: IsClause) -> bool:
 
 def _claims(block: Block, is_clause: IsClause) -> list[Wording]:
     text = _unframed(block.text)
+    if block.kind != "code" and _abstains(text.text):
+        rest = _less_abstention(text)
+        return (
+            []
+            if _states_nothing(replace(block, statements=()), rest, is_clause)
+            else [Wording(rest, block)]
+        )
     if block.kind in ("code", "list") or (block.text and _states_nothing(block, text, is_clause)):
         return []
     if not (block.statements or block.stance):
@@ -140,10 +193,17 @@ def _states_nothing(block: Block, text: Traced, is_clause: IsClause) -> bool:
         _PLEASANTRY.fullmatch(bare) or _ONLY_ANNOUNCEMENT.fullmatch(bare)
     ):
         return True
+    remark = words.strip("()[]. ")
+    if len(words) <= _LONGEST_REMARK and any(
+        _ABOUT_ITSELF.fullmatch(x) for x in (remark, f"{block.lead.strip('([:')}: {remark}")
+    ):
+        return True
     if block.lead.lower() in ("q", "question") and text.text.endswith("?"):
         return True
     is_lead = block.kind == "lead" or (text.text.endswith(":") and not block.statements)
     if is_lead and (_ANNOUNCEMENT.match(words) or block.lead or is_open(words)):
+        return True
+    if is_lead and _POINTER.search(words) and not _FIGURE.search(_CITED.sub("", words)):
         return True
     if is_lead or block.kind == "heading":
         title = _NUMBERING.sub("", words)

@@ -1,0 +1,203 @@
+"""Sources on a method's shelf, and what it says of claims, as places in the user's own texts."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import replace
+from typing import Any
+
+from spacy.language import Language
+
+from spacy_structsim.errors import ArgumentTypeError, InputError, SettingsError
+from spacy_structsim.methods.account import STATUSES, Support
+from spacy_structsim.tasks.check.reading import (
+    ParsedAnswer,
+    ParsedSources,
+    Progress,
+    answer_document,
+    documents_of,
+    read_answer,
+    read_sources,
+    silent,
+)
+from spacy_structsim.tasks.check.results import CheckResult, Claim, Evidence, Reason
+from spacy_structsim.tasks.places import Place
+from spacy_structsim.tasks.sentences import Sentence
+from spacy_structsim.tasks.texts import as_text, verdict_method_of
+from spacy_structsim.text.elements import Document
+from spacy_structsim.text.traced import Range
+
+__all__ = ["SourceTexts", "Sources", "as_question", "check", "checked", "prepare_sources"]
+
+SourceTexts = str | Document | Iterable[str | Document] | Mapping[Any, str | Document]
+
+_NO_WORDS = "The {} has no words. Give at least one sentence."
+
+
+class Sources:
+    """What `prepare_sources` gives. Pass it to `check` as the source, from any thread."""
+
+    def __init__(self, nlp: Language, parsed: ParsedSources) -> None:
+        method = verdict_method_of(nlp, "check")
+        self._nlp, self._parsed = nlp, parsed
+        self._origins = [_Origin(*item) for item in parsed.documents.items()]
+        self._shelf = method.shelve(parsed.passages, parsed.contexts) if parsed.sentences else None
+
+    def __repr__(self) -> str:
+        return f"Sources({len(self._origins):,} texts, {len(self._parsed.sentences):,} sentences)"
+
+    def _result(self, answer: ParsedAnswer, question: str | None, show: Progress) -> CheckResult:
+        found: dict[Range, Claim] = {}
+        for count, claim in enumerate(self._claims(answer, question), 1):
+            show(f"Checking sentence {count:,} of {len(answer.sentences):,}")
+            key = claim.start, claim.end  # the wordings of one claim have one place
+            found[key] = min(found.get(key, claim), claim, key=_rank)
+        score = float(answer.declined)
+        if found and self._shelf is not None:
+            score = float(self._shelf.overall([claim.score for claim in found.values()]))
+        skipped = tuple(_place(answer.text, x) for x in answer.skipped)
+        return CheckResult(tuple(found.values()), skipped, score, answer.declined)
+
+    def _claims(self, answer: ParsedAnswer, question: str | None) -> Iterator[Claim]:
+        bare = [Claim(**vars(_place(answer.text, x)), status="not_found") for x in answer.extents]
+        if self._shelf is None or not bare:
+            yield from bare
+            return
+        supports = self._shelf.supports(answer.passages, question)
+        for claim, own, support in zip(bare, answer.sentences, supports, strict=True):
+            claim = replace(claim, status=support.status, score=float(support.score))
+            yield self._grounded(claim, answer.text, own, support)
+
+    def _grounded(self, claim: Claim, text: str, own: Sentence, support: Support) -> Claim:
+        """The claim with its passages and its reasons. With no passage near, only its own part."""
+        is_found = support.status != "not_found"
+        if not (is_found or support.related):
+            gaps = ((kind, here) for kind, here, there in support.objections if not there)
+            faults = (Reason(kind, _place(text, own.extent(*x)), None) for kind, x in gaps if x)
+            return replace(claim, reasons=tuple(faults))
+        theirs = self._parsed.sentences[support.passage]
+        source = self._origins[theirs.owner].text
+        reasons = tuple(
+            Reason(
+                kind,
+                here and _place(text, own.extent(*here)),
+                there and _place(source, theirs.extent(*there)),
+            )
+            for kind, here, there in support.objections
+        )
+        shown = [self._evidence(support.passage, support.bounds)]
+        for more in map(self._evidence, support.cited):  # a record's fields may show one place
+            if not any(_holds(x, more) for x in shown):
+                shown.append(more)
+        claim = replace(claim, reasons=reasons, cited=tuple(shown[1:]))
+        return replace(claim, evidence=shown[0]) if is_found else replace(claim, nearest=shown[0])
+
+    def _evidence(self, number: int, bounds: Range | None = None) -> Evidence:
+        sentence = self._parsed.sentences[number]
+        start, end = bounds or (sentence.passage.start, sentence.passage.end)
+        return self._origins[sentence.owner].evidence(sentence.extent(start, end, whole=True))
+
+
+def prepare_sources(
+    nlp: Language,
+    source: SourceTexts,
+    *,
+    workers: int = 1,
+    progress: Callable[[str], None] | None = None,
+) -> Sources:
+    """Parse and index sources once, to `check` many texts against. The arguments are as there."""
+    verdict_method_of(nlp, "check")
+    parsed = read_sources(nlp, documents_of(source), workers, _as_progress(progress))
+    if not parsed.sentences:
+        raise InputError(_NO_WORDS.format("source"))
+    return Sources(nlp, parsed)
+
+
+def check(
+    nlp: Language,
+    text: str | Document | Iterable[str],
+    source: SourceTexts | Sources,
+    question: str | None = None,
+    *,
+    workers: int = 1,
+    progress: Callable[[str], None] | None = None,
+) -> CheckResult:
+    """Find out whether the sources support each sentence of `text`, which may answer a `question`.
+
+    `source` is one text, a list of texts, texts by name, or what `prepare_sources` gives. Each is
+    plain text, Markdown, HTML, JSON, or what `read_document` gives. A list for `text` is read as
+    its paragraphs, joined by blank lines. `workers` processes parse; `progress` is told of each
+    step.
+    """
+    verdict_method_of(nlp, "check")
+    show, answer, question = _as_progress(progress), answer_document(text), as_question(question)
+    if not any(map(str.isalnum, answer.text)):
+        raise InputError(_NO_WORDS.format("text to check"))
+    if not isinstance(source, Sources):
+        source = prepare_sources(nlp, source, workers=workers, progress=show)
+    elif source._nlp is not nlp:
+        raise SettingsError(
+            "These sources were prepared with another pipeline. Pass that one, or call "
+            "prepare_sources with this one."
+        )
+    result = checked(source, answer, question, workers, show)
+    if not (result.claims or result.skipped):
+        raise InputError(_NO_WORDS.format("text to check"))
+    return result
+
+
+def checked(
+    sources: Sources,
+    answer: Document,
+    question: str | None,
+    workers: int = 1,
+    progress: Progress = silent,
+) -> CheckResult:
+    """`check`, where the answer or the sources may have no words."""
+    parsed = read_answer(sources._nlp, answer, question, sources._parsed.scopes, workers, progress)
+    return sources._result(parsed, question, progress)
+
+
+def as_question(value: Any, where: str = "question") -> str | None:
+    """The question, or None for a blank one."""
+    return None if value is None else as_text(value, where).strip() or None
+
+
+def _as_progress(progress: Any) -> Progress:
+    if progress and not callable(progress):
+        raise ArgumentTypeError(f"progress must be a function, such as print, not {progress!r}.")
+    return progress or silent
+
+
+class _Origin:
+    """A source, with the means to say where in it a passage stands."""
+
+    def __init__(self, name: Any, document: Document) -> None:
+        self.text, self._name, self._document = document.text, name, document
+        self._line_starts = [found.end() for found in re.finditer(r"\r\n?|\n", document.text)]
+
+    def evidence(self, extent: Range) -> Evidence:
+        place = _place(self.text, extent)
+        line = 1 + bisect_right(self._line_starts, place.start)
+        page = self._document.page_at(place.start)
+        return Evidence(**vars(place), source=self._name, line=line, page=page)
+
+
+def _place(text: str, extent: Range) -> Place:
+    """The place, with the marks that open or close an emphasis inside it."""
+    start, end = extent
+    for mark in ("**", "__", "*", "`"):
+        if text.count(mark, start, end) % 2:
+            if text.endswith(mark, 0, start):
+                start -= len(mark)
+            elif text.startswith(mark, end):
+                end += len(mark)
+    return Place(text[start:end], start, end)
+
+
+def _rank(claim: Claim) -> tuple[int, float]:
+    return STATUSES.index(claim.status), -claim.score
+
+
+def _holds(outer: Evidence, inner: Evidence) -> bool:
+    return outer.source == inner.source and outer.start <= inner.start <= inner.end <= outer.end
