@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from spacy_structsim.pipeline.drs import DRS
     from spacy_structsim.pipeline.loading import load
     from spacy_structsim.pipeline.views import Link
-    from spacy_structsim.tasks.calibrate import Calibration, Cutoff, calibrate
+    from spacy_structsim.tasks.calibrate import Calibration, Cutoff, calibrate, calibrate_check
     from spacy_structsim.tasks.check import (
         CheckResult,
         Claim,
@@ -27,6 +27,7 @@ if TYPE_CHECKING:
         Reason,
         Sources,
         check,
+        check_many,
         prepare_sources,
     )
     from spacy_structsim.tasks.dedupe import DedupeResult, dedupe
@@ -71,7 +72,9 @@ __all__ = [
     "StructSimWarning",
     "TextDifference",
     "calibrate",
+    "calibrate_check",
     "check",
+    "check_many",
     "clean",
     "dedupe",
     "displacy_data",
@@ -98,7 +101,7 @@ _EXPORTS = {
     "text.reading": ("read_document",),
     "tasks.score": ("ScoredPair", "score"),
     "tasks.evaluate": ("Evaluation", "evaluate"),
-    "tasks.calibrate": ("Calibration", "Cutoff", "calibrate"),
+    "tasks.calibrate": ("Calibration", "Cutoff", "calibrate", "calibrate_check"),
     "tasks.places": ("Place", "TextDifference"),
     "tasks.dedupe": ("DedupeResult", "dedupe"),
     "tasks.index": ("Hit", "Index"),
@@ -109,6 +112,7 @@ _EXPORTS = {
         "Reason",
         "Sources",
         "check",
+        "check_many",
         "prepare_sources",
     ),
     "tasks.fit": ("FitResult", "fit"),

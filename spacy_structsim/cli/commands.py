@@ -14,7 +14,7 @@ from threadpoolctl import threadpool_limits
 from typer.core import TyperGroup
 
 import spacy_structsim.pipeline.factories  # noqa: F401
-from spacy_structsim.cli.check import check
+from spacy_structsim.cli.check import CheckCommand, check
 from spacy_structsim.cli.compare import CompareCommand, compare
 from spacy_structsim.cli.dedupe import dedupe
 from spacy_structsim.cli.download import download
@@ -74,7 +74,7 @@ app = typer.Typer(
 )
 app.command(cls=CompareCommand)(with_groups(compare))
 for _command in (score, index, search, dedupe, calibrate, evaluate, check, fit):
-    app.command()(with_groups(_command))
+    app.command(cls=CheckCommand if _command is check else None)(with_groups(_command))
 app.command()(download)
 
 

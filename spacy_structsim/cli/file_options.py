@@ -1,7 +1,7 @@
 """The options of commands that read or write tables."""
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from itertools import combinations
@@ -12,8 +12,9 @@ import typer
 from spacy.language import Language
 
 from spacy_structsim.atomic import check_target
-from spacy_structsim.cli.files.columns import pair_columns
+from spacy_structsim.cli.files.columns import LogColumns, log_columns, pair_columns
 from spacy_structsim.cli.files.items import Pair, read_pairs
+from spacy_structsim.cli.files.logs import Logged, read_log
 from spacy_structsim.cli.files.source import Layout
 from spacy_structsim.cli.files.table import INPUT_FORMATS, Table, open_table
 from spacy_structsim.cli.files.writing import (
@@ -34,6 +35,7 @@ __all__ = [
     "IdColumnOption",
     "InputOptions",
     "LabelledColumns",
+    "LogOptions",
     "OutputOptions",
     "TextColumnOption",
     "TextsArgument",
@@ -99,15 +101,49 @@ class LabelledColumns:
         self, path: str, input: InputOptions, nlp: Language | None = None
     ) -> tuple[str, list[Pair]]:
         """The table's name and its pairs. The user is told which columns were taken."""
-        named = self.column_a, self.column_b, self.label_column
-        with input.open(path, *named) as table:
-            columns = pair_columns(table, *named, labelled=True)
-            pairs = list(read_pairs(table, columns, nlp))
+        with input.open(path, *self.named) as table:
+            return table.name, self.pairs(table, nlp)
+
+    @property
+    def named(self) -> tuple[str | None, str | None, str | None]:
+        """The three options."""
+        return self.column_a, self.column_b, self.label_column
+
+    def pairs(self, table: Table, nlp: Language | None = None) -> list[Pair]:
+        """`read`, of a table that is open."""
+        columns = pair_columns(table, *self.named, labelled=True)
+        pairs = list(read_pairs(table, columns, nlp))
         say(
             f"{table.name}: {len(pairs):,} pairs of {columns.a!r} and {columns.b!r}, "
             f"labelled by {columns.label!r}."
         )
-        return table.name, pairs
+        return pairs
+
+
+@dataclass(frozen=True)
+class LogOptions:
+    """Where a log has its answers, their contexts and their questions."""
+
+    answer_column: Annotated[str | None, _column("--answer-column", "A log's answers")] = None
+    contexts_column: Annotated[str | None, _column("--contexts-column", "A log's contexts")] = None
+    question_column: Annotated[str | None, _column("--question-column", "A log's questions")] = None
+    contexts_separator: Annotated[
+        str | None, typer.Option(metavar="TEXT", help="What joins the contexts in one cell: '|'.")
+    ] = None
+
+    @property
+    def named(self) -> tuple[str | None, str | None, str | None]:
+        """The three columns' options."""
+        return self.answer_column, self.contexts_column, self.question_column
+
+    def read(
+        self, table: Table, label: str | None = None, *, labelled: bool = False
+    ) -> tuple[LogColumns, Iterator[Logged]]:
+        """The columns and the rows. The user is told which columns were taken."""
+        columns = log_columns(table, *self.named, label, labelled=labelled)
+        roles = zip(("answers", "contexts", "questions", "labels"), columns[:4], strict=True)
+        say(f"{table.name}: {', '.join(f'{role} in {name!r}' for role, name in roles if name)}.")
+        return columns, read_log(table, columns, self.contexts_separator)
 
 
 @dataclass(frozen=True)

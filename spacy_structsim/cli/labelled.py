@@ -1,20 +1,27 @@
-"""`structsim evaluate FILE` and `structsim calibrate FILE`, which read labelled pairs."""
+"""`structsim evaluate FILE` and `structsim calibrate FILE`, on labelled pairs or answers."""
 
 import textwrap
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 from spacy_structsim.atomic import atomic_file
-from spacy_structsim.cli.file_options import InputOptions, LabelledColumns, OutputOptions
+from spacy_structsim.cli.file_options import (
+    InputOptions,
+    LabelledColumns,
+    LogOptions,
+    OutputOptions,
+)
 from spacy_structsim.cli.files.items import Pair
+from spacy_structsim.cli.files.logs import LOG_NAMES, Logged, has_lists
 from spacy_structsim.cli.messages import counted, say, status_line
 from spacy_structsim.cli.options import MethodOption, Pipeline, SchedulerOption, WorkersOption
 from spacy_structsim.errors import InputError
-from spacy_structsim.tasks.calibrate import Calibration
+from spacy_structsim.tasks.calibrate import Calibration, calibrate_check
 from spacy_structsim.tasks.calibrate import calibrate as calibrate_pairs
 from spacy_structsim.tasks.evaluate import Evaluation
 from spacy_structsim.tasks.evaluate import evaluate as evaluate_pairs
@@ -65,6 +72,10 @@ def evaluate(
 def calibrate(
     path: _File,
     *,
+    is_log: Annotated[
+        bool,
+        typer.Option("--log", help="FILE is a labelled log: find a cut for check --min-score."),
+    ] = False,
     precision: Annotated[float, typer.Option(min=0, max=1, help="The precision wanted.")] = 0.95,
     plot: Annotated[
         str | None, typer.Option(metavar="FILE.svg", help="Plot precision and recall.")
@@ -76,6 +87,7 @@ def calibrate(
     workers: WorkersOption = 1,
     scheduler: SchedulerOption = None,
     columns: LabelledColumns,
+    log: LogOptions,
     input: InputOptions,
 ) -> None:
     """Find the threshold for a wanted precision. The status is 1 if there is none."""
@@ -83,13 +95,26 @@ def calibrate(
         raise InputError(f"The plot is SVG, so its name must end in .svg, unlike {plot!r}.")
     output.check([path, *pipeline.files], plot=plot)
     nlp = pipeline.load(method)
-    _, pairs = columns.read(path, input, nlp)
+    is_log = is_log or log != LogOptions()
+    has_sides = bool(columns.column_a or columns.column_b)
+    if is_log and has_sides:
+        raise InputError(
+            "A log has no --column-a or --column-b. Use --answer-column and --contexts-column."
+        )
+    with input.open(path, *columns.named, *log.named, *LOG_NAMES * is_log) as table:
+        if is_log := is_log or (not has_sides and has_lists(table)):
+            logged = list(log.read(table, columns.label_column, labelled=True)[1])
+        else:
+            pairs = columns.pairs(table, nlp)
     with ExitStack() as stack:
         picture = stack.enter_context(atomic_file(plot)) if plot else None
         with status_line() as show:
-            result = calibrate_pairs(
-                nlp,
-                *_sides(pairs, show),
+            job = (
+                partial(calibrate_check, nlp, *_answers(logged, show))
+                if is_log
+                else partial(calibrate_pairs, nlp, *_sides(pairs, show))
+            )
+            result = job(
                 precision=precision,
                 positive_from=positive_from,
                 workers=workers,
@@ -110,6 +135,16 @@ def _sides(
     """Both texts and the labels. Drawing the first texts shows progress."""
     first = counted((pair.a for pair in pairs), f"of {len(pairs):,} pairs", show)
     return first, [pair.b for pair in pairs], [pair.label or 0.0 for pair in pairs]
+
+
+def _answers(
+    logged: list[Logged], show: Callable[[str], None]
+) -> tuple[Iterator[str], list[Any], list[float], list[str | None]]:
+    """`_sides`, for a log: its answers, contexts, labels and questions."""
+    answers = [x.answer for x in logged]
+    texts = counted((x.text for x in answers), f"of {len(answers):,} answers", show)
+    labels = [x.label or 0.0 for x in logged]
+    return texts, [x.sources for x in answers], labels, [x.question for x in answers]
 
 
 def _report(result: Evaluation | Calibration, output: OutputOptions) -> None:

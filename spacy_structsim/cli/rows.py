@@ -8,7 +8,7 @@ from spacy_structsim.cli.files.source import notify
 from spacy_structsim.cli.files.table import Table
 from spacy_structsim.tasks.places import TextDifference
 
-__all__ = ["OutputNames", "differences_cell"]
+__all__ = ["OutputNames", "differences_cell", "listed_cell"]
 
 _LISTED = 8  # differences in one cell
 
@@ -45,6 +45,10 @@ def differences_cell(differences: Sequence[TextDifference], format: str) -> Any:
     """All of them as data in JSON Lines; else in words, the costliest that are not of wording."""
     if format == "jsonl":
         return [asdict(item) for item in differences]
-    labels = [item.label for item in differences if item.kind != "wording"]
+    return listed_cell([item.label for item in differences if item.kind != "wording"])
+
+
+def listed_cell(labels: list[str]) -> str:
+    """The first few, and how many more there are."""
     more = [f"and {len(labels) - _LISTED} more"] * (len(labels) > _LISTED)
     return "; ".join(labels[:_LISTED] + more)

@@ -6,9 +6,11 @@ from typing import NamedTuple
 
 from spacy_structsim.render.page import safe
 
-__all__ = ["Card", "Quote", "claims_html"]
+__all__ = ["AnswerCard", "Card", "Quote", "answers_html", "claims_html"]
 
 _LOOKS = {"contradicted": ("conflict", "≠"), "not_found": ("gap", "?"), "supported": ("match", "=")}
+
+_OPEN = 10  # answers whose claims show at first
 
 _Marks = Sequence[tuple[int, int]]
 
@@ -32,6 +34,47 @@ class Card(NamedTuple):
     reasons: Sequence[str] = ()
 
 
+class AnswerCard(NamedTuple):
+    """One answer of a log, and its claims."""
+
+    name: str
+    question: str
+    text: str
+    supported: bool
+    score: float
+    summary: str
+    claims: Sequence[Card]
+    skipped: Sequence[str]
+
+
+def answers_html(headline: str, notes: Sequence[str], answers: Sequence[AnswerCard]) -> str:
+    """A log's totals, and then its answers as given. Each opens to its claims."""
+    lines = "".join(f"<div>{safe(note)}</div>" for note in notes)
+    return (
+        f'<div class="ss-head"><span class="ss-score" role="heading" aria-level="1">'
+        f"{safe(headline)}</span></div>{lines}"
+        + "".join(_answer(answer, k < _OPEN) for k, answer in enumerate(answers))
+    )
+
+
+def _answer(answer: AnswerCard, is_open: bool) -> str:
+    statuses = {card.status for card in answer.claims}
+    status = "contradicted" if "contradicted" in statuses else "not_found"
+    rows = _row("Asked", _marked(answer.question, (), "")) if answer.question else ""
+    rows += _row("Answer", _marked(answer.text, (), ""))
+    numbered = sorted(enumerate(answer.claims, 1), key=lambda x: list(_LOOKS).index(x[1].status))
+    return (
+        '<section style="margin-top:1.6em;border-top:2px solid var(--ss-rule)">'
+        f'<div class="ss-title" role="heading" aria-level="2"><bdi>{safe(answer.name)}</bdi> '
+        f"{_badge('supported' if answer.supported else status)} score {answer.score:.2f}</div>"
+        f'<div class="ss-pair">{rows}</div>'
+        f"<details{' open' * (is_open and not answer.supported)}>"
+        f'<summary style="margin-top:.5em;cursor:pointer">{safe(answer.summary)}</summary>'
+        f'<div style="margin-left:1em">{"".join(_card(k, card, 3) for k, card in numbered)}'
+        f"{_skipped(answer.skipped, 3) if answer.skipped else ''}</div></details></section>"
+    )
+
+
 def claims_html(cards: Sequence[Card], score: float, skipped: Sequence[str] = ()) -> str:
     """The counts, the claims by status with the gravest first, and then what was skipped.
 
@@ -51,10 +94,10 @@ def claims_html(cards: Sequence[Card], score: float, skipped: Sequence[str] = ()
     )
 
 
-def _skipped(texts: Sequence[str]) -> str:
+def _skipped(texts: Sequence[str], level: int = 2) -> str:
     rows = "".join(f'<div class="ss-note"><bdi>{safe(text)}</bdi></div>' for text in texts)
-    title = '<div class="ss-title" role="heading" aria-level="2">Skipped, as stating no fact</div>'
-    return f"<section>{title}{rows}</section>"
+    title = f'<div class="ss-title" role="heading" aria-level="{level}">'
+    return f"<section>{title}Skipped, as stating no fact</div>{rows}</section>"
 
 
 def _badge(status: str, count: str = "") -> str:
@@ -62,7 +105,7 @@ def _badge(status: str, count: str = "") -> str:
     return f'<span class="ss-verdict ss-{look}">{sign} {count}{status.replace("_", " ")}</span>'
 
 
-def _card(number: int, card: Card) -> str:
+def _card(number: int, card: Card, level: int = 2) -> str:
     look = _LOOKS[card.status][0]
     score = f'<div class="ss-note">score {card.score:.2f}</div>'
     rows = _row("Claim", _marked(card.text, card.marks, look) + score)
@@ -73,7 +116,7 @@ def _card(number: int, card: Card) -> str:
     if card.reasons:
         rows += _row("Why", "<br/>".join(map(safe, card.reasons)))
     return (
-        f'<section><div class="ss-title" role="heading" aria-level="2">Sentence {number} '
+        f'<section><div class="ss-title" role="heading" aria-level="{level}">Sentence {number} '
         f'{_badge(card.status)}</div><div class="ss-pair">{rows}</div></section>'
     )
 

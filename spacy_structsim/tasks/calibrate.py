@@ -1,20 +1,23 @@
 """The threshold that gives a wanted precision on labelled pairs, and the recall that it costs."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sized
 from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
 from spacy.language import Language
 
+from spacy_structsim.errors import InputError
 from spacy_structsim.methods.account import Scores
 from spacy_structsim.render.curves import curves_svg
 from spacy_structsim.tasks.arguments import as_share
+from spacy_structsim.tasks.check.many import check_many
+from spacy_structsim.tasks.check.sources import SourceTexts
 from spacy_structsim.tasks.evaluate import labelled_scores
 from spacy_structsim.tasks.labels import read_labels
 
-__all__ = ["Calibration", "Cutoff", "calibrate", "cutoffs"]
+__all__ = ["Calibration", "Cutoff", "calibrate", "calibrate_check", "cutoffs"]
 
 _RISK = 0.05  # that the true precision is below a cutoff's `precision_floor`
 
@@ -41,6 +44,7 @@ class Calibration:
     pairs: int
     positives: int
     curve: tuple[Cutoff, ...] = field(repr=False)  # from the highest threshold down
+    _item: str = "pair"  # what was labelled
 
     @property
     def chosen(self) -> Cutoff | None:
@@ -70,17 +74,19 @@ class Calibration:
     @property
     def advice(self) -> str:
         """How far the result can be trusted."""
-        chosen, cautious = self.chosen, self.cautious
+        chosen, cautious, item = self.chosen, self.cautious, self._item
         if chosen is None:
+            fix = "fit weights with `structsim fit`" if item == "pair" else "try another method"
             best = max(self.curve, key=lambda x: (x.precision, x.recall))
             return (
-                f"No threshold gives precision {self.wanted:g} on these pairs. The highest is "
+                f"No threshold gives precision {self.wanted:g} on these {item}s. The highest is "
                 f"{best.precision:.3f}, from {best.threshold}, with recall {best.recall:.3f}. Ask "
-                "for less, check the labels of the top scores, or fit weights with `structsim fit`."
+                f"for less, check the labels of the top scores, or {fix}."
             )
         text = (
-            f"This rests on {chosen.accepted:,} accepted pair{'s' * (chosen.accepted != 1)}, so on "
-            f"new pairs like these the precision may be as low as {chosen.precision_floor:.3f}."
+            f"This rests on {chosen.accepted:,} accepted {item}{'s' * (chosen.accepted != 1)}, so "
+            f"on new {item}s like these the precision may be as low as "
+            f"{chosen.precision_floor:.3f}."
         )
         if cautious == chosen:
             return text
@@ -94,7 +100,7 @@ class Calibration:
         needed = math.ceil(math.log(_RISK) / math.log(self.wanted))
         return (
             f"{text} The sample is too small to confirm {self.wanted:g}, which takes {needed:,} "
-            "accepted pairs if none is wrong, and more if some are. Label more pairs."
+            f"accepted {item}s if none is wrong, and more if some are. Label more {item}s."
         )
 
     def at(self, precision: float) -> "Calibration":
@@ -123,10 +129,10 @@ class Calibration:
 
     def _headline(self) -> str:
         if (chosen := self.chosen) is None:
-            return f"Precision {self.wanted:g} is out of reach on {self.pairs:,} pairs"
+            return f"Precision {self.wanted:g} is out of reach on {self.pairs:,} {self._item}s"
         return (
             f"Threshold {chosen.threshold}: precision {chosen.precision:.3f}, "
-            f"recall {chosen.recall:.3f}, on {self.pairs:,} pairs"
+            f"recall {chosen.recall:.3f}, on {self.pairs:,} {self._item}s"
         )
 
     def __repr__(self) -> str:
@@ -155,6 +161,36 @@ def calibrate(
     gold = read_labels(labels, positive_from, yes_or_no=True)
     scores, _ = labelled_scores(nlp, texts_a, texts_b, len(gold), workers, scheduler)
     return Calibration(wanted, len(gold), int(gold.sum()), cutoffs(scores, gold))
+
+
+def calibrate_check(
+    nlp: Language,
+    texts: Iterable[str],
+    sources: Iterable[SourceTexts],
+    labels: Iterable[float],
+    questions: Iterable[str | None] | None = None,
+    *,
+    precision: float = 0.95,
+    positive_from: float | None = None,
+    workers: int = 1,
+    scheduler: str | None = None,
+) -> Calibration:
+    """`calibrate`, for the scores of `check_many`. A faithful answer has the higher label."""
+    wanted = as_share(precision, "precision")
+    gold = read_labels(
+        labels, positive_from, yes_or_no=True, kinds="faithful and unfaithful answers"
+    )
+    if isinstance(texts, Sized) and not isinstance(texts, str):
+        _check_count(len(texts), len(gold))
+    results = check_many(nlp, texts, sources, questions, workers=workers, scheduler=scheduler)
+    scores = np.array([result.score for result in results])
+    _check_count(len(scores), len(gold))
+    return Calibration(wanted, len(gold), int(gold.sum()), cutoffs(scores, gold), "answer")
+
+
+def _check_count(texts: int, labels: int) -> None:
+    if texts != labels:
+        raise InputError(f"Each text needs one label, and got {texts} texts and {labels} labels.")
 
 
 def cutoffs(scores: Scores, labels: Scores) -> tuple[Cutoff, ...]:

@@ -14,13 +14,17 @@ from spacy_structsim.tasks.arguments import as_list
 
 __all__ = ["agreement", "is_binary", "read_labels", "unit_labels"]
 
+_KINDS = "alike and unlike pairs"  # what the labels tell apart
 
-def read_labels(labels: Iterable[float], positive_from: float | None, yes_or_no: bool) -> Scores:
+
+def read_labels(
+    labels: Iterable[float], positive_from: float | None, yes_or_no: bool, kinds: str = _KINDS
+) -> Scores:
     """Labels from 0 to 1. Ratings are refused if the job needs `yes_or_no`."""
     given = as_list(labels, "labels")
     if not given:
-        raise InputError("There are no labelled pairs. Give both alike and unlike pairs.")
-    gold = unit_labels(given)
+        raise InputError(f"There are no labelled {kinds.split()[-1]}. Give both {kinds}.")
+    gold = unit_labels(given, kinds=kinds)
     span = f"from {float(min(given)):g} to {float(max(given)):g}"
     if positive_from is not None:
         if not isinstance(positive_from, Real) or not math.isfinite(positive_from):
@@ -39,7 +43,9 @@ def read_labels(labels: Iterable[float], positive_from: float | None, yes_or_no:
     return gold
 
 
-def unit_labels(labels: list[Any], scale: tuple[float, float] | None = None) -> Scores:
+def unit_labels(
+    labels: list[Any], scale: tuple[float, float] | None = None, kinds: str = _KINDS
+) -> Scores:
     """Labels from 0 to 1. Without a scale, the lowest and highest label are its ends.
 
     Ratings that all lie between 0 and 1 stay as they are.
@@ -56,7 +62,7 @@ def unit_labels(labels: list[Any], scale: tuple[float, float] | None = None) -> 
     values = np.array(labels, float)
     low, high = float(values.min()), float(values.max())
     if low == high:
-        raise InputError(f"Every label is {low:g}. Give both alike and unlike pairs.")
+        raise InputError(f"Every label is {low:g}. Give both {kinds}.")
     if scale is not None:
         if not -math.inf < scale[0] <= low < high <= scale[1] < math.inf:
             raise InputError(

@@ -15,7 +15,7 @@ from spacy_structsim.tasks.texts import Cleaned, parse
 from spacy_structsim.text.traced import Range
 from spacy_structsim.text.verdicts import after_abbreviations
 from spacy_structsim.text.wordings import Wording
-from spacy_structsim.text.words import looks_like_clause
+from spacy_structsim.text.words import looks_like_clause, looks_like_headline
 
 __all__ = ["Sentence", "is_clause", "read_sentences"]
 
@@ -80,7 +80,10 @@ def is_clause(nlp: Language, text: str) -> bool:
     if looks_like_clause(whole):
         return True
     is_title = all(not word.islower() for word in words if len(word) > 3)
+    if is_title and looks_like_headline(text):
+        return True
     readings = [text, text.capitalize()] if is_title else [text]
+    readings += [f"The {text.lower()}"] * (is_title and len(words) == 2)  # a headline drops it
     for doc in parse(nlp, (Cleaned(x + ".", x + ".") for x in readings)):
         for root in (sentence.root for sentence in doc.sents):
             roles = {child.dep_.partition(":")[0] for child in root.children}

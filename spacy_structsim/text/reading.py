@@ -52,6 +52,8 @@ def binary_document(data: bytes, name: str) -> Document:
             f"{name} is not plain text: it is an old or an encrypted Office file. Save it as docx, "
             "with no password."
         )
+    if data.startswith(b"PAR1"):
+        raise InputError(f"{name} is not plain text, but Parquet. For a log of answers, use --log.")
     if not data.startswith((_PDF, _ZIP)):
         raise InputError(f"{name} is not plain text, PDF or docx. Convert it, with pandoc for one.")
     try:

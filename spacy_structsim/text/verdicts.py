@@ -15,6 +15,7 @@ __all__ = [
 ]
 
 _END = re.compile(r"""(?<![.!?])[.!?]+["')\]]*(?: ?\[[^\[\]]{1,80}\])* (?=["'(\[]?[A-Z\d])""")
+_STATE = re.compile(r", [A-Z]{2}$")  # "Goleta, CA." is no "ca."
 _ABBREVIATIONS = listed("abbreviations")
 _BEFORE_A_WORD = re.compile(
     rf"(?i)(?<![\w.])(?<!\d )(?:{any_of('abbreviations before a word')}|no(?=\. \d))(\.) "
@@ -35,7 +36,12 @@ def sentences_of(text: Traced) -> Iterator[Traced]:
     for found in _END.finditer(text.text):
         word = text.text[max(start, found.start() - 20) : found.start()].rpartition(" ")[2]
         is_initial = re.fullmatch(r"\(?(?:[A-Za-z]\.)*[A-Za-z]", word)
-        if found[0][0] != "." or not (is_initial or word.lower().lstrip("([") in _ABBREVIATIONS):
+        is_state = _STATE.search(text.text[max(start, found.start() - 4) : found.start()])
+        if (
+            found[0][0] != "."
+            or is_state
+            or not (is_initial or word.lower().lstrip("([") in _ABBREVIATIONS)
+        ):
             yield text[start : found.end() - 1]
             start = found.end()
     yield text[start:]

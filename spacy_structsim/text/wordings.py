@@ -20,7 +20,7 @@ _ANNOUNCEMENT, _ONLY_ANNOUNCEMENT = patterns("announcement"), patterns("announce
 _ABSTENTION, _ABOUT_ITSELF = patterns("abstention"), patterns("about the answer")
 _TURN, _SHORT_REPLY = patterns("turn"), patterns("short reply")
 _POINTER, _ASSENT = patterns("pointer"), patterns("assent")
-_CITED = patterns("the source")
+_NUMBERED = patterns("numbered passage")
 _NUMBERING = re.compile(r"(?i)^(?:[a-z]+ (?=\d{1,2}(?:[.:)]|$)))?\d{1,2}(?:\.\d+)*[.:)]?(?: |$)")
 _NOTE = re.compile(r"\[\^?\w{1,10}\]:? ")
 _FIGURE = re.compile(r"(?<![\w.-])(?<![Tt]op )(?!(?:19|20)\d\d\b)\d")  # but no year, nor "top 5"
@@ -161,6 +161,8 @@ def _claims(block: Block, is_clause: IsClause) -> list[Wording]:
         )
     if block.kind in ("code", "list") or (block.text and _states_nothing(block, text, is_clause)):
         return []
+    if text and block.kind != "field" and not block.stance and _only_points(block.lead):
+        return [Wording(text, block)]
     if not (block.statements or block.stance):
         return [Wording(text.strip(":") if block.kind == "lead" else text, block)]
     forms = [_unframed(statement) for statement in block.statements]
@@ -173,6 +175,15 @@ def _claims(block: Block, is_clause: IsClause) -> list[Wording]:
     if block.stance and (block.kind == "field" or not block.statements):
         forms = [_under_stance(block), *(forms if is_stated else ())]
     return [Wording(form, block, extent=block.extent) for form in forms]
+
+
+def _only_points(lead: str) -> bool:
+    """Whether a lead-in adds nothing to its items: "To reset it, follow these steps:"."""
+    words = _unframed(Traced.made(lead[:_LONGEST_REMARK])).text.rstrip(": ")
+    if _ANNOUNCEMENT.match(words):
+        return True
+    found = _POINTER.search(words)
+    return found is not None and not _FIGURE.search(words[: found.start()])
 
 
 def _stands_alone(block: Block, text: Traced, is_clause: IsClause) -> bool:
@@ -203,7 +214,7 @@ def _states_nothing(block: Block, text: Traced, is_clause: IsClause) -> bool:
     is_lead = block.kind == "lead" or (text.text.endswith(":") and not block.statements)
     if is_lead and (_ANNOUNCEMENT.match(words) or block.lead or is_open(words)):
         return True
-    if is_lead and _POINTER.search(words) and not _FIGURE.search(_CITED.sub("", words)):
+    if is_lead and _only_points(words):
         return True
     if is_lead or block.kind == "heading":
         title = _NUMBERING.sub("", words)
@@ -223,4 +234,6 @@ def _unframed(text: Traced) -> Traced:
     for _ in range(_MOST_FRAMES):
         if found := _FRAME.match(text.text):
             text = text[found.end() :]
-    return (text.capitalised() if len(text) < whole else text).replaced(_CLOSING_FRAME)
+    text = (text.capitalised() if len(text) < whole else text).replaced(_CLOSING_FRAME)
+    numbers = _NUMBERED.finditer(text.text)  # the 2 of "Passage 2 defines ..." is no figure
+    return text.edited((*x.span(), "the text" if x.start() else "The text") for x in numbers)

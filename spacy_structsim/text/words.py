@@ -19,6 +19,7 @@ __all__ = [
     "is_word",
     "listed",
     "looks_like_clause",
+    "looks_like_headline",
     "patterns",
     "words_of",
 ]
@@ -108,6 +109,20 @@ def looks_like_clause(text: str) -> bool:
         if before not in STOP_WORDS and agrees and is_likely:
             return True
     return False
+
+
+def looks_like_headline(text: str) -> bool:
+    """Whether it is a noun and then what is mostly a verb, in agreement with it.
+
+    >>> looks_like_headline("Ferry Sinks"), looks_like_headline("Common Uses")
+    (True, False)
+    """
+    if len(words := words_of(text)) != 2 or is_generic(words[0]):
+        return False
+    noun, verb = words
+    is_subject = is_word(noun, "n") and not (is_word(noun, "a") or is_form(noun, "v"))
+    agrees = is_form(verb, "v") and is_form(verb, "n") and not is_form(noun, "n")
+    return is_subject and agrees and verb_share(lemma_of(verb, "VBZ")) > 0.8
 
 
 def is_generic(label: str) -> bool:

@@ -16,7 +16,14 @@ from spacy_structsim.cli.files.cells import (
 from spacy_structsim.cli.files.table import Table
 from spacy_structsim.errors import InputError
 
-__all__ = ["PairColumns", "TextColumns", "pair_columns", "text_columns"]
+__all__ = [
+    "LogColumns",
+    "PairColumns",
+    "TextColumns",
+    "log_columns",
+    "pair_columns",
+    "text_columns",
+]
 
 
 class PairColumns(NamedTuple):
@@ -32,6 +39,46 @@ class TextColumns(NamedTuple):
 
     text: str
     id: str | None
+
+
+class LogColumns(NamedTuple):
+    """The columns of a log of answers."""
+
+    answer: str
+    contexts: str
+    question: str | None
+    label: str | None
+    id: str | None
+
+
+def log_columns(
+    table: Table,
+    answer: str | None = None,
+    contexts: str | None = None,
+    question: str | None = None,
+    label: str | None = None,
+    *,
+    labelled: bool = False,
+) -> LogColumns:
+    """The arguments are the user's options. Of several known names, the first listed counts."""
+    asked = {"answer": answer, "contexts": contexts, "question": question, "label": label}
+    found = {role: _given(table, name, f"--{role}-column") for role, name in asked.items()}
+    for role in list(asked)[: 3 + labelled]:
+        free = {name_key(x): x for x in reversed(table.columns) if x not in found.values()}
+        known = [free[key] for key in NAMES[f"logged {role}"] if key in free]
+        found[role] = found[role] or next(iter(known), None)
+    answer, contexts, question, label = found.values()
+    if not answer:
+        raise _unclear(table, "holds the answers", "--answer-column")
+    if not contexts:
+        raise _unclear(table, "holds the contexts", "--contexts-column")
+    if answer == contexts:
+        raise InputError(f"The answers and the contexts are both {answer!r}. Name two columns.")
+    if labelled and not label:
+        label = next(iter(_named(table.columns, "logged fault")), None)
+        if not label:
+            raise _unclear(table, "holds the labels", "--label-column")
+    return LogColumns(answer, contexts, question, label, _id_column(table, found.values()))
 
 
 def pair_columns(

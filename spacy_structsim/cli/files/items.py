@@ -11,7 +11,7 @@ from spacy_structsim.cli.files.columns import PairColumns, TextColumns
 from spacy_structsim.cli.files.table import Row, Table
 from spacy_structsim.tasks.texts import length_fault
 
-__all__ = ["Pair", "TextRow", "read_pairs", "read_texts"]
+__all__ = ["Pair", "TextRow", "UnusableError", "label_in", "read_pairs", "read_texts", "text_in"]
 
 _UNSEEN = re.compile(r"\x1b\[[0-9;]*m|[\0\ufeff\u200b\xad]")  # terminal colours; no width
 
@@ -33,8 +33,8 @@ class TextRow(NamedTuple):
     id: Any
 
 
-class _UnusableError(Exception):
-    pass
+class UnusableError(Exception):
+    """Why a row cannot be used."""
 
 
 def read_pairs(
@@ -46,9 +46,9 @@ def read_pairs(
     """
     for row in table:
         try:
-            a, b = (_text(row, column, nlp, blanks) for column in (columns.a, columns.b))
-            label = _label(row, columns.label) if columns.label else None
-        except _UnusableError as problem:
+            a, b = (text_in(row, column, nlp, blanks) for column in (columns.a, columns.b))
+            label = label_in(row, columns.label) if columns.label else None
+        except UnusableError as problem:
             table.reject(row.line, str(problem))
         else:
             yield Pair(row, a, b, label)
@@ -60,37 +60,39 @@ def read_texts(
     """Each good row. The others go to `table.reject`, as does a text too long for `nlp`."""
     for row in table:
         try:
-            text = _text(row, columns.text, nlp, blanks=False)
-        except _UnusableError as problem:
+            text = text_in(row, columns.text, nlp, blanks=False)
+        except UnusableError as problem:
             table.reject(row.line, str(problem))
         else:
             yield TextRow(row, text, row.cells[columns.id] if columns.id else None)
 
 
-def _text(row: Row, column: str, nlp: Language | None, blanks: bool) -> str:
+def text_in(row: Row, column: str, nlp: Language | None, blanks: bool) -> str:
+    """The cell's text, which may be empty if `blanks`."""
     cell = row.cells[column]
     own = as_text(cell)  # given as it is, so that offsets point into the cell
     text = _UNSEEN.sub("", own).strip()
     # In a short row, a number in a text's place has slid there from the next column.
     if row.absent and (parse_label(text) is not None or not (text or blanks)):
-        raise _UnusableError(f"the row ends before the column {row.absent[0]!r}")
+        raise UnusableError(f"the row ends before the column {row.absent[0]!r}")
     if isinstance(cell, list | dict):
-        raise _UnusableError(f"{column!r} holds a {type(cell).__name__}, not a text")
+        raise UnusableError(f"{column!r} holds a {type(cell).__name__}, not a text")
     if not (text or blanks):
-        raise _UnusableError(f"{column!r} is empty")
+        raise UnusableError(f"{column!r} is empty")
     try:
         text.encode()
     except UnicodeEncodeError as error:
-        raise _UnusableError(f"{column!r} holds half of a Unicode character") from error
+        raise UnusableError(f"{column!r} holds half of a Unicode character") from error
     if nlp and (fault := length_fault(nlp, own)):
-        raise _UnusableError(f"{column!r} {fault}")
+        raise UnusableError(f"{column!r} {fault}")
     return own if text else ""
 
 
-def _label(row: Row, column: str) -> float:
+def label_in(row: Row, column: str) -> float:
+    """The cell's label."""
     cell = row.cells[column]
     label = parse_label(cell)
     if label is None:
         found = "is empty" if is_blank(cell) else f"holds {as_text(cell)[:40]!r}"
-        raise _UnusableError(f"{column!r} {found}, but needs a number, true/false or yes/no")
+        raise UnusableError(f"{column!r} {found}, but needs a number, true/false or yes/no")
     return label
