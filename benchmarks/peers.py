@@ -12,7 +12,6 @@ from numpy.typing import NDArray
 
 from benchmarks.datasets import Pairs
 from benchmarks.metrics import Values
-from benchmarks.minilm import MiniLM
 from spacy_structsim.lexicon.vectors import WordLlamaVectors
 
 __all__ = ["PEERS", "peer_scores"]
@@ -31,16 +30,10 @@ def _spacy_lg() -> Encoder:
     return lambda texts: np.array([nlp.make_doc(text).vector for text in texts])
 
 
-@cache
-def _minilm() -> Encoder:
-    return MiniLM().encode
-
-
 # Given a whole text, our reader of WordLlama's table pools its pieces just as WordLlama does.
 PEERS: dict[str, Callable[[], Encoder]] = {
     "Doc.similarity": _spacy_lg,
     "WordLlama": WordLlamaVectors,
-    "MiniLM": _minilm,
 }
 
 

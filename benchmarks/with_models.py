@@ -1,4 +1,4 @@
-"""`contextual`, and its two rivals that use the same models and no structure."""
+"""`contextual`, and its rivals that use the same models and no structure."""
 
 from functools import cache
 from pathlib import Path
@@ -16,7 +16,7 @@ from spacy_structsim.pipeline.settings import Settings
 
 __all__ = ["CONTEXTUAL", "RIVALS", "contextual_scorer", "rival_scores"]
 
-RIVALS = ("judge alone", "MiniLM and judge")
+RIVALS = ("MiniLM", "judge alone", "MiniLM and judge")
 CONTEXTUAL = ("contextual, no judge", "contextual")
 
 
@@ -42,11 +42,14 @@ def contextual_scorer(system: str, judge: str, folder: Path) -> Scorer:
 
 
 def rival_scores(rival: str, pairs: Pairs, judge: str, folder: Path) -> Values:
-    """One of `RIVALS`. Its formula was chosen on development data, and is not fitted."""
+    """One of `RIVALS`. The formulas were chosen on development data, and are not fitted."""
+    a, b = (_encoder(folder).encode(side).astype(float) for side in (pairs.a, pairs.b))
+    cosines = (a * b).sum(axis=1).round(6)
+    if rival == "MiniLM":
+        return cosines
     both = _judge(judge, folder).judge(pairs.a + pairs.b, pairs.b + pairs.a)
     chances = both.reshape(2, -1, 3).mean(axis=0, dtype=float)
     entailment, contradiction = chances[:, ENTAILMENT], chances[:, CONTRADICTION]
     if rival == "judge alone":
         return entailment - contradiction
-    cosines = (_encoder(folder).encode(pairs.a) * _encoder(folder).encode(pairs.b)).sum(axis=1)
     return cosines * (1 + 0.2 * entailment - 0.3 * contradiction)
