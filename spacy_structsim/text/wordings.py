@@ -104,8 +104,8 @@ def _may_be_reply(block: Block) -> bool:
     """With nothing else to go by, "**Paris**" and "Certainly!" are the answer; "Thanks" is not."""
     words = block.text.text.rstrip(".! ")
     is_short = any(map(str.isalnum, words)) and len(words.split()) <= _LONGEST_REPLY
-    is_chat = _PLEASANTRY.fullmatch(words) or _ANNOUNCEMENT.match(words) or words.endswith(":")
-    is_chat = is_chat or _ABOUT_ITSELF.fullmatch(words)
+    is_chat = any(x.fullmatch(words) for x in (_PLEASANTRY, _ABOUT_ITSELF))
+    is_chat = is_chat or bool(_ANNOUNCEMENT.match(words)) or words.endswith(":")
     return is_short and (not is_chat or bool(_ASSENT.fullmatch(words)))
 
 

@@ -149,3 +149,26 @@ def test_mistakes_name_the_fix(run, args, message):
     status, out, err = run("check", *args)
     assert (status, out) == (2, "")
     assert message in err
+
+
+def test_deepevals_bars_divide_contexts_but_not_a_table(run):
+    cells = {
+        TRUE: f"It is long.|{TRUE}",
+        "Basic costs $5.": "| Plan | Price |\n|---|---|\n| Basic | $5 |",
+    }
+    log = write_log({"actual_output": a, "retrieval_context": c} for a, c in cells.items())
+    status, out, _ = run("check", "--log", log, "--format", "jsonl")
+    assert (status, [x["claims"][0]["evidence"]["source"] for x in objects(out)]) == (0, [1, 0])
+
+
+def test_dask_gives_the_same_rows(run):
+    distributed = pytest.importorskip("distributed")
+    options = {
+        "processes": False,
+        "dashboard_address": None,
+        "protocol": "tcp",
+        "host": "127.0.0.1",
+    }
+    with distributed.LocalCluster(n_workers=1, threads_per_worker=1, **options) as cluster:
+        found = run("check", "--log", LOG, "--scheduler", cluster.scheduler_address)
+    assert found[:2] == run("check", "--log", LOG)[:2]

@@ -1,8 +1,10 @@
 """`check` on what LLMs reply: short answers, refusals and remarks; and its scores."""
 
+from pathlib import Path
+
 import pytest
 
-from spacy_structsim import check, load, prepare_sources
+from spacy_structsim import CheckResult, Claim, Evidence, check, load, prepare_sources
 from spacy_structsim.errors import InputError, SettingsError
 
 SOURCE = "The bridge opened in 1962. It is in Paris."
@@ -105,3 +107,19 @@ def test_prepared_sources_give_the_same_results(nlp):
         check(load(), "It opened.", sources)
     with pytest.raises(InputError, match="question is 5"):
         check(nlp, "It opened.", sources, 5)
+
+
+def test_steps_are_claimed_without_a_lead_in_that_only_points(nlp):
+    text = "To reset it, the steps are:\n\n1. Hold the button\n2. Wait"
+    assert check(nlp, text, "Hold the button. Wait.").supported
+
+
+def test_every_view_shows_the_passages_that_a_claim_cites():
+    first = Evidence("Ann is the mayor.", 0, 17, "a.txt", 1)
+    more = Evidence("She <b>left</b>.", 40, 56, Path("b.txt"), 3)
+    claim = Claim("The mayor left.", 0, 15, "supported", first, score=0.87, cited=(more,))
+    result = CheckResult((claim,), score=0.87)
+    assert "0.87" in str(result)
+    assert "b.txt, line 3: She <b>left</b>." in str(result)
+    assert "She &lt;b&gt;left" in result.to_html()
+    assert result.to_dict()["claims"][0]["cited"][0]["source"] == "b.txt"

@@ -21,6 +21,7 @@ LOG_NAMES = [*NAMES["logged answer"], *NAMES["logged contexts"]]
 
 _STRING = re.compile(r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\"""", re.S)
 _OPENS_LIST = re.compile(r"""\[\s*(?:['"{]|\]$)""")
+_RULE = re.compile(r"\| ?:?--|--:? ?\|")
 _SNIFFED = 1_000_000  # characters of a file's first line
 
 
@@ -90,6 +91,9 @@ def is_log(text: str) -> bool:
 
 
 def _contexts(row: Row, column: str, separator: str | None) -> list[str]:
+    # DeepEval saves a list with bars between its items; but a Markdown table has them too.
+    if name_key(column) == "retrievalcontext" and not _RULE.search(as_text(row.cells[column])):
+        separator = separator or "|"
     try:
         found = contexts_in(row.cells[column], separator)
         "".join(found).encode()

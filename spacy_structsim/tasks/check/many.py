@@ -51,7 +51,7 @@ def check_many(
     A source that comes again is not prepared again. An empty text or source is no error, and
     supports nothing. `workers` counts local processes; `scheduler` is a Dask cluster's address.
     """
-    given = {"texts": texts, "sources": sources, "questions": questions}
+    given: dict[str, Any] = {"texts": texts, "sources": sources, "questions": questions}
     columns = {"texts": each_text(texts, "texts"), "sources": each(sources, "sources")}
     if questions is not None:
         columns["questions"] = each(questions, "questions")

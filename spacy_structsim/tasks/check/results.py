@@ -1,5 +1,6 @@
 """What `check` gives: claims, each with its score, its evidence and what stands against it."""
 
+import os
 from collections.abc import Iterable, Iterator
 from dataclasses import asdict, dataclass
 from itertools import zip_longest
@@ -145,7 +146,8 @@ class CheckResult:
 
 def origin_of(evidence: Evidence) -> str:
     """The source, and the page or the line, safe to print."""
-    name = evidence.source if isinstance(evidence.source, str) else f"source {evidence.source}"
+    is_named = isinstance(evidence.source, str | os.PathLike)
+    name = str(evidence.source) if is_named else f"source {evidence.source}"
     where = f"page {evidence.page}" if evidence.page else f"line {evidence.line}"
     return f"{clipped(name, 100)}, {where}"
 
