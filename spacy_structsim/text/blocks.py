@@ -36,6 +36,7 @@ from spacy_structsim.text.lines import laid_out
 from spacy_structsim.text.statements import statements
 from spacy_structsim.text.subjects import as_words, lowered
 from spacy_structsim.text.traced import Range, Traced, hull, joined
+from spacy_structsim.text.turns import in_third_person
 from spacy_structsim.text.verdicts import (
     denies_several,
     denies_what_follows,
@@ -127,6 +128,8 @@ def blocks_of(document: Document) -> list[Block]:
             outline.add("code", element.text, outline.stance(False))
         elif element.kind == "record":
             _record(outline, element)
+        elif element.kind == "turn":
+            _turn(outline, element)
         else:
             _paragraph(outline, element, following)
     return [block for block in outline.blocks if block.text or block.statements]
@@ -285,6 +288,19 @@ def _judge(outline: _Outline, sentence: str, verdict: bool) -> None:
         elif verdict and block.stance == "open" and not block.statements and block is last:
             blocks[k] = replace(block, stance="")
     outline.judged = len(blocks)
+
+
+def _turn(outline: _Outline, element: Element) -> None:
+    people, start = element.record.subjects, len(outline.blocks)
+    leads, outline.leads = outline.leads, []
+    sentences = list(sentences_of(without_citations(element.text)))
+    _prose(outline, sentences, "prose", outline.stance(False))
+    outline.leads = leads
+    for k, block in enumerate(outline.blocks[start:], start):
+        block = replace(block, lead=people[0].text, headings=(*block.headings, people[0].text))
+        named = in_third_person(block.text, people)
+        is_new = named.text != block.text.text and not (block.stance or block.statements)
+        outline.blocks[k] = replace(block, statements=(named,)) if is_new else block
 
 
 def _record(outline: _Outline, element: Element) -> None:

@@ -35,13 +35,14 @@ _BLANK = r"\s\x00-\x1f\x7f-\x9f"
 _ACCENT = r"[\u0300-\u036f]"  # 30 at a time (Unicode Annex 15), as normalising more is quadratic
 _MARKER = r"(?:[•‣◦▪●■⁃][ \t\xa0]*|(?:[-*+>–·]|\#{1,6}|\(?\d{1,2}[.)]|\(?[a-z]\))[ \t\xa0]+)"
 _NEWLINE = re.compile(r"\r\n|[\n\r\v\f\x85\u2028\u2029]")
-_SUSPECT = re.compile(rf"  |\*\*|^{_MARKER}|^ | $|- [a-z]|<[A-Za-z!]|&\S|pprox\.")
+_SUSPECT = re.compile(rf"  |\*\*|^{_MARKER}|^ | $|- [a-z]|<[A-Za-z!]|&\S|pprox\.|-[LR][RSC]B-")
 _BREAKING = re.compile(r"[-\u2010\ufb00-\ufb04]\s")
 _PIECE = re.compile(
     rf"""(?P<groups>(?<![\d.,])\d{{1,3}}(?:[\xa0\u2009\u202f]\d{{3}})+(?!\d))
     |(?P<wrap>(?<=\w)[-\xad][ \t]*(?:\r\n|[\n\r])[ \t]*(?=[a-z]{{2}}))
     |(?P<style>\x1b\[[0-9;]*m|(?<![\w*])\*\*(?=\w)|(?<=[\w.:!?%)])\*\*(?![\w*])
         |(?<=\b[Aa]pprox)\.(?=\ \W?\d))  # the parser would end a sentence there
+    |(?P<bracket>-L[RSC]B-\ ?|-R[RSC]B-)  # as the Penn Treebank's tokeniser writes one
     |(?P<gap>(?!\ [!-~])(?:(?!\x1b\[)[{_BLANK}{_INVISIBLE}])+)
     |(?P<letter>[A-Za-z]{_ACCENT}{{1,30}}|[^\x00-\x7f]{_ACCENT}{{0,30}})""",
     re.VERBOSE,
@@ -184,6 +185,8 @@ def _plain(found: re.Match[str]) -> str:
         return "".join(piece.split())
     if found.lastgroup == "wrap":
         return "-" * (piece[0] == "-")
+    if found.lastgroup == "bracket":
+        return {"R": "()", "S": "[]", "C": "{}"}[piece[2]][piece[1] == "R"]
     if found.lastgroup == "letter":
         return _letter(piece)
     return " " * (found.lastgroup == "gap" and bool(_SEEN.search(piece)))

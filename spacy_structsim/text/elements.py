@@ -32,7 +32,7 @@ class DataRecord(NamedTuple):
 
 
 class Element(NamedTuple):
-    """A "heading", "paragraph", "item", "code" or "record".
+    """A "heading", "paragraph", "item", "code", "record" or a speaker's "turn".
 
     `level` is a heading's rank; for the others, the number of lists that it stands in.
     """

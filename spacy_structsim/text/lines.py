@@ -15,6 +15,7 @@ from spacy_structsim.text.leads import is_open
 from spacy_structsim.text.subjects import named
 from spacy_structsim.text.tables import table_elements
 from spacy_structsim.text.traced import Traced, hull, joined
+from spacy_structsim.text.turns import with_turns
 from spacy_structsim.text.words import listed, patterns, words_of
 
 __all__ = ["laid_out"]
@@ -38,7 +39,8 @@ _SHORT_VALUE = 6  # words
 
 def laid_out(elements: Iterable[Element], original: str) -> Iterator[Element]:
     """The elements, tidied, with the lists, tables and records that their paragraphs hold."""
-    found = [part for element in _with_whole_tables(elements) for part in _parts(element, original)]
+    whole = _with_whole_tables(with_turns(list(elements)))
+    found = [part for element in whole for part in _parts(element, original)]
     for is_field, run in groupby(found, lambda x: x.kind in ("field", "edge")):
         parts = list(run)
         yield from _records(parts) if is_field else parts
@@ -46,7 +48,7 @@ def laid_out(elements: Iterable[Element], original: str) -> Iterator[Element]:
 
 def _parts(element: Element, original: str) -> Iterator[Element]:
     """Here a "field" is a record that the next line may add to, unless an "edge" comes first."""
-    if element.kind in ("heading", "record"):
+    if element.kind in ("heading", "record", "turn"):
         yield element._replace(text=tidy(element.text))
         return
     if element.kind == "code":

@@ -11,7 +11,7 @@ import re
 from collections.abc import Iterator, Sequence
 from functools import cache
 
-from spacy_structsim.lexicon.morphology import verb_share
+from spacy_structsim.lexicon.morphology import lemma_of, verb_share
 from spacy_structsim.lexicon.wordlists import word_groups, word_set, word_table
 from spacy_structsim.text.elements import NOTHING, Field
 from spacy_structsim.text.subjects import as_words, is_time, lowered
@@ -69,6 +69,10 @@ def _with_unit(key: Traced, value: Traced) -> tuple[Traced, Traced]:
 
 
 def _sentences(subject: Traced, key: Traced, value: Traced, is_member: bool) -> Iterator[Traced]:
+    measure = lemma_of(subject.text.lower(), "NNS")
+    is_heading = measure != subject.text.lower() and _KINDS.get(measure) in _WITH_FIGURES
+    if is_heading and _FIGURE.match(value.text) and key.text.lower() not in _KINDS:
+        subject, key = key, Traced.made(measure, subject.extent)  # "Tea: $2" under "Prices"
     words = key.text.lower().split()
     if value.text.lower() in _YES | _NO:
         key = key.replaced(r"^(?:is|has) ")
@@ -76,7 +80,7 @@ def _sentences(subject: Traced, key: Traced, value: Traced, is_member: bool) -> 
         kinds = [f"{sort} {'present' if value.text.lower() in _YES else 'absent'}"]
         kinds += [] if subject else ["plain"]
     elif is_time(key.text) and subject and not is_time(subject.text):
-        subject, key, kinds = key, lowered(subject), ["at a time"]
+        subject, key, kinds = key, lowered(subject).replaced(r"^the "), ["at a time"]
     elif is_time(subject.text):
         kinds = ["at a time"]
     elif is_member:

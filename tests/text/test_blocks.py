@@ -92,3 +92,17 @@ def test_any_text_is_read_and_every_place_is_inside_it(text):
     claims, skipped = claimed(found, text, lambda words: len(words) % 2 == 0)
     extents = [x.extent or x.text.extent for x in (*claims, *stated(found))]
     assert all(0 <= start <= end <= len(text) for start, end in filter(None, extents + skipped))
+
+
+def test_a_turn_is_also_stated_of_its_speaker():
+    first, second = blocks("Ana: I moved your meeting.\nBen: Thanks, I'm free then.")
+    assert (first.headings, second.headings) == (("Ana",), ("Ben",))
+    said = [x.text.text for x in stated([first, second])]
+    assert "Ana moved Ben's meeting." in said
+    assert "Thanks, Ben is free then." in said
+
+
+def test_labels_that_name_nobody_are_no_speakers():
+    said = [x.text.text for x in stated(blocks("Question: Can I pay?\nAnswer: You can."))]
+    assert not any("Question pay" in x or "Question can" in x for x in said)
+    assert any("You can" in x for x in said)

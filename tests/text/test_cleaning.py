@@ -95,3 +95,7 @@ def test_offsets_hold_through_every_pass():
     for part, own in [("application", "appli-\ncation"), ("Jo's", "Jo&rsquo;s")]:
         start = cleaned.text.index(part)
         assert cleaned.original[slice(*cleaned.locate(start, start + len(part)))] == own
+
+
+def test_treebank_brackets_are_brackets():
+    assert clean("Rome -LRB-Italy-RRB- is old.").text == "Rome (Italy) is old."
