@@ -21,6 +21,7 @@ __all__ = [
     "Pairs",
     "Triples",
     "from_rewording",
+    "json_lines",
     "read_cannot",
     "read_expected",
     "read_graded",
@@ -188,7 +189,7 @@ def read_sugarcrepe_pp(data: Path, part: str) -> Triples:
 
 def read_triples(path: Path) -> Triples:
     """JSON Lines with `anchor`, `same`, `different` and, if you like, `kind`."""
-    rows = _json_lines(path, "anchor", "same", "different")
+    rows = json_lines(path, "anchor", "same", "different")
     texts = [(row["anchor"], row["same"], row["different"]) for row in rows]
     return _triples(f"triples-{path.stem}", texts, [row.get("kind", "") for row in rows])
 
@@ -201,19 +202,19 @@ def from_rewording(triples: Triples) -> Triples:
 
 def read_graded(path: Path) -> Pairs:
     """JSON Lines with `a`, `b` and `score`."""
-    rows = _json_lines(path, "a", "b", "score")
+    rows = json_lines(path, "a", "b", "score")
     return _pairs(f"pairs-{path.stem}", ((row["a"], row["b"], row["score"]) for row in rows))
 
 
 def read_medical(data: Path) -> Pairs:
     """Curai's medical questions, for development only. 1 is a rewording."""
-    rows = _json_lines(data / "jobs" / "medical-questions.jsonl", "a", "b", "same")
+    rows = json_lines(data / "jobs" / "medical-questions.jsonl", "a", "b", "same")
     return _cleaned("medical", ((row["a"], row["b"], row["same"]) for row in rows))
 
 
 def read_expected(path: Path) -> Pairs:
     """JSON Lines with `a`, `b` and `expected`, which is "same" or "different"."""
-    rows = _json_lines(path, "a", "b", "expected")
+    rows = json_lines(path, "a", "b", "expected")
     labelled = ((row["a"], row["b"], row["expected"] == "same") for row in rows)
     return _cleaned(f"expected-{path.stem}", labelled)
 
@@ -249,7 +250,8 @@ def _sick_rows(data: Path, split: str) -> list[list[str]]:
     return read_rows(data / "sick" / f"SICK_{_SICK_FILES[split]}.txt")[1:]
 
 
-def _json_lines(path: Path, *keys: str) -> list[dict[str, Any]]:
+def json_lines(path: Path, *keys: str) -> list[dict[str, Any]]:
+    """The objects of a JSON Lines file, each of which must have these keys."""
     try:
         rows = [
             json.loads(line) for line in _present(path).read_bytes().splitlines() if line.strip()

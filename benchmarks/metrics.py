@@ -8,7 +8,16 @@ from numpy.typing import NDArray
 
 from spacy_structsim.tasks.labels import agreement
 
-__all__ = ["Decisions", "auc", "best_threshold", "decide", "interval", "pearson", "spearman"]
+__all__ = [
+    "Decisions",
+    "auc",
+    "balanced_accuracy",
+    "best_threshold",
+    "decide",
+    "interval",
+    "pearson",
+    "spearman",
+]
 
 Values = NDArray[np.float64]
 
@@ -37,6 +46,11 @@ def spearman(scores: Values, gold: Values) -> float:
 def auc(scores: Values, labels: Values) -> float:
     """The chance that a positive pair outscores a negative one, counting a tie as half."""
     return agreement(scores, labels, binary=True)
+
+
+def balanced_accuracy(passed: Values, labels: Values) -> float:
+    """The mean of the shares of positives that passed and of negatives that did not."""
+    return float(passed[labels == 1].mean() + 1 - passed[labels == 0].mean()) / 2
 
 
 def interval(

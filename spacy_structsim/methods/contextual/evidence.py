@@ -20,7 +20,15 @@ from spacy_structsim.methods.reading.prepared import LONG, Prepared
 from spacy_structsim.methods.reading.text import Text
 from spacy_structsim.models.base import Encoder, Judge
 
-__all__ = ["UNRELATED", "Encoded", "PairEvidence", "encoded", "gather", "judgements"]
+__all__ = [
+    "UNRELATED",
+    "Encoded",
+    "PairEvidence",
+    "encoded",
+    "gather",
+    "judgements",
+    "unit_vectors",
+]
 
 UNRELATED = 0.3  # a cosine up to which the judge and the conflicts have nothing to add
 
@@ -57,7 +65,7 @@ def encoded(encoder: Encoder, texts: Sequence[Prepared]) -> list[Encoded]:
     """Encode a batch."""
     cores = [text.core or text for text in texts]
     strings = [core.whole.written() if core.whole else _written(core.sentences) for core in cores]
-    return list(map(Encoded, cores, strings, _vectors(encoder, strings)))
+    return list(map(Encoded, cores, strings, unit_vectors(encoder, strings)))
 
 
 def gather(
@@ -73,7 +81,7 @@ def gather(
     pieces = [piece for _, found in parts for piece in found]
     vectors = {text.text: text.vector for text in (*a, *b)}
     others = list({text: 0 for piece in pieces for text in piece[:2] if text not in vectors})
-    vectors.update(zip(others, _vectors(encoder, others), strict=True))
+    vectors.update(zip(others, unit_vectors(encoder, others), strict=True))
     cosines = np.array([np.dot(vectors[x], vectors[y]) for x, y, _ in pieces], np.float64)
     chances = np.zeros((len(pieces), 2, 3))
     if judge is not None and (related := np.flatnonzero(cosines > UNRELATED).tolist()):
@@ -129,7 +137,8 @@ def _asks(text: Prepared) -> bool:
     )
 
 
-def _vectors(encoder: Encoder, texts: list[str]) -> NDArray[np.float32]:
+def unit_vectors(encoder: Encoder, texts: list[str]) -> NDArray[np.float32]:
+    """The encoder's vectors, checked and at length 1."""
     rows = np.asarray(encoder.encode(texts) if texts else np.zeros((0, 1)), np.float32)
     if rows.ndim != 2 or len(rows) != len(texts) or not np.isfinite(rows).all():
         raise SettingsError(

@@ -36,6 +36,7 @@ from spacy_structsim.methods.contextual.measures import (
     measures_of,
     unrelated_distances,
 )
+from spacy_structsim.methods.contextual.support.shelf import JudgedShelf
 from spacy_structsim.methods.contextual.synonyms import listed_terms
 from spacy_structsim.methods.contextual.weights import (
     Combination,
@@ -152,7 +153,7 @@ class Contextual(
         return scores
 
     def shelve(self, sentences: Sequence[Passage], contexts: Sequence[Context]) -> Shelf:
-        return self.aligned.shelve(sentences, contexts)
+        return JudgedShelf(self.aligned.shelve(sentences, contexts), self.encoder, self.judge)
 
     def fit(
         self, a: Sequence[Encoded], b: Sequence[Encoded], labels: Scores, about: str

@@ -24,7 +24,11 @@ class Relations:
         self.text = text
         self.nodes = list(range(len(text.keys)))
         for mention, first in coreferents(text).items():
-            if text.kinds[mention] in (Kind.RESOLVED, Kind.NAME) or self._are_apart(first, mention):
+            ours, theirs = (
+                {text.keys[x.dependent] for x in text.arcs if x.head == i} for i in (first, mention)
+            )
+            is_again = self._are_apart(first, mention) and theirs <= ours  # "A car. The car..."
+            if is_again or text.kinds[mention] in (Kind.RESOLVED, Kind.NAME):
                 self._merge(first, mention)
         for arc in text.arcs:
             amount = text.keys[arc.head] in _PARTITIVES or arc.head in text.values
@@ -61,6 +65,10 @@ class Relations:
             return any("modifier" in self._families(y, step) for step in steps)
         if arc.family in ("name", "same", "kind") or arc.name in ("quantity", "experiencer"):
             return any(self._is_one_phrase(x, step, y) for step in steps)
+        if arc.family == "of":  # the age of Ola's father is not Ola's
+            return any(
+                "of" not in self._families(x, step) & self._families(step, y) for step in steps
+            )
         return bool(steps)
 
     def other_items(self, words: list[int]) -> int:

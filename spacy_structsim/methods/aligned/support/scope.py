@@ -71,6 +71,10 @@ def embeddings(b: View) -> Iterator[Objection]:
     denied = {op.focus for op in passage.negations if b.partners[op.focus] >= 0}
     if not denied:
         yield from (Objection("unasserted", None, extent_of(b, op)) for op in passage.negations)
+    # "Do not leave without paying" denies no paying.
+    yield from (
+        Objection("unasserted", None, extent_of(b, op)) for op in passage.negations if op.negated
+    )
     yield from _disputes(b)
     for arc in passage.arcs:
         head, dependent = b.partners[arc.head] >= 0, b.partners[arc.dependent] >= 0

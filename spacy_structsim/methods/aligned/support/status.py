@@ -20,7 +20,7 @@ from spacy_structsim.methods.aligned.conflicts.symbols import sign_changes
 from spacy_structsim.methods.aligned.support import scope
 from spacy_structsim.methods.aligned.support.aligning import OneWayAlignment
 from spacy_structsim.methods.aligned.support.figures import is_open_against
-from spacy_structsim.methods.aligned.support.words import Names, needing_support
+from spacy_structsim.methods.aligned.support.words import PLACEHOLDERS, Names, needing_support
 from spacy_structsim.methods.aligned.verdict.forms import (
     is_more_numerous,
     is_other_aspect,
@@ -56,6 +56,8 @@ class Judgement(NamedTuple):
     objections: list[Objection]
     distance: float
     related: bool = True  # whether the passage has at least half of the claim's words
+    unsaid: int = 0  # how many of them it lacks
+    doubts: tuple[str, ...] = ()  # the kinds of all its conflicts and gaps
 
 
 def judge(
@@ -81,11 +83,12 @@ def judge(
         for i in needed
         if not (alignment.is_said(i) or i in contested or _is_implied(a, i, turned))
     ]
-    gaps += [*scope.embeddings(b), *_tenses(a), *_forms(a), *_unread(a)]
+    gaps += [*scope.embeddings(b), *_tenses(a), *_forms(a), *_unread(a, needed)]
     shared = sum(claim.kinds[i] != Kind.PRONOUN and alignment.is_said(i) for i in needed)
     distance = alignment.cost() + _PER_UNSAID * len(unsaid) + _PER_GAP * len(gaps)
     related = shared >= max(1, len(unsaid))
     objections = [Objection(x.kind, x.a, x.b) for x in conflicts]
+    doubts = tuple(x.kind for x in (*objections, *gaps))
     is_asserted = all(gap.kind != "unasserted" for gap in gaps)
     if (
         conflicts
@@ -94,7 +97,12 @@ def judge(
         and _contradict(conflicts, alignment, a, unsaid, broken)
     ):
         return Judgement(
-            "contradicted", [_telling(x, claim, passage) for x in objections], distance
+            "contradicted",
+            [_telling(x, claim, passage) for x in objections],
+            distance,
+            True,
+            len(unsaid),
+            doubts,
         )
     objections += _missing(a, unsaid)
     if not conflicts:
@@ -106,7 +114,14 @@ def judge(
     if not (shared or objections):
         objections = [Objection("missing", claim.bounds, None)]
     objections = [_telling(objection, claim, passage) for objection in objections]
-    return Judgement("not_found" if objections else "supported", objections, distance, related)
+    return Judgement(
+        "not_found" if objections else "supported",
+        objections,
+        distance,
+        related,
+        len(unsaid),
+        doubts,
+    )
 
 
 def _read_proposals(
@@ -173,6 +188,7 @@ def _contradict(
         if (
             not a.text.negations
             and len(broken) < 2
+            and _is_all_claimed(b)
             and any(
                 len(op.reach) > 1 and not scope.dropped_from(op, b, alignment.relations)
                 for op in b.text.negations
@@ -185,6 +201,17 @@ def _contradict(
             not broken or all(i >= 0 or kind >= Kind.LINKER for i, kind in words)
         )
     return len(rules) == 1 and not (unsaid or broken or _is_another_fact(conflicts[0], a))
+
+
+def _is_all_claimed(b: View) -> bool:
+    """Whether the claim has every word of the passage: "It is no exception" denies no plan."""
+    words = enumerate(zip(b.text.keys, b.text.kinds, strict=True))
+    return all(
+        key in PLACEHOLDERS
+        or (b.partners[j] >= 0 and b.other.text.kinds[b.partners[j]] < Kind.PRONOUN)
+        for j, (key, kind) in words
+        if kind < Kind.PRONOUN
+    )
 
 
 def _is_another_fact(found: Proposal, a: View) -> bool:
@@ -256,11 +283,16 @@ def _missing(a: View, unsaid: list[int]) -> Iterator[Objection]:
             first = None
 
 
-def _unread(a: View) -> Iterator[Objection]:
+def _unread(a: View, needed: list[int]) -> Iterator[Objection]:
     """A figure or a name that the parse made no word of must be in the passage as it is."""
     claim, theirs = a.text, set(a.other.text.tokens[slice(*a.other.text.bounds)])
     for k in range(*claim.bounds):
-        token = claim.tokens[k]
-        telling = claim.tags[k].startswith("NNP") or any(map(str.isdigit, token))
-        if (telling or token in scope.WITHDRAWING) and claim.word_at(k) < 0 and token not in theirs:
+        token, word = claim.tokens[k], claim.word_at(k)
+        is_name = claim.tags[k].startswith("NNP") and word < 0
+        is_capital = claim.cased[k].istitle() and claim.token(k - 1).isalpha() and len(token) > 1
+        is_read = word in needed or (word >= 0 and claim.kinds[word] == Kind.NAME)
+        telling = (
+            is_name or is_capital or any(map(str.isdigit, token)) or token in scope.WITHDRAWING
+        )
+        if telling and token not in theirs and (word < 0 or (is_capital and not is_read)):
             yield Objection("missing", (k, k + 1), None)

@@ -1,0 +1,62 @@
+"""Readers for the sets of answers that people labelled as faithful to a source or not."""
+
+import json
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from benchmarks.datasets import json_lines
+
+__all__ = ["GROUPS", "Answer", "Case", "read_cases", "read_claims"]
+
+GROUPS = {
+    "RAGTruth": ("ragtruth-qa", "ragtruth-summary", "ragtruth-data2txt"),
+    "SummEdits": tuple(f"summedits-{x}" for x in ("news", "qmsumm", "sales_email", "scitldr")),
+    "single sentences": ("fever-symmetric", "counterfactual-nli"),
+}
+
+
+class Answer(NamedTuple):
+    """`faults` are the characters that were marked as unfaithful, if the set marks any."""
+
+    text: str
+    faithful: bool
+    faults: list[tuple[int, int]] | None = None
+    label: str | None = None  # "entailment", "neutral" or "contradiction"
+
+
+class Case(NamedTuple):
+    """A source, and answers that were written from it."""
+
+    source: str
+    question: str | None
+    answers: list[Answer]
+
+
+def read_cases(data: Path, name: str, split: str, most: int | None = None) -> list[Case]:
+    """Every third source is for "dev", and the rest to "fit" on. Each keeps `most` answers."""
+    cases = []
+    for k, row in enumerate(json_lines(data / "jobs" / f"{name}.jsonl", "source", "answers")):
+        if (k % 3 == 0) != (split == "dev"):
+            continue
+        source, answers = row["source"], [_answer(x) for x in row["answers"]]
+        if most and len(answers) > most:  # evenly spread, from a start that moves with the source
+            step = len(answers) / most
+            answers = [answers[int(k // 3 + i * step) % len(answers)] for i in range(most)]
+        text = source if isinstance(source, str) else json.dumps(source)
+        cases.append(Case(text, row.get("question"), answers))
+    return cases
+
+
+def read_claims(path: Path) -> list[Case]:
+    """JSON Lines with `source`, `claim` and what is `expected`, if that says true or false."""
+    return [
+        Case(x["source"], None, [Answer(x["claim"], x["expected"] == "supported")])
+        for x in json_lines(path, "source", "claim", "expected")
+        if x["expected"] != "not_contradicted"
+    ]
+
+
+def _answer(row: dict[str, Any]) -> Answer:
+    spans = row.get("spans")
+    faults = None if spans is None else [(start, end) for start, end in spans]
+    return Answer(row["text"], row["faithful"], faults, row.get("label"))

@@ -1,0 +1,126 @@
+"""All the words and figures that the sources have anywhere, and what a claim adds."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from spacy_structsim.lexicon.morphology import lemma_of
+from spacy_structsim.lexicon.wordlists import word_set
+from spacy_structsim.methods.aligned.conflicts.pairing import ALIKE
+from spacy_structsim.methods.aligned.support.figures import gives_figure
+from spacy_structsim.methods.reading.acronyms import long_forms
+from spacy_structsim.methods.reading.text import Kind, Text
+from spacy_structsim.methods.reading.ties import Tie
+
+__all__ = ["Novelty", "Stock", "content_words"]
+
+_IDLE = (
+    word_set("meaning", "light words")
+    | word_set("support", "connectives")
+    | word_set("support", "asserting")
+    | word_set("support", "documents")
+)
+_PIECE = re.compile(r"[^\W\d_]+|\d+")
+_TIME = re.compile(r"(?<!\d)(\d\d?):(\d\d?)")
+_CODE = re.compile(r"(?:,|\bis) ([A-Z]{2})\b")  # "Goleta, CA" may say California
+_HARDLY_FIGURES = (["one"], ["first"], ["second"], ["third"])  # "one guest ..., a second ..."
+_STEM = 5  # letters by which two forms of a word are known
+
+
+class Novelty(NamedTuple):
+    """The claim's words that the sources lack."""
+
+    words: list[int]
+    names: list[int]
+    figures: list[int]
+    flipped: list[int]  # words that it denies and the sources never do, or the reverse
+
+
+def content_words(text: Text) -> list[int]:
+    """The words that say something."""
+    words = enumerate(zip(text.keys, text.kinds, strict=True))
+    return [
+        i
+        for i, (key, kind) in words
+        if kind < Kind.PRONOUN and (kind == Kind.NAME or key not in _IDLE)
+    ]
+
+
+class Stock:
+    """Sets over all sentences, so that a claim costs the same against a source of any length."""
+
+    def __init__(self, texts: Sequence[Text], headings: Iterable[str]) -> None:
+        keys = Counter(key for text in texts for key in text.keys)
+        self._known = {x for term in texts[0].lexicon.terms(list(keys)) for x in term.known_as}
+        written = " ".join([*(text.written() for text in texts), *headings])
+        self._pieces, self._codes = _pieces(written), {x.lower() for x in _CODE.findall(written)}
+        self._stances = {pair for text in texts for pair in _stances(text).values()}
+
+    def novelty(self, claim: Text, near: Sequence[Text], question: str) -> Novelty:
+        """A figure may also be given by a `near` sentence, and any word by the question."""
+        asked, found = _pieces(question), Novelty([], [], [], [])
+        words, names, figures, flipped = found
+        abbreviated = {i for text in near for i, _ in long_forms(claim, text)}
+        abbreviated.update(i for text in near for _, run in long_forms(text, claim) for i in run)
+        for i in content_words(claim):
+            own = _pieces(" ".join(claim.cased[slice(*claim.extents[i])]), widely=False)
+            if (
+                claim.keys[i] in self._known
+                or i in abbreviated
+                or claim.spoken(i) in _HARDLY_FIGURES
+            ):
+                continue
+            if i in claim.values:
+                digits = _figures(claim, i)
+                is_written = digits and all(x in self._pieces or x in asked for x in digits)
+                if not is_written and not any(
+                    gives_figure(x, j, claim, i) for x in near for j in x.values
+                ):
+                    figures.append(i)
+            elif not all(x in self._pieces or x in asked for x in own):
+                ties = {tie for key, tie in claim.terms[i].ties.items() if key in self._known}
+                if claim.kinds[i] == Kind.NAME and claim.cased[claim.extents[i][0]][0].isupper():
+                    key = claim.keys[i]
+                    is_coded = any(key[0] + letter in self._codes for letter in key[1:])
+                    (words if is_coded or ties & (ALIKE - {Tie.SPELLING}) else names).append(i)
+                elif ties.isdisjoint(ALIKE):
+                    words.append(i)
+        flipped += [
+            i
+            for i, (key, denied) in _stances(claim).items()
+            if (key, denied) not in self._stances and (denied or (key, True) in self._stances)
+        ]
+        return found
+
+
+def _pieces(text: str, widely: bool = True) -> set[str]:
+    """Runs of letters, by their stems, and of digits. `widely`, also times and camel case."""
+    if widely:
+        text += " " + re.sub(r"(?<=[a-z])(?=[A-Z])", " ", text)
+    found = {_stem(piece) for piece in _PIECE.findall(text.lower())}
+    times = _TIME.findall(text) if widely else ()
+    return found | {f"{int(hour) % 24:02}:{int(minute):02}" for hour, minute in times}
+
+
+def _stem(piece: str) -> str:
+    return piece if piece.isdigit() else lemma_of(piece, "NNS")[:_STEM]
+
+
+def _figures(claim: Text, i: int) -> list[str]:
+    """What a source must have written for a figure to be there, if in another form.
+
+    An amount must be the same amount: "4 million" is not there because "4" is.
+    """
+    value = claim.values[i]
+    if value.kind == "time":
+        return [value.value[:5]]
+    digits = re.findall(r"\d+", " ".join(claim.spoken(i)))
+    is_plain = value.kind in ("number", "ordinal") and value.value.isdigit()
+    return [value.value] if is_plain else digits * (value.kind in ("date", "code"))
+
+
+def _stances(text: Text) -> dict[int, tuple[str, bool]]:
+    """Each content word, and whether it is under a negation."""
+    denied = {i for op in text.negations for i in op.reach if i >= op.focus}
+    return {i: (text.keys[i], i in denied) for i in content_words(text)}

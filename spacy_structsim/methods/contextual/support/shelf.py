@@ -1,0 +1,123 @@
+"""A claim's status and score, from what the rules and the models say of it."""
+
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import groupby
+
+from spacy_structsim.methods.account import Objection, Support
+from spacy_structsim.methods.aligned.support.scoring import ClaimModel, shipped_claim_model
+from spacy_structsim.methods.aligned.support.shelf import Examination, SentenceShelf
+from spacy_structsim.methods.base import Passage
+from spacy_structsim.methods.contextual.support.hearing import Court, Hearing, Opinion
+from spacy_structsim.models.base import Encoder, Judge
+
+__all__ = ["JudgedShelf", "decide", "measures_heard"]
+
+_SUREST = 6.0  # log odds, beyond which the judge's chances are not told apart
+_AGREES, _ACCUSES = 0.9, 0.98  # chances of contradiction: with one of `_CHANGES`, and without
+_DOUBTED = 0.3  # the highest score of a claim that the judge accuses
+_SHOWN = 0.4  # a cosine, from which a passage is worth showing
+_WITHHELD = 0.5  # the highest score of a claim that no model may pass
+_WITHHOLDING = ("binding", "new name", "name left open", "new figure")
+_CHANGES = (
+    *("new name", "new figure", "flipped words"),
+    *(f"{kind} nearby" for kind in ("number", "entity", "negation", "antonym")),
+)
+
+
+class JudgedShelf:
+    """`aligned`'s shelf, with the models' word on each claim that no source has verbatim."""
+
+    def __init__(self, shelf: SentenceShelf, encoder: Encoder, judge: Judge | None) -> None:
+        self._texts, self.court = shelf.texts, Court(shelf, encoder, judge)
+        self._model = shipped_claim_model("contextual" if judge else "contextual without a judge")
+
+    def supports(self, claims: Sequence[Passage], question: str | None = None) -> Iterator[Support]:
+        for hearing in self.court.hear(claims, question):
+            status, score = decide(self._model, measures_heard(hearing), len(claims))
+            yield self._support(hearing, status)._replace(score=score)
+
+    def overall(self, scores: Sequence[float]) -> float:
+        return self._model.overall(scores)
+
+    def _support(self, hearing: Hearing, status: str) -> Support:
+        """The rules' passage and reasons where they decided, and else what the judge read."""
+        found, opinions = hearing
+        by_rules = found.support._replace(status=status)
+        stands = status == found.support.status != "not_found" or found.measures["binding"]
+        if stands or not any(opinion.evidence for opinion in opinions):
+            return by_rules
+        worst = min(opinions[1:] or opinions, key=lambda x: x.entailment - x.contradiction)
+        read = opinions if status == "supported" else [worst, opinions[0]]
+        first, *more = dict.fromkeys(k for opinion in read for k in opinion.evidence)
+        objections = () if status == "supported" else _objections(found, worst, first, status)
+        related = found.judgement.related or worst.cosines.get(first, 0.0) >= _SHOWN
+        bounds = self._texts[first].bounds
+        return Support(status, first, bounds, objections, related, cited=tuple(more))
+
+
+def measures_heard(hearing: Hearing) -> dict[str, float]:
+    """The rules' measures and the models'. Each is higher for a better supported claim."""
+    found, opinions = hearing
+    if not opinions:
+        heard = dict.fromkeys(("entailment", "weakest clause", "no contradiction"), 1.0)
+        return found.measures | heard | {"cosine": 1.0, "judged": 0.0}
+    whole, clauses = opinions[0], opinions[1:] or opinions
+    return found.measures | {
+        "entailment": _odds(whole.entailment),
+        "weakest clause": _odds(min(x.entailment for x in clauses)),
+        "no contradiction": -_odds(max(x.contradiction for x in clauses)),
+        "cosine": max(whole.cosines.values(), default=0.0),
+        "judged": float(whole.entailment + whole.contradiction > 0),
+    }
+
+
+def decide(model: ClaimModel, measures: Mapping[str, float], claims: int) -> tuple[str, float]:
+    """The status and the score of one of so many claims of an answer."""
+    chance, against = model.chance(measures), -measures["no contradiction"]
+    if measures["supported"] and not (measures["short answer"] and measures["judged"]):
+        return "supported", chance
+    if any(measures[name] for name in _WITHHOLDING):
+        chance = min(chance, _WITHHELD)
+    elif chance >= model.cut(claims):
+        return "supported", chance
+    if measures["contradicted"]:
+        is_accused = against >= 0 or not measures["judged"]
+    else:
+        is_near = measures["share of new words"] >= -0.25 and measures["words nearby"] >= 0.5
+        needed = _AGREES if any(measures[name] for name in _CHANGES) else _ACCUSES
+        is_accused = is_near and against >= _odds(needed) and chance < _DOUBTED
+    return "contradicted" if is_accused else "not_found", chance
+
+
+def _odds(chance: float) -> float:
+    """Log odds, from -1 to 1."""
+    odds = math.log(max(chance, 1e-9) / max(1 - chance, 1e-9))
+    return max(-1.0, min(1.0, odds / _SUREST))
+
+
+def _objections(
+    found: Examination, worst: Opinion, passage: int, status: str
+) -> tuple[Objection, ...]:
+    """Words that no source has, conflicts with the passage, or else the least supported clause."""
+    claim, novelty = found.claim, found.novelty
+    new = sorted({*novelty.words, *novelty.names, *novelty.figures})
+    extents = []
+    for _, run in groupby(enumerate(new), lambda x: x[1] - x[0]):
+        words = [i for _, i in run]
+        extents.append((claim.extents[words[0]][0], claim.extents[words[-1]][1]))
+    conflicts = [
+        x
+        for x in found.support.objections
+        if x.kind not in ("missing", "attachment") and x.source and found.support.passage == passage
+        if found.judgement.related
+    ]
+    lacking = [
+        Objection("missing", (start, end), None)
+        for start, end in extents
+        if not any(x.claim and x.claim[0] < end and start < x.claim[1] for x in conflicts)
+    ]
+    tokens = worst.statement.tokens
+    start = next((k for k in reversed(tokens) if k - 1 not in tokens), tokens[0])
+    clause = Objection("missing", (start, tokens[-1] + 1), None)
+    return (*conflicts, *lacking) or (clause,)
