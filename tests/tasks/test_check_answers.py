@@ -23,6 +23,7 @@ def test_a_short_answer_is_a_claim(nlp, text):
     "text",
     [
         "The passages don't say.",
+        "The report doesn't mention profits.",
         "Unable to answer based on the given passages.",
         "(Unable to answer based on given passages)",
         "I'm sorry, but the provided context does not contain any information about tolls.",

@@ -142,3 +142,11 @@ def test_an_answer_scores_no_more_than_its_worst_claim(judged):
 def test_no_shipped_weight_goes_against_its_measure():
     for model in json.loads((DATA / "claims-v1.json").read_bytes()).values():
         assert all(weight > 0 for name, weight in ClaimModel(**model).weights.items() if name)
+
+
+def test_a_far_sentence_that_only_shares_a_word_is_not_cited(judged):
+    filler = "\n\n".join(f"Train {k} leaves at dawn." for k in range(120))
+    source = f"The dentist will fix my tooth.\n\n{filler}\n\n{SOURCE}"
+    claim = claim_of(judged, "It took four months to fix the roof after a storm.", source)
+    assert claim.status == "supported"
+    assert not any("dentist" in x.text for x in claim.cited)

@@ -14,6 +14,7 @@ __all__ = ["covering", "premise_of", "widened"]
 
 _SENTENCES, _TOKENS = 7, 150  # at most
 _LIKENESS = 0.6  # what a cosine of 1 adds, beside 1 for all of the statement's words
+_FAR, _FAR_COSINE = 100, 0.5  # sentences apart, and the cosine that is needed beyond
 _FURTHER, _LEAST_COSINE = 2, 0.25  # of the sentences that are only near
 
 
@@ -30,6 +31,7 @@ def covering(keys: set[str], texts: Sequence[Text], cosines: Mapping[int, float]
         lacking.difference_update(texts[best].keys)
         room -= _length(texts[best])
         left = [k for k in left if _length(texts[k]) <= room and lacking & set(texts[k].keys)]
+        left = [k for k in left if _belongs(k, chosen[0], cosines)]
     return chosen
 
 
@@ -40,6 +42,7 @@ def widened(chosen: list[int], texts: Sequence[Text], cosines: Mapping[int, floa
         said = {key for j in found for key in texts[j].keys}
         fits = sum(_length(texts[j]) for j in (*found, k)) <= _TOKENS
         is_wanted = cosines[k] >= _LEAST_COSINE and len(found) < len(chosen) + _FURTHER
+        is_wanted = is_wanted and _belongs(k, chosen[0], cosines)
         if fits and is_wanted and len(set(texts[k].keys) - said) > 1:
             found.append(k)
     return found
@@ -59,6 +62,11 @@ def premise_of(chosen: Sequence[int], texts: Sequence[Text], contexts: Sequence[
         parts.append(sentence)
         heading = own
     return " ".join(parts)
+
+
+def _belongs(k: int, first: int, cosines: Mapping[int, float]) -> bool:
+    """A long source has every word somewhere, so a far sentence must be on the same topic."""
+    return abs(k - first) <= _FAR or cosines[k] >= _FAR_COSINE
 
 
 def _letters(text: str) -> str:

@@ -16,7 +16,8 @@ __all__ = ["JudgedShelf", "decide", "measures_heard"]
 _SUREST = 6.0  # log odds, beyond which the judge's chances are not told apart
 _AGREES, _ACCUSES = 0.9, 0.98  # chances of contradiction: with one of `_CHANGES`, and without
 _DOUBTED = 0.3  # the highest score of a claim that the judge accuses
-_SHOWN = 0.4  # a cosine, from which a passage is worth showing
+_ON_TOPIC = 0.4  # a cosine, from which a passage is worth showing and may contradict
+_MOST_WORDS = 0.7
 _WITHHELD = 0.5  # the highest score of a claim that no model may pass
 _WITHHOLDING = ("binding", "new name", "name left open", "new figure")
 _CHANGES = (
@@ -51,7 +52,7 @@ class JudgedShelf:
         read = opinions if status == "supported" else [worst, opinions[0]]
         first, *more = dict.fromkeys(k for opinion in read for k in opinion.evidence)
         objections = () if status == "supported" else _objections(found, worst, first, status)
-        related = found.judgement.related or worst.cosines.get(first, 0.0) >= _SHOWN
+        related = found.judgement.related or worst.cosines.get(first, 0.0) >= _ON_TOPIC
         bounds = self._texts[first].bounds
         return Support(status, first, bounds, objections, related, cited=tuple(more))
 
@@ -85,6 +86,7 @@ def decide(model: ClaimModel, measures: Mapping[str, float], claims: int) -> tup
         is_accused = against >= 0 or not measures["judged"]
     else:
         is_near = measures["share of new words"] >= -0.25 and measures["words nearby"] >= 0.5
+        is_near = is_near and measures["cosine"] >= _ON_TOPIC
         needed = _AGREES if any(measures[name] for name in _CHANGES) else _ACCUSES
         is_accused = is_near and against >= _odds(needed) and chance < _DOUBTED
     return "contradicted" if is_accused else "not_found", chance
@@ -110,7 +112,7 @@ def _objections(
         x
         for x in found.support.objections
         if x.kind not in ("missing", "attachment") and x.source and found.support.passage == passage
-        if found.judgement.related
+        if found.measures["words in one sentence"] >= _MOST_WORDS
     ]
     lacking = [
         Objection("missing", (start, end), None)
