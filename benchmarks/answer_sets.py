@@ -1,6 +1,7 @@
 """Readers for the sets of answers that people labelled as faithful to a source or not."""
 
 import json
+import re
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -14,6 +15,12 @@ GROUPS = {
     "single sentences": ("fever-symmetric", "counterfactual-nli"),
 }
 
+_EDITS = {
+    "number": r"\d[\d.,]*\d|\d|\b(?:two|three|four|five|six|seven|eight|nine|ten)\b",
+    "name": r"(?<=[a-z,] )[A-Z][a-z]+",
+    "negation": r"\b(?:no|not|never|cannot)\b|n't",
+}
+
 
 class Answer(NamedTuple):
     """`faults` are the characters that were marked as unfaithful, if the set marks any."""
@@ -22,6 +29,7 @@ class Answer(NamedTuple):
     faithful: bool
     faults: list[tuple[int, int]] | None = None
     label: str | None = None  # "entailment", "neutral" or "contradiction"
+    edits: tuple[str, ...] = ()  # in SummEdits: "number", "name" or "negation"
 
 
 class Case(NamedTuple):
@@ -39,6 +47,9 @@ def read_cases(data: Path, name: str, split: str, most: int | None = None) -> li
         if (k % 3 == 0) != (split == "dev"):
             continue
         source, answers = row["source"], [_answer(x) for x in row["answers"]]
+        if name in GROUPS["SummEdits"]:
+            faithful = " . ".join(x.text for x in answers if x.faithful)
+            answers = [x._replace(edits=_edits(x.text, faithful)) for x in answers]
         if most and len(answers) > most:  # evenly spread, from a start that moves with the source
             step = len(answers) / most
             answers = [answers[int(k // 3 + i * step) % len(answers)] for i in range(most)]
@@ -54,6 +65,15 @@ def read_claims(path: Path) -> list[Case]:
         for x in json_lines(path, "source", "claim", "expected")
         if x["expected"] != "not_contradicted"
     ]
+
+
+def _edits(text: str, faithful: str) -> tuple[str, ...]:
+    """The kinds of word that a summary has and no faithful one has. The set does not name them."""
+    return tuple(
+        kind
+        for kind, pattern in _EDITS.items()
+        if set(re.findall(pattern, text)) - set(re.findall(pattern, faithful))
+    )
 
 
 def _answer(row: dict[str, Any]) -> Answer:

@@ -105,6 +105,7 @@ def _row(group: str, name: str, found: Sequence[Outcome]) -> str:
 def _faults(found: Sequence[Outcome]) -> str:
     """How often `contradicted` is said, and how the spans of reasons meet the marked ones."""
     true, accused, hit, given, marked = [], [], 0, 0, 0
+    edits: dict[str, list[tuple[bool, bool]]] = {}
     for answer, *_, result in found:
         claims = result.claims if result is not None else ()
         statuses = [x.status == "contradicted" for x in claims]
@@ -112,6 +113,9 @@ def _faults(found: Sequence[Outcome]) -> str:
             true += statuses
         else:
             accused.append(any(statuses))
+            for kind in answer.edits:
+                stopped = any(x.status != "supported" for x in claims)
+                edits.setdefault(kind, []).append((any(statuses), stopped))
         if answer.faults is not None:
             places = [x.claim for claim in claims for x in claim.reasons if x.claim]
             ours = {k for x in places for k in range(x.start, x.end)}
@@ -122,9 +126,15 @@ def _faults(found: Sequence[Outcome]) -> str:
         if marked and given
         else ""
     )
+    kinds = "".join(
+        "; a new {} ({} answers): {:.0%} contradicted, {:.0%} stopped".format(
+            kind, len(x), *np.mean(x, axis=0)
+        )
+        for kind, x in sorted(edits.items())
+    )
     return (
         f"contradicted: {np.mean(true):.1%} of true sentences, "
-        f"{np.mean(accused):.1%} of unfaithful answers{spans}"
+        f"{np.mean(accused):.1%} of unfaithful answers{spans}{kinds}"
     )
 
 
