@@ -19,7 +19,7 @@ LAYERS = [
     {"render"},
     {"pipeline"},
     {"tasks"},
-    {"cli", "__main__", "__init__"},
+    {"cli", "integrations", "__main__", "__init__"},
 ]
 LEVELS = {name: level for level, names in enumerate(LAYERS) for name in names}
 

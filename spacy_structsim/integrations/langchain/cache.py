@@ -1,0 +1,88 @@
+"""LangChain's `BaseCache`."""
+
+import os
+import warnings
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+from langchain_core.caches import BaseCache
+from langchain_core.outputs import Generation
+from spacy.language import Language
+
+from spacy_structsim.errors import ArgumentTypeError, StructSimWarning
+from spacy_structsim.integrations.cache.answers import AnswerCache
+from spacy_structsim.integrations.cache.vetoing import Refusal
+from spacy_structsim.integrations.langchain.wire import call_of, dump_generations, load_generations
+
+__all__ = ["StructSimCache"]
+
+
+class StructSimCache(BaseCache):
+    """Answers a prompt only if one with the verdict `same` was put to the same model.
+
+    With a `path`, entries are kept in that SQLite file. Past `max_size` of them, the least
+    recently used goes; each lasts for `ttl` seconds. A rewording must also reach `min_score`.
+    The async calls are `BaseCache`'s, which run these in a thread.
+    """
+
+    # There is no `__len__`: LangChain 0.3 takes a cache that is false for none.
+
+    def __init__(
+        self,
+        nlp: Language,
+        path: str | os.PathLike[str] | None = None,
+        *,
+        max_size: int = 10_000,
+        ttl: float | None = None,
+        min_score: float = 0.0,
+    ) -> None:
+        self._answers = AnswerCache(nlp, path, max_size, ttl, min_score)
+
+    def lookup(self, prompt: str, llm_string: str) -> list[Generation] | None:
+        """The stored generations, or None. A failure is a miss, with a warning."""
+        with _never_failing("look up a prompt"):
+            answer = self._answers.get(call_of(prompt, llm_string))
+            return None if answer is None else load_generations(answer)
+        return None
+
+    def update(self, prompt: str, llm_string: str, return_val: Sequence[Generation]) -> None:
+        """Store the generations. A failure is a warning."""
+        with _never_failing("store an answer"):
+            self._answers.put(call_of(prompt, llm_string), dump_generations(return_val))
+
+    def clear(self, *, llm_string: str | None = None, **kwargs: Any) -> None:
+        """Drop all entries and refusals, or only the entries of one `llm_string`."""
+        if kwargs:
+            raise ArgumentTypeError(f"clear takes only llm_string, not {', '.join(kwargs)}.")
+        self._answers.clear(llm_string)
+
+    def close(self) -> None:
+        """Let go of the file until the next call. Without a file, the entries are lost."""
+        self._answers.store.close()
+
+    @property
+    def size(self) -> int:
+        """How many entries there are."""
+        return self._answers.store.size()
+
+    @property
+    def refusals(self) -> list[Refusal]:
+        """The last 1,000 misses that had a near entry, oldest first, each with its reasons."""
+        return list(self._answers.refusals.copy())
+
+    def __deepcopy__(self, memo: Any) -> "StructSimCache":
+        return self  # the copies of a model share its cache
+
+    def __repr__(self) -> str:
+        return f"StructSimCache(path={self._answers.store.path!r})"
+
+
+@contextmanager
+def _never_failing(task: str) -> Iterator[None]:
+    """The model can answer without us, and its answer has been paid for."""
+    try:
+        yield
+    except Exception as error:
+        message = f"The cache could not {task}, and was passed by: {type(error).__name__}: {error}"
+        warnings.warn(message, StructSimWarning, stacklevel=4)

@@ -1,0 +1,68 @@
+"""LlamaIndex's `BaseEvaluator`."""
+
+import asyncio
+from collections.abc import Sequence
+from typing import Any
+
+from llama_index.core.evaluation import BaseEvaluator, EvaluationResult
+from spacy.language import Language
+
+from spacy_structsim.errors import InputError
+from spacy_structsim.tasks.arguments import as_share
+from spacy_structsim.tasks.check import check_many
+from spacy_structsim.tasks.texts import verdict_method_of
+
+__all__ = ["StructSimFaithfulness"]
+
+
+class StructSimFaithfulness(BaseEvaluator):
+    """Whether the contexts support a response, by `check`. It calls no LLM.
+
+    A response passes if it is `supported`, or with a `min_score`, if it reaches that.
+    """
+
+    def __init__(self, nlp: Language, *, min_score: float | None = None) -> None:
+        verdict_method_of(nlp, "check")
+        self._nlp = nlp
+        self._min_score = None if min_score is None else as_share(min_score, "min_score")
+
+    def evaluate(
+        self,
+        query: str | None = None,
+        response: str | None = None,
+        contexts: Sequence[str] | None = None,
+        **kwargs: Any,
+    ) -> EvaluationResult:
+        """The feedback has each claim's status, evidence and reasons. It needs no event loop."""
+        if response is None or contexts is None:
+            raise InputError("Faithfulness needs a response and its contexts. Pass both.")
+        contexts = [contexts] if isinstance(contexts, str) else list(contexts)
+        (result,) = check_many(self._nlp, [response], [contexts], [query])
+        is_empty = not (result.claims or result.declined)
+        reaches = result.supported if self._min_score is None else result.score >= self._min_score
+        return EvaluationResult(
+            query=query,
+            response=response,
+            contexts=contexts,
+            passing=reaches and not is_empty,
+            score=result.score,
+            feedback=str(result),
+            invalid_result=is_empty,
+            invalid_reason="The response claims nothing to check." if is_empty else None,
+        )
+
+    async def aevaluate(
+        self,
+        query: str | None = None,
+        response: str | None = None,
+        contexts: Sequence[str] | None = None,
+        **kwargs: Any,
+    ) -> EvaluationResult:
+        """`evaluate`, in a thread."""
+        return await asyncio.to_thread(self.evaluate, query, response, contexts)
+
+    def _get_prompts(self) -> dict[str, Any]:
+        return {}
+
+    def _update_prompts(self, prompts_dict: dict[str, Any]) -> None:
+        """There are none."""
