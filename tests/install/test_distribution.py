@@ -80,11 +80,7 @@ def test_every_import_is_declared():
         if declared.isdisjoint(map(canonicalize_name, owners.get(name, [name])))
     }
     # Python 3.10 cannot tell the owner of a package that has no top_level.txt.
-    assert undeclared - {"text_to_num"} == {
-        "distributed",
-        "langchain_core",
-        "llama_index",
-    }  # extras
+    assert undeclared - {"text_to_num"} == {"distributed"}  # from the dask extra
     assert "text2num" in declared
 
 

@@ -11,15 +11,17 @@ from itertools import zip_longest
 from spacy_structsim.lexicon.wordlists import word_set
 from spacy_structsim.quoting import clipped
 
-__all__ = ["is_editing", "literal_reasons"]
+__all__ = ["is_editing", "is_small_edit", "literal_reasons"]
 
 _Fault = tuple[str, str] | None
 
 _QUOTED = re.compile(r"""`+([^`]+)`|"([^"]+)"|“([^”]+)”|(?<!\w)['‘](.+?)['’](?!\w)""")
+_DATA = re.compile(r"\{.*\}|\[.*,.*\]|<[/!]?\w[^<>]*>|&#?\w+;")
 _NAME = re.compile(r"\w_|_\w|[/\\@]\w\w.*[./\\]|^[/\\~$.]+[^\W\d]|\w\(|[a-z]{2}[A-Z]|\w\w\.[a-z]")
-_SIGNS = re.compile(r"[{}=\[\]]|\w\(")
+_SIGNS = re.compile(r"[{}=]|\w[(\[]| --?[a-zA-Z]")
 _MARKS = ".,;:!?\"'“”‘’()`"
 _ASKING = word_set("prompts", "asking")
+_SLIGHT = word_set("prompts", "slight")
 _SENTENCE = re.compile(r"[^.!?]+[.!?]*")
 
 
@@ -34,6 +36,21 @@ _EDITING, _WORDING = _any_of("editing"), _any_of("editing", "wording")
 def is_editing(instruction: str) -> bool:
     """Whether it asks for work on the words of a text: "Translate what the user says."."""
     return bool(_EDITING.search(instruction))
+
+
+def is_small_edit(a: str, b: str) -> bool:
+    """Whether all that differs is one word, the order of two, or a phrase that only one has.
+
+    >>> is_small_edit("Write a poem.", "Write a very short poem.")
+    True
+    >>> is_small_edit("I forgot my password.", "I can't remember my password.")
+    False
+    """
+    x, y = ([word for word in _words(text.lower()) if word not in _SLIGHT] for text in (a, b))
+    for end in (0, -1):
+        while x and y and x[end] == y[end]:
+            del x[end], y[end]
+    return bool(x) != bool(y) or len(x) == len(y) == 1 or (len(x) == 2 and x == y[::-1])
 
 
 def literal_reasons(a: str, b: str) -> Iterator[str]:
@@ -53,7 +70,12 @@ def _quotation(a: str, b: str) -> _Fault:
     x, y = ([found[found.lastindex or 0] for found in _QUOTED.finditer(text)] for text in (a, b))
     if not (x and y):  # one may have the words without their marks
         x, y = [part for part in x if part not in b], [part for part in y if part not in a]
-    return _first_unequal(sorted(x), sorted(y))
+    return _first_unequal(x, y)
+
+
+def _data(a: str, b: str) -> _Fault:
+    """What does <b> do; what does <i> do. So too with lists and JSON."""
+    return _first_unequal(_DATA.findall(a), _DATA.findall(b))
 
 
 def _identifier(a: str, b: str) -> _Fault:
@@ -95,6 +117,7 @@ def _order(a: str, b: str) -> _Fault:
 
 _RULES: dict[str, Callable[[str, str], _Fault]] = {
     "quotation": _quotation,
+    "data": _data,
     "identifier": _identifier,
     "case": _case,
     "exact wording": _wording,
@@ -113,11 +136,11 @@ def _uncapitalized(text: str) -> str:
 
 def _operands(text: str) -> list[str]:
     """The words as they are written, but for those that ask, at either end or before a language."""
-    words = _uncapitalized(text).rstrip(".!? ").split()
+    words = _uncapitalized(text).rstrip(".!? ").split(" ")
     while words and words[0].lower().rstrip(",") in _ASKING:
         del words[0]
     if words and words[-1].lower() == "please":
-        words = " ".join(words[:-1]).rstrip(",").split()
+        words = " ".join(words[:-1]).rstrip(",").split(" ")
     if len(words) > 2 and words[-2] == "into":
         words[-2] = "to"
     return words

@@ -22,6 +22,7 @@ _LABEL = re.compile(rf"(?:^(?:\w+ )?|(?<=[.!?] ))(?:{_LABELS}): *(?=\S|$)", re.I
 _TAGGED = re.compile(rf"<({_LABELS})>(.+)</\1>", re.I)
 _SENTENCE_END = re.compile(r"(?<=[.!?]) +")
 _CODE = re.compile(r"^[^\w\"'“‘(¿]|[{};,]$|\w\(|[=|\t]")  # or a list, a table or a heading
+_JSON = re.compile(r"\s*(\{.*\}|\[.*\])")
 _Range = tuple[int, int]
 
 
@@ -49,7 +50,7 @@ def split_prompt(text: str) -> Prompt:
         found = _asking(text, [x for x in lines if not _CODE.search(text[slice(*x)])])
     if found and found[1] - found[0] > _LONGEST:
         found = _asking(text, _sentences(text, *found))
-    if not found or found[1] - found[0] > _LONGEST or text[slice(*found)].lstrip()[:1] in "{":
+    if not found or found[1] - found[0] > _LONGEST or _JSON.fullmatch(text, *found):
         return Prompt(text)
     start, end = found
     before, after = text[:start], text[end:]

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from spacy.language import Language
 
-from spacy_structsim.integrations.cache.literals import is_editing, literal_reasons
+from spacy_structsim.integrations.cache.literals import is_editing, is_small_edit, literal_reasons
 from spacy_structsim.integrations.cache.prompts import Prompt, split_prompt
 from spacy_structsim.methods.account import CONFLICT_KINDS, findings_of
 from spacy_structsim.pipeline.passage import DocPassage
@@ -79,7 +79,9 @@ class Vetoer:
         a, b = self.passage(request), self.passage(stored)
         (account,) = self.scorer.accounts([a], [b])
         found = findings_of(account._replace(matches=[]), a.span, b.span)
-        if found.verdict != "same":
+        # A judge overlooks "short" in "a short poem", so it has the say on free rewordings only.
+        is_unproven = found.decided_by != "structure" and is_small_edit(request, stored)
+        if found.verdict != "same" or is_unproven:
             conflicts = [x for x in found.differences if x.kind in CONFLICT_KINDS]
             labels = [x.label for x in conflicts or found.differences]
             reasons = [*(labels or [f"verdict: {found.verdict}"]), *reasons]
