@@ -65,6 +65,8 @@ def test_the_wheel_compares_outside_the_checkout(wheel, tmp_path):
 def test_every_import_is_declared():
     (config := ConfigParser()).read(ROOT / "setup.cfg")
     lines = config["options"]["install_requires"].split()
+    for extra in ("models", "documents", "langchain", "llama-index"):
+        lines += config["options.extras_require"][extra].split()
     declared = {canonicalize_name(Requirement(line).name) for line in lines}
     imported = set()
     for path in PACKAGE.rglob("*.py"):

@@ -12,6 +12,7 @@ from spacy.tokens import Doc, Span
 import spacy_structsim
 from spacy_structsim import errors
 from spacy_structsim.cli.commands import app
+from spacy_structsim.integrations import Refusal, langchain, llama_index, veto
 from spacy_structsim.pipeline.components import StructSim
 from spacy_structsim.pipeline.settings import METHODS
 from spacy_structsim.tasks.dedupe.records import Conflict, Duplicate, Kept
@@ -31,6 +32,7 @@ def describe():
     for name in errors.__all__:
         for base in getattr(errors, name).__mro__[1:-2]:
             found[f"errors.{name} is {base.__name__}"] = "class"
+    found.update(_adapters())
     for name in COMPONENT:
         found.update(signature(f"struct_sim.{name}", getattr(StructSim, name)))
     return {**found, **dict(_extensions()), **dict(_settings()), **dict(_commands())}
@@ -82,6 +84,16 @@ def _class(name, cls):
         else:
             found[f"{name}.{member}"] = "attribute"
     return found
+
+
+def _adapters():
+    """Their other members are those of each library's own base class."""
+    found = {**signature("integrations.veto", veto), **_class("integrations.Refusal", Refusal)}
+    for module in (langchain, llama_index):
+        for name in module.__all__:
+            found.update(signature(f"integrations.{name}", getattr(module, name)))
+    members = [x for x in vars(langchain.StructSimCache) if not x.startswith("_")]
+    return found | {f"integrations.StructSimCache.{x}": "attribute" for x in members}
 
 
 def _extensions():
