@@ -34,6 +34,10 @@ PUBLISHED_MSRP = {
     "Farouk, as published": (70.46, 72.34, 89.30, 79.93),
     "Lee et al., as published": (71.02, 73.90, 91.07, 81.59),
 }
+READINGS = {
+    "no copula": {"copula": False},
+    "paper's set-up": {"copula": False, "expand_nouns": False},
+}
 
 
 def systems(nlp: Language, word2vec: Path | None, links_parser: str) -> dict[str, System]:
@@ -49,7 +53,10 @@ def systems(nlp: Language, word2vec: Path | None, links_parser: str) -> dict[str
         config = {"method": "relation_coverage", "vectors": vectors}
         component: Any = nlp.create_pipe("struct_sim", config=config)
         found[f"relation_coverage, {name}"] = component.paired
-        found[f"Equation 2, {name}"] = partial(one_way, component)
+        for label, block in READINGS.items():
+            component = nlp.create_pipe("struct_sim", config=config | {"relation_coverage": block})
+            found[f"{label}, {name}"] = component.paired
+        found[f"{label}, Equation 2, {name}"] = partial(one_way, component)
     component = nlp.create_pipe("struct_sim", config={"method": "grammar_matrix"})
     found[f"grammar_matrix, {links_parser} links"] = component.paired
     return found
@@ -118,28 +125,36 @@ def report_li(li: LiPairs, results: Results) -> None:
 
 
 def report_msrp(train: Pairs, test: Pairs, results: Results) -> None:
-    """Figures on the test split, at the threshold that is most accurate on the training split."""
+    """Figures on the test split, at the threshold that is most accurate on the training split.
+
+    Lee et al. give the best accuracy over thresholds in steps of 0.1, having scored both splits.
+    """
 
     def percent(figures: Iterable[float]) -> list[str]:
         return [f"{100 * figure:.2f}" for figure in figures]
 
-    rows = [[name, "", "", *(f"{x:.2f}" for x in xs)] for name, xs in PUBLISHED_MSRP.items()]
+    rows = [[name, "", "", *(f"{x:.2f}" for x in xs), ""] for name, xs in PUBLISHED_MSRP.items()]
     always = decide(train.gold, train.gold, 0.0).accuracy
-    rows.append(["always yes", "", *percent([always, *decide(test.gold, test.gold, 0.0)])])
+    rows.append(["always yes", "", *percent([always, *decide(test.gold, test.gold, 0.0)]), ""])
     for name, scores in results.items():
         threshold = best_threshold(scores[train.name], train.gold)
         fit = decide(scores[train.name], train.gold, threshold).accuracy
         figures = decide(scores[test.name], test.gold, threshold)
-        rows.append([name, f"{threshold:.3f}", *percent([fit, *figures])])
+        both = np.concatenate([scores[train.name], scores[test.name]])
+        gold = np.concatenate([train.gold, test.gold])
+        as_lee = max(np.mean((both > step / 10) == gold) for step in range(11))
+        rows.append([name, f"{threshold:.3f}", *percent([fit, *figures, as_lee])])
     header = ["system", "threshold", "train accuracy", "accuracy", "precision", "recall", "F1"]
-    table("MSRP", header, rows)
+    table("MSRP", [*header, "accuracy as Lee et al. measure it"], rows)
 
 
 def plot_msrp(train: Pairs, test: Pairs, results: Results, path: Path) -> None:
     """The four measures against the threshold, with a panel for each symmetric system."""
     from matplotlib.figure import Figure
 
-    shown = {name: scores for name, scores in results.items() if "Equation 2" not in name}
+    shown = {
+        name: scores for name, scores in results.items() if not any(x in name for x in READINGS)
+    }
     width = min(3, len(shown))
     height = -(-len(shown) // width)
     figure = Figure(figsize=(4 * width, 3 * height + 0.5), layout="constrained")

@@ -49,7 +49,7 @@ class RelationText:
 
 
 class RelationCoverage(Method[RelationText]):
-    """The `relation_coverage` method. The defaults are the paper's, but for `match_lemmas`."""
+    """The `relation_coverage` method. configs/farouk_word2vec.cfg has the paper's set-up."""
 
     def __init__(
         self,
@@ -62,6 +62,8 @@ class RelationCoverage(Method[RelationText]):
         expand_words: bool = True,
         match_lemmas: bool = True,
         aliases: Mapping[str, str] = ALIASES,
+        copula: bool = True,
+        expand_nouns: bool = True,
     ) -> None:
         for name, value in (("same_name", same_name), ("different_name", different_name)):
             if not 0.0 <= value <= 1.0:
@@ -81,6 +83,8 @@ class RelationCoverage(Method[RelationText]):
         self._expand_words = expand_words
         self._match_lemmas = match_lemmas
         self._aliases = dict(aliases)
+        self._copula = copula
+        self._expand_nouns = expand_nouns
         self._tables = RelationTables(UnitVectors(vectors), same_name, different_name)
         self._last_reader: _Reader | None = None
 
@@ -101,6 +105,7 @@ class RelationCoverage(Method[RelationText]):
                 (edge.head, edge.dependent),
             )
             for edge in reader.edges(inside)
+            if self._copula or parse.lemmas[edge.head] != "be"
         )
         return RelationText(relations, lambda: self._words(parse, structure, inside), parse)
 
@@ -156,7 +161,7 @@ class RelationCoverage(Method[RelationText]):
         return name if name in self._weights else _ROLE_OF_SLOT.get(edge.slot, name)
 
     def _reader(self, parse: Parse, structure: Structure) -> "_Reader":
-        return _Reader(parse, structure, self._match_lemmas, self._expand_words)
+        return _Reader(parse, structure, self._match_lemmas, self._expand_words, self._expand_nouns)
 
     def _words(self, parse: Parse, structure: Structure, inside: range) -> Graph:
         reader = self._last_reader
@@ -171,11 +176,12 @@ class _Reader:
     """Reads a structure as the paper would have it: relations between single words."""
 
     def __init__(
-        self, parse: Parse, structure: Structure, match_lemmas: bool, expand: bool
+        self, parse: Parse, structure: Structure, match_lemmas: bool, expand: bool, both_ways: bool
     ) -> None:
         self.parse = parse
         self.structure = structure
         self._match_lemmas = match_lemmas
+        self._both_ways = both_ways
         self._concepts = {n.token: n.concept for n in structure.nodes if " " not in n.concept}
         self._values = {value.token: value for value in structure.values}
         self._slots: dict[int, Slot] = {}
@@ -184,8 +190,9 @@ class _Reader:
         for edge in structure.edges:
             self._edges.setdefault(edge.head, []).append(edge)
             if expand and edge.name == "equality":
-                self._equals.setdefault(edge.head, []).append(edge.dependent)
                 self._equals.setdefault(edge.dependent, []).append(edge.head)
+                if both_ways:
+                    self._equals.setdefault(edge.head, []).append(edge.dependent)
 
     def edges(self, inside: range) -> Iterator[Edge]:
         """The edges within a range."""
@@ -203,11 +210,11 @@ class _Reader:
             return slot
         group, seen = [token], {token}
         for member in group:
-            fresh = set(self._equals[member]) - seen
+            fresh = set(self._equals.get(member, ())) - seen
             seen |= fresh
             group.extend(fresh)
         words = tuple(sorted({self._word(member) for member in group}))
-        self._slots.update(dict.fromkeys(group, words))
+        self._slots.update(dict.fromkeys(group if self._both_ways else [token], words))
         return words
 
     def _word(self, token: int) -> Word:

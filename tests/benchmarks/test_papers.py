@@ -64,5 +64,5 @@ def test_the_command_prints_tables_and_draws(data, capsys, monkeypatch):
     assert "| 2 cat:dog * | 0.800 | 0.700 |  |" in out
     assert "| always yes |  | 50.00 | 50.00 | 50.00 | 100.00 | 66.67 |" in out
     row = [line for line in out.splitlines() if line.startswith("| sm: relation_coverage")][-1]
-    assert row.count("100.00") == 5
+    assert row.count("100.00") == 6
     assert (data / "plot.png").read_bytes().startswith(b"\x89PNG")

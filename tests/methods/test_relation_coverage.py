@@ -127,6 +127,31 @@ def test_relations_take_the_papers_names(nlp, text, expected):
     assert set(matrix.rows) == expected
 
 
+@pytest.mark.parametrize("verb", ["is", "was", "has been"])
+def test_without_the_copula_two_definitions_share_no_relation_for_nothing(make_nlp, nlp, verb):
+    bare = make_nlp(method="relation_coverage", relation_coverage={"copula": False})
+    texts = [f"A hammer {verb} a tool.", f"A noon {verb} a time."]
+    a, b = bare.pipe(texts)
+    assert a._.struct_compare(b).matrices[0].rows == ("is(hammer, tool)",)
+    x, y = nlp.pipe(texts)
+    assert a._.struct_similarity(b) < 0.2 < 0.33 < x._.struct_similarity(y, "relation_coverage")
+
+
+def test_without_expand_nouns_two_nouns_do_not_match_through_their_pronouns(make_nlp):
+    def score(expand_nouns, *texts):
+        settings = {"expand_nouns": expand_nouns}
+        a, b = make_nlp(method="relation_coverage", relation_coverage=settings).pipe(texts)
+        return a._.struct_similarity(b)
+
+    unlike = "I met a sailor who sings.", "I met a plumber who sings."
+    assert score(False, *unlike) < 0.9 < score(True, *unlike)
+    # The pronoun still stands for its noun.
+    texts = "The boy who sings", "The boy sings."
+    bare = make_nlp(method="relation_coverage", relation_coverage={"expand_nouns": False})
+    a, b = bare.pipe(texts)
+    assert b._.struct_coverage(a) == pytest.approx(1.0)
+
+
 def test_digits_in_relations_are_not_compared_by_vector(nlp):
     twelve, turned, other = nlp.pipe(f"She bought {n} eggs." for n in (12, 21, 75))
     score = twelve._.struct_similarity
