@@ -111,6 +111,8 @@ class Shelf(Protocol):
 class VerdictMethod(Method[Form]):
     """A method that says whether two texts are the same, and whether a source says a claim."""
 
+    merges_from = 0.0  # the score under which its "same" is too doubtful to drop a text unread
+
     @abstractmethod
     def accounts(self, a: Sequence[Form], b: Sequence[Form]) -> list[Account]:
         """The account of each text with the one beside it."""

@@ -1,6 +1,6 @@
 """Choose a table's columns: by the user's options, else by their names, else by their content."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from spacy_structsim.cli.files.cells import (
@@ -20,6 +20,8 @@ __all__ = [
     "LogColumns",
     "PairColumns",
     "TextColumns",
+    "heading_beside",
+    "joint_columns",
     "log_columns",
     "pair_columns",
     "text_columns",
@@ -131,10 +133,26 @@ def text_columns(table: Table, text: str | None = None, id: str | None = None) -
             texts = free  # even numbers, if that is all there is
         if len(texts) > 1:
             texts = [x for x in texts if name_key(x) == "text"] or _named(texts, "question")
+        if not texts and not _named(free, "text"):
+            texts = _named(free, "heading")
         if len(texts) != 1:
             raise _unclear(table, "holds the texts", "--text-column")
         text = texts[0]
     return TextColumns(text, id or _id_column(table, (text,)))
+
+
+def joint_columns(
+    table: Table, texts: Sequence[str], id: str | None = None
+) -> tuple[list[str], str | None]:
+    """`text_columns`, for any number of texts that are read together; and the column of ids."""
+    asked: Sequence[str | None] = texts or [None]
+    found = list(dict.fromkeys(text_columns(table, x, id).text for x in asked))
+    return found, _given(table, id, "--id-column") or _id_column(table, found)
+
+
+def heading_beside(table: Table, text: str) -> str | None:
+    """A column such as "Subject", other than that of the texts."""
+    return next((x for x in _named(table.columns, "heading") if x != text), None)
 
 
 def _given(table: Table, name: str | None, option: str) -> str | None:

@@ -6,6 +6,7 @@ from statistics import median
 from typing import Any, NamedTuple
 
 from spacy_structsim.cli.files.cells import (
+    NAMES,
     as_text,
     is_blank,
     is_code,
@@ -52,24 +53,32 @@ def find_start(head: list[RawRow], names: set[str], header: bool | None) -> Star
     if header is False:
         return Start(0, False)
     usual = commonest(len(filled(record)) for record in head)
-    full = None  # the first row that is as wide as the table
-    for i, record in enumerate(head[:_TITLE_ROWS]):
-        cells = filled(record)
-        known = sum(is_known_name(cell) or name_key(cell) in names for cell in cells)
-        if i == 0 and _has_both_sides(cells):
-            known += 2
-        if full is None and len(cells) >= usual:
-            full = i
-        wordy = not any(map(_is_value, cells))
-        opens = i == full or (i > 0 and len(cells) > 1 and record.line > head[i - 1].line + 1)
-        if wordy and (known > 1 or (known and opens)) and (full is None or i - full < 3):
-            return Start(i, True)
+    widths = [len(filled(record)) for record in head[:_TITLE_ROWS]]
+    full = next((i for i, width in enumerate(widths) if width >= usual), None)
+    # "Title" may also label a row above the header, so it counts only if no other name does.
+    for keys in (names, {*names, *NAMES["sure heading"]}):
+        if (found := _named_row(head, keys, full)) is not None:
+            return Start(found, True)
     start = full or 0
     # A short row of data, or a header with an unnamed column, is no title.
     while start and len(filled(head[start - 1])) > max(1, usual / 2):
         start -= 1
     is_guess = not header and usual > 1 and _is_header(head[start].cells, head[start + 1 :])
     return Start(start, header or is_guess, is_guess)
+
+
+def _named_row(head: list[RawRow], names: set[str], full: int | None) -> int | None:
+    """The first row with known names. `full` is the first that is as wide as the table."""
+    for i, record in enumerate(head[:_TITLE_ROWS]):
+        cells = filled(record)
+        known = sum(is_known_name(cell) or name_key(cell) in names for cell in cells)
+        if i == 0 and _has_both_sides(cells):
+            known += 2
+        wordy = not any(map(_is_value, cells))
+        opens = i == full or (i > 0 and len(cells) > 1 and record.line > head[i - 1].line + 1)
+        if wordy and (known > 1 or (known and opens)) and (full is None or i - full < 3):
+            return i
+    return None
 
 
 def _has_both_sides(cells: list[Any]) -> bool:

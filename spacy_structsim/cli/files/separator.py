@@ -10,7 +10,7 @@ have a header, or be cut as no sentence is.
 import re
 from typing import NamedTuple
 
-from spacy_structsim.cli.files.cells import is_code, is_known_name, parse_label
+from spacy_structsim.cli.files.cells import NAMES, is_code, is_known_name, parse_label
 from spacy_structsim.cli.files.header import commonest, find_start
 from spacy_structsim.cli.files.source import Line, notify
 from spacy_structsim.cli.files.splitting import split_rows
@@ -36,7 +36,9 @@ def find_separator(sample: list[Line], name: str, is_csv: bool, single: bool) ->
     trials = {mark: _try(mark, sample, is_csv, single) for mark in _SEPARATORS}
     separator = max(trials, key=trials.__getitem__)
     best = trials[separator]
-    if not best.known_names and is_known_name(sample[0][1].strip('"\r\n')):
+    first = sample[0][1].strip('"\r\n')
+    is_heading = first.strip().lower() in NAMES["sure heading"] and not best.is_certain
+    if not best.known_names and (is_known_name(first) or is_heading):
         return None  # one column under its name, whatever its texts hold
     if single and best.is_table and not best.is_certain:
         notify(

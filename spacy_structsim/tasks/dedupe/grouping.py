@@ -18,6 +18,7 @@ __all__ = ["Comparisons", "Groups", "group"]
 _PAIRS = 256  # to a chunk
 _WORDINGS = 48  # to a group, whose members are all compared with each other
 _TWINS = 0.8  # the likeness from which a pair with a conflict is listed, at any threshold
+_REVIEW = 0.7  # the score from which an unsure pair is worth a look, likewise
 
 
 class Comparisons:
@@ -48,11 +49,12 @@ class Comparisons:
 
 
 class Groups(NamedTuple):
-    """For each row, the kept row and the score against it; and the near twins that conflict."""
+    """For each row, the kept row and the score against it; and the pairs that are listed."""
 
     kept: list[int]
     scores: list[float]
     conflicts: list[Pair]
+    review: list[Pair]
 
 
 def group(comparisons: Comparisons, threshold: float, unsure: bool) -> Groups:
@@ -95,4 +97,17 @@ def group(comparisons: Comparisons, threshold: float, unsure: bool) -> Groups:
             sequels.update(dict.fromkeys(full, i))
     outcomes, least = comparisons.outcomes, min(threshold, _TWINS)
     twins = [pair for pair in seen if outcomes[pair].conflicts and outcomes[pair].likeness >= least]
-    return Groups(kept, scores, sorted(twins))
+    doubtful = _for_review({pair: outcomes[pair] for pair in seen}, kept, min(threshold, _REVIEW))
+    return Groups(kept, scores, sorted(twins), doubtful)
+
+
+def _for_review(outcomes: dict[Pair, Outcome], kept: list[int], least: float) -> list[Pair]:
+    """For each two groups that may be one, their most alike pair. The likeliest come first."""
+    doubtful = [
+        pair for pair, x in outcomes.items() if x.verdict != "different" and x.score >= least
+    ]
+    best: dict[frozenset[int], Pair] = {}
+    for j, i in sorted(doubtful, key=lambda pair: (-outcomes[pair].score, pair)):
+        if kept[j] != kept[i]:
+            best.setdefault(frozenset((kept[j], kept[i])), (j, i))
+    return list(best.values())

@@ -1,16 +1,19 @@
 """The steps in order: parse each distinct text, find candidates, compare them, and group."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Sequence
 
 from spacy.language import Language
 
+from spacy_structsim.errors import InputError
 from spacy_structsim.methods.base import EncodingMethod
 from spacy_structsim.parallel import Workers
 from spacy_structsim.tasks.corpus.reading import Id, Progress, checked_ids, read_all
 from spacy_structsim.tasks.dedupe.grouping import Comparisons
+from spacy_structsim.tasks.dedupe.inputs import as_pattern, inputs_of, read_rows
 from spacy_structsim.tasks.dedupe.pairs import NEAR, candidates
-from spacy_structsim.tasks.dedupe.results import DedupeResult, Inputs, check_rule, result_of
-from spacy_structsim.tasks.texts import each_fitting, verdict_method_of
+from spacy_structsim.tasks.dedupe.results import DedupeResult, check_rule, result_of
+from spacy_structsim.tasks.texts import verdict_method_of
 
 __all__ = ["THRESHOLD", "dedupe"]
 
@@ -19,11 +22,15 @@ THRESHOLD = 0.8
 
 def dedupe(
     nlp: Language,
-    texts: Iterable[str],
+    texts: Iterable[str | Sequence[str | None] | None],
     ids: Iterable[Id] | None = None,
     *,
     threshold: float = THRESHOLD,
     unsure: bool = False,
+    against: Iterable[str | Sequence[str | None] | None] | None = None,
+    against_ids: Iterable[Id] | None = None,
+    ignore: str | re.Pattern[str] | None = None,
+    keep_blank: bool = False,
     workers: int = 1,
     scheduler: str | None = None,
     progress: Progress | None = None,
@@ -32,23 +39,32 @@ def dedupe(
 
     A duplicate scores at least `threshold` against its kept text, with the verdict "same", or also
     "unsure" if `unsure` is set. Texts with a conflict are never put together.
+
+    A tuple, such as a subject and a body, is read as one text. The texts in `against` exist
+    already: new ones may join them, and they stay as they are. What matches the regular expression
+    `ignore` is not compared. Blank texts are copies of each other, unless `keep_blank` is set.
     """
     method = verdict_method_of(nlp, "dedupe")
     near = method.near if isinstance(method, EncodingMethod) else NEAR
-    check_rule(threshold, unsure)
+    check_rule(threshold, unsure=unsure, keep_blank=keep_blank)
+    pattern = as_pattern(ignore, "ignore")
+    if against is None and against_ids is not None:
+        raise InputError("against_ids are the ids of existing texts. Give those as against.")
     pool = Workers(nlp, workers=workers, scheduler=scheduler)
-    given = list(each_fitting(nlp, texts, "texts"))
-    names = checked_ids(ids, len(given))
-    distinct: dict[str, int] = {}
-    rows = [distinct.setdefault(text if text.strip() else "", len(distinct)) for text in given]
-    comparisons = Comparisons(nlp, [], [])
-    if given:
+    old = read_rows(nlp, () if against is None else against, "against", keep_blank)
+    new = read_rows(nlp, texts, "texts", keep_blank)
+    names = checked_ids(against_ids, len(old)) + checked_ids(ids, len(new))
+    inputs = inputs_of(names, old + new, len(old), pattern, keep_blank)
+    distinct, settled = [inputs.compared[place] for place in inputs.firsts], inputs.settled
+    comparisons = Comparisons(nlp, [b""] * settled, [])
+    if len(distinct) > settled:
         with pool:
-            records, keys = read_all(pool, list(distinct), progress)
+            records, keys = read_all(pool, distinct, progress)
             if progress:
                 progress("Finding candidates")
-            comparisons = Comparisons(nlp, records, candidates(keys, near))
+            pairs = [pair for pair in candidates(keys, near) if pair[1] >= settled]
+            comparisons = Comparisons(nlp, records, pairs)
             comparisons.compare_all(pool, progress)
     if progress:
         progress("Grouping")
-    return result_of(Inputs(names, given, rows, comparisons), threshold, unsure)
+    return result_of(inputs, comparisons, threshold, unsure)

@@ -12,12 +12,13 @@ from spacy_structsim.parse import Parse
 from spacy_structsim.tasks.corpus.keys import Keys, unit
 from spacy_structsim.tasks.corpus.neighbours import earlier_neighbours
 from spacy_structsim.tasks.corpus.records import unpack
-from spacy_structsim.tasks.texts import component_of
+from spacy_structsim.tasks.texts import component_of, verdict_method_of
 
-__all__ = ["NEAR", "Outcome", "Pair", "candidates", "compare_records"]
+__all__ = ["NEAR", "Outcome", "Pair", "Placed", "candidates", "compare_records"]
 
 Pair = tuple[int, int]  # the earlier row first
 Range = tuple[int, int] | None
+Placed = tuple[str, Range, Range, float]  # a difference: its kind, its characters and its cost
 
 NEAR = 0.8  # the least cosine of a candidate, by summed word vectors
 _NEAREST = 2
@@ -25,12 +26,16 @@ _TEMPLATE_NEAR = 0.3  # another name can take most of a short text's vector with
 
 
 class Outcome(NamedTuple):
-    """`likeness` is the score but for the conflicts, which are placed in the cleaned texts."""
+    """`likeness` is the score but for the conflicts, which are placed in the cleaned texts.
+
+    The `others` of the differences are held only for a pair that is not plainly different.
+    """
 
     score: float
     verdict: str | None
     likeness: float
-    conflicts: tuple[tuple[str, Range, Range, float], ...] = ()
+    conflicts: tuple[Placed, ...] = ()
+    others: tuple[Placed, ...] = ()
 
 
 def candidates(keys: Keys, near: float) -> list[Pair]:
@@ -60,17 +65,27 @@ def compare_records(nlp: Language, task: tuple[dict[int, bytes], Sequence[Pair]]
     stored = {row: unpack(record) for row, record in records.items()}
     a, b = ([stored[pair[side]] for pair in pairs] for side in (0, 1))
     accounts = component_of(nlp).scorer.accounts(a, b)
-    return [_outcome(found, x.parse, y.parse) for found, x, y in zip(accounts, a, b, strict=True)]
+    least = verdict_method_of(nlp, "dedupe").merges_from
+    return [
+        _outcome(found, x.parse, y.parse, least) for found, x, y in zip(accounts, a, b, strict=True)
+    ]
 
 
-def _outcome(account: Account, a: Parse, b: Parse) -> Outcome:
-    found = [item for item in account.differences if item.kind in CONFLICT_KINDS]
-    conflicts = tuple(
+def _outcome(account: Account, a: Parse, b: Parse, least: float) -> Outcome:
+    score, verdict = account.score, account.verdict
+    placed = [
         (item.kind, _characters(a, item.a), _characters(b, item.b), float(item.amount))
-        for item in sorted(found, key=lambda item: -item.amount)
+        for item in sorted(account.differences, key=lambda item: -item.amount)
+        if item.kind in CONFLICT_KINDS or verdict != "different"
+    ]
+    conflicts = tuple(item for item in placed if item[0] in CONFLICT_KINDS)
+    return Outcome(
+        score,
+        "unsure" if verdict == "same" and score < least else verdict,
+        score + sum(item[3] for item in conflicts),
+        conflicts,
+        tuple(item for item in placed if item[0] not in CONFLICT_KINDS),
     )
-    score = account.score
-    return Outcome(score, account.verdict, score + sum(item[3] for item in conflicts), conflicts)
 
 
 def _characters(parse: Parse, tokens: Any) -> Range:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from spacy_structsim.tasks.corpus.reading import Id
 from spacy_structsim.tasks.places import TextDifference
 
-__all__ = ["Conflict", "Duplicate", "Kept", "Record"]
+__all__ = ["Conflict", "Duplicate", "Kept", "Record", "Twins", "UnsurePair"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,10 +32,24 @@ class Kept(Record):
 
 
 @dataclass(frozen=True, slots=True)
-class Conflict:
-    """Near twins that say different things. Of exact copies, only the first is named."""
+class Twins:
+    """Two texts that are much alike. Of copies, only the first is named.
+
+    If `existing`, then `a` is one of the texts in `against`, and its position is among those.
+    """
 
     a: Record
     b: Record
     score: float
     differences: tuple[TextDifference, ...]
+    existing: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Conflict(Twins):
+    """Near twins that say different things."""
+
+
+@dataclass(frozen=True, slots=True)
+class UnsurePair(Twins):
+    """Texts that may say the same, and were not merged."""

@@ -1,4 +1,4 @@
-"""A de-duplication as a page: the conflicts with their differences marked, then the groups."""
+"""A de-duplication as a page: the listed pairs with their differences marked, then the groups."""
 
 import re
 from bisect import bisect_left
@@ -12,49 +12,61 @@ from spacy_structsim.methods.account import Difference
 from spacy_structsim.quoting import clipped
 from spacy_structsim.render.marked import marked_pair, number_badge
 from spacy_structsim.render.page import page, safe
-from spacy_structsim.tasks.dedupe.records import Conflict, Kept, Record
+from spacy_structsim.tasks.dedupe.records import Kept, Record, Twins
 from spacy_structsim.tasks.places import Place
 
 __all__ = ["report"]
 
-_MOST = 500  # conflicts, and groups
+_MOST = 500  # of each list of pairs, and of groups
 _MOST_DUPLICATES = 20
 _LONGEST = 600  # characters
 
 
-def report(kept: Sequence[Kept], conflicts: Sequence[Conflict], threshold: float) -> str:
+def report(
+    kept: Sequence[Kept],
+    existing: Sequence[Kept],
+    conflicts: Sequence[Twins],
+    review: Sequence[Twins],
+    threshold: float,
+) -> str:
     """The whole page."""
-    groups = sorted((x for x in kept if x.duplicates), key=lambda x: -len(x.duplicates))
-    vocab, removed = Vocab(), sum(len(x.duplicates) for x in groups)
+    labelled = [*(("existing", x) for x in existing), *(("kept", x) for x in kept if x.duplicates)]
+    groups = sorted(labelled, key=lambda x: -len(x[1].duplicates))
+    vocab, removed = Vocab(), sum(len(x.duplicates) for _, x in groups)
     parts = [
         "<h1>Duplicates and conflicts</h1>",
         f"<p>Texts: <b>{len(kept) + removed:,}</b> · kept: <b>{len(kept):,}"
         f"</b> · duplicates: <b>{removed:,}</b> · conflicts: <b>{len(conflicts):,}"
-        f"</b> · threshold: {threshold:g}</p>",
+        f"</b> · to review: <b>{len(review):,}</b> · threshold: {threshold:g}</p>",
         "<h2>Conflicts</h2>",
         _note("Near twins that say different things. They were not merged."),
-        *(_conflict(conflict, vocab) for conflict in conflicts[:_MOST]),
+        *(_twins(pair, vocab) for pair in conflicts[:_MOST]),
         _rest(len(conflicts), _MOST),
+        "<h2>To review</h2>",
+        _note("Texts that may say the same, the likeliest first. They were not merged."),
+        *(_twins(pair, vocab) for pair in review[:_MOST]),
+        _rest(len(review), _MOST),
         "<h2>Duplicates</h2>",
         _note("Each kept text above its duplicates and their scores, the largest group first."),
-        *map(_group, groups[:_MOST]),
+        *(_group(*labelled) for labelled in groups[:_MOST]),
         _rest(len(groups), _MOST),
     ]
     return page("Duplicates and conflicts", "".join(parts))
 
 
-def _conflict(conflict: Conflict, vocab: Vocab) -> str:
-    clashes = conflict.differences
-    a, spans_a = _spans(vocab, conflict.a.text, [clash.a for clash in clashes])
-    b, spans_b = _spans(vocab, conflict.b.text, [clash.b for clash in clashes])
+def _twins(pair: Twins, vocab: Vocab) -> str:
+    clashes = pair.differences
+    a, spans_a = _spans(vocab, pair.a.text, [clash.a for clash in clashes])
+    b, spans_b = _spans(vocab, pair.b.text, [clash.b for clash in clashes])
     differences = [
         Difference(clash.kind, here, there, clash.cost)
         for clash, here, there in zip(clashes, spans_a, spans_b, strict=True)
     ]
     kinds = " ".join(f"{number_badge(k, x)} {safe(x.kind)}" for k, x in enumerate(differences))
     return (
-        f'<section><div class="ss-title">{_id(conflict.a)} and {_id(conflict.b)} {kinds} '
-        f'<span class="ss-note">score {conflict.score:.2f}</span></div>'
+        f'<section><div class="ss-title">{"existing " * pair.existing}{_id(pair.a)} and '
+        f"{_id(pair.b)} {kinds} "
+        f'<span class="ss-note">score {pair.score:.2f}</span></div>'
         f"{marked_pair(differences, a, b)}</section>"
     )
 
@@ -76,8 +88,8 @@ def _spans(
     ]
 
 
-def _group(kept: Kept) -> str:
-    lines = [_line("kept", kept)]
+def _group(label: str, kept: Kept) -> str:
+    lines = [_line(label, kept)]
     lines += [_line(f"{item.score:.2f}", item) for item in kept.duplicates[:_MOST_DUPLICATES]]
     rest = _rest(len(kept.duplicates), _MOST_DUPLICATES)
     return f'<section><div class="ss-pair">{"".join(lines)}</div>{rest or "<br/>"}</section>'

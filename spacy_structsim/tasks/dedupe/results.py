@@ -1,40 +1,48 @@
 """What `dedupe` finds."""
 
 from dataclasses import InitVar, asdict, dataclass
-from typing import Any, NamedTuple
+from typing import Any, TypeVar
 
 from spacy_structsim.errors import SettingsError
 from spacy_structsim.tasks.arguments import as_share
-from spacy_structsim.tasks.corpus.reading import Id
-from spacy_structsim.tasks.dedupe.grouping import Comparisons, group
-from spacy_structsim.tasks.dedupe.records import Conflict, Duplicate, Kept, Record
+from spacy_structsim.tasks.dedupe.grouping import Comparisons, Groups, group
+from spacy_structsim.tasks.dedupe.inputs import Inputs
+from spacy_structsim.tasks.dedupe.pairs import Placed, Range
+from spacy_structsim.tasks.dedupe.records import (
+    Conflict,
+    Duplicate,
+    Kept,
+    Record,
+    Twins,
+    UnsurePair,
+)
 from spacy_structsim.tasks.dedupe.report import report
-from spacy_structsim.tasks.places import TextDifference, place_of
+from spacy_structsim.tasks.places import Place, TextDifference
 from spacy_structsim.tasks.texts import clean
 
-__all__ = ["DedupeResult", "Inputs", "check_rule", "result_of"]
+__all__ = ["DedupeResult", "check_rule", "result_of"]
 
-
-class Inputs(NamedTuple):
-    """The input, the row of each text among the distinct ones, and how those compare."""
-
-    ids: list[Id]
-    texts: list[str]
-    rows: list[int]
-    comparisons: Comparisons
+Listed = TypeVar("Listed", bound=Twins)
 
 
 @dataclass(frozen=True, repr=False)
 class DedupeResult:
-    """Every text is in `kept`, or among the duplicates of one that is. Both keep their order."""
+    """Every text is in `kept`, or among the duplicates of one in `kept` or in `existing`.
+
+    `existing` has the texts of `against` that have new duplicates. All keep their order.
+    """
 
     kept: tuple[Kept, ...]
     conflicts: tuple[Conflict, ...]
     threshold: float
     unsure: bool
-    source: InitVar[Inputs]  # no field, or `asdict` would copy nlp
+    review: tuple[UnsurePair, ...]
+    existing: tuple[Kept, ...]
+    clusters: tuple[int, ...]  # for each text, its group's number, from 0
+    blank: int  # how many texts were kept for being blank
+    source: InitVar["_Source"]  # no field, or `asdict` would copy nlp
 
-    def __post_init__(self, source: Inputs) -> None:
+    def __post_init__(self, source: "_Source") -> None:
         vars(self)["_source"] = source
 
     @property
@@ -45,13 +53,14 @@ class DedupeResult:
     @property
     def removed(self) -> int:
         """How many texts are duplicates."""
-        return sum(len(record.duplicates) for record in self.kept)
+        return len(self.clusters) - len(self.kept)
 
     def with_threshold(self, threshold: float, *, unsure: bool | None = None) -> "DedupeResult":
         """The result that `dedupe` would give for a higher or lower threshold, with no parsing."""
         unsure = self.unsure if unsure is None else unsure
-        check_rule(threshold, unsure)
-        return result_of(vars(self)["_source"], threshold, unsure)
+        check_rule(threshold, unsure=unsure)
+        source = vars(self)["_source"]
+        return result_of(source.inputs, source.comparisons, threshold, unsure)
 
     def to_dict(self) -> dict[str, Any]:
         """Plain data, fit for JSON."""
@@ -59,45 +68,78 @@ class DedupeResult:
 
     def to_html(self) -> str:
         """A report as a whole page, with no script, that loads nothing."""
-        return report(self.kept, self.conflicts, self.threshold)
+        return report(self.kept, self.existing, self.conflicts, self.review, self.threshold)
 
     def __repr__(self) -> str:
         return (
             f"DedupeResult(kept={len(self.kept)}, removed={self.removed}, "
-            f"conflicts={len(self.conflicts)}, threshold={self.threshold})"
+            f"conflicts={len(self.conflicts)}, review={len(self.review)}, "
+            f"threshold={self.threshold})"
         )
 
 
-def check_rule(threshold: Any, unsure: object) -> None:
+def check_rule(threshold: Any, **switches: object) -> None:
     """Raise unless these can decide what is merged."""
     as_share(threshold, "threshold")
-    if not isinstance(unsure, bool):
-        raise SettingsError(f"unsure must be True or False, not {unsure!r}.")
+    for name, value in switches.items():
+        if not isinstance(value, bool):
+            raise SettingsError(f"{name} must be True or False, not {value!r}.")
 
 
-def result_of(source: Inputs, threshold: float, unsure: bool) -> DedupeResult:
-    """Group the distinct texts, and let each exact copy follow its first."""
-    ids, texts, rows, comparisons = source
-    groups = group(comparisons, threshold, unsure)
-    firsts: dict[int, Record] = {}
-    duplicates: dict[int, list[Duplicate]] = {}
-    for position, (name, text, row) in enumerate(zip(ids, texts, rows, strict=True)):
-        if row in firsts or groups.kept[row] != row:
-            duplicates[groups.kept[row]].append(Duplicate(position, name, text, groups.scores[row]))
-        else:
-            duplicates[row] = []
-        if row not in firsts:
-            firsts[row] = Record(position, name, text)
-    kept = tuple(
-        Kept(firsts[row].position, firsts[row].id, firsts[row].text, tuple(found))
-        for row, found in duplicates.items()
+def result_of(
+    inputs: Inputs, comparisons: Comparisons, threshold: float, unsure: bool
+) -> DedupeResult:
+    """Group the distinct texts, and let each copy follow its first."""
+    source, groups = _Source(inputs, comparisons), group(comparisons, threshold, unsure)
+    heads, members = source.members(groups)
+    numbers = {head: number for number, head in enumerate(members)}
+    kept = {head: Kept(*source.fields(head), tuple(found)) for head, found in members.items()}
+    return DedupeResult(
+        kept=tuple(kept[head] for head in kept if head >= inputs.existing),
+        conflicts=tuple(source.twins(Conflict, *pair) for pair in groups.conflicts),
+        threshold=float(threshold),
+        unsure=unsure,
+        review=tuple(source.twins(UnsurePair, *pair) for pair in groups.review),
+        existing=tuple(kept[head] for head in sorted(kept) if head < inputs.existing),
+        clusters=tuple(numbers[head] for head in heads),
+        blank=inputs.rows[inputs.existing :].count(None),
+        source=source,
     )
-    conflicts = []
-    for j, i in groups.conflicts:
-        outcome, a, b = comparisons.outcomes[j, i], clean(firsts[j].text), clean(firsts[i].text)
-        clashes = tuple(
-            TextDifference(kind, here and place_of(a, *here), there and place_of(b, *there), cost)
-            for kind, here, there, cost in outcome.conflicts
+
+
+class _Source:
+    """The way back from rows to the user's texts. A place counts the existing texts too."""
+
+    def __init__(self, inputs: Inputs, comparisons: Comparisons) -> None:
+        self.inputs, self.comparisons, self.firsts = inputs, comparisons, inputs.firsts
+
+    def fields(self, place: int) -> tuple[int, Any, str]:
+        ids, texts, _, _, existing = self.inputs
+        return place - existing * (place >= existing), ids[place], texts[place]
+
+    def members(self, groups: Groups) -> tuple[list[int], dict[int, list[Duplicate]]]:
+        """The place of each new text's kept one; and by such a place, its duplicates."""
+        heads, members = [], dict[int, list[Duplicate]]()
+        for place in range(self.inputs.existing, len(self.inputs.rows)):
+            row = self.inputs.rows[place]
+            heads.append(place if row is None else self.firsts[groups.kept[row]])
+            found = members.setdefault(heads[-1], [])
+            if row is not None and heads[-1] != place:
+                found.append(Duplicate(*self.fields(place), groups.scores[row]))
+        return heads, members
+
+    def twins(self, kind: type[Listed], j: int, i: int) -> Listed:
+        outcome, a, b = self.comparisons.outcomes[j, i], self.firsts[j], self.firsts[i]
+        found: tuple[Placed, ...] = outcome.conflicts + outcome.others * (kind is UnsurePair)
+        here, there = self._places(a, [x[1] for x in found]), self._places(b, [x[2] for x in found])
+        differences = tuple(
+            TextDifference(item[0], x, y, item[3])
+            for item, x, y in zip(found, here, there, strict=True)
         )
-        conflicts.append(Conflict(firsts[j], firsts[i], outcome.score, clashes))
-    return DedupeResult(kept, tuple(conflicts), float(threshold), unsure, source)
+        records = Record(*self.fields(a)), Record(*self.fields(b))
+        return kind(*records, outcome.score, differences, a < self.inputs.existing)
+
+    def _places(self, place: int, ranges: list[Range]) -> list[Place | None]:
+        text, cleaned = self.inputs.texts[place], clean(self.inputs.compared[place])
+        located = (found and cleaned.locate(*found) for found in ranges)
+        return [found and Place(text[slice(*found)], *found) for found in located]
