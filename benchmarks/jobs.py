@@ -26,7 +26,7 @@ from benchmarks.speed.common import bare_pipeline, seconds
 from spacy_structsim.lexicon.vectors import WordLlamaVectors
 from spacy_structsim.tasks.corpus import neighbours
 
-__all__ = ["main", "sentences"]
+__all__ = ["by_cosine", "main", "near_by_cosine", "sentences"]
 
 Rows = Iterator[tuple[str, str]]
 
@@ -157,13 +157,13 @@ def merges(options: argparse.Namespace) -> Rows:
     if options.minilm:
         peers["all-MiniLM-L6-v2"] = _minilm
     for peer, embed in peers.items():
-        near = _near(np.asarray(embed(texts)))
+        near = near_by_cosine(np.asarray(embed(texts)))
         low, high = 0.8, 1.0 + 1e-6
         for _ in range(20):  # the highest threshold that reaches our recall
             middle = (low + high) / 2
-            reached = outcome(_by_cosine(near, middle))[0] >= recall
+            reached = outcome(by_cosine(near, middle))[0] >= recall
             low, high = (middle, high) if reached else (low, middle)
-        theirs, errors = outcome(_by_cosine(near, low))
+        theirs, errors = outcome(by_cosine(near, low))
         yield (
             f"cosines of {peer} on {name}",
             f"recall {theirs:.1%}, {errors:,} wrong merges; ours are {wrong / errors:.2f}× these",
@@ -176,7 +176,7 @@ def _minilm(texts: Sequence[str]) -> np.ndarray:
     return MiniLM().encode(texts)
 
 
-def _near(vectors: np.ndarray) -> list[list[tuple[float, int]]]:
+def near_by_cosine(vectors: np.ndarray) -> list[list[tuple[float, int]]]:
     """For each text, the earlier ones with a cosine over 0.8, nearest first."""
     vectors = vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
     near = []
@@ -188,7 +188,7 @@ def _near(vectors: np.ndarray) -> list[list[tuple[float, int]]]:
     return near
 
 
-def _by_cosine(near: list[list[tuple[float, int]]], threshold: float) -> np.ndarray:
+def by_cosine(near: list[list[tuple[float, int]]], threshold: float) -> np.ndarray:
     """Each text joins the nearest kept one within the threshold."""
     heads: list[int] = []
     for i, found in enumerate(near):

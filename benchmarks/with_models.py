@@ -4,24 +4,28 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+import spacy
+from spacy.language import Language
+
+import spacy_structsim
 from benchmarks.cached import CachedEncoder, CachedJudge
 from benchmarks.datasets import Pairs
 from benchmarks.metrics import Values
 from spacy_structsim.lexicon.vectors import WordLlamaVectors
 from spacy_structsim.models.base import CONTRADICTION, ENTAILMENT
 from spacy_structsim.models.encoder import OnnxEncoder
-from spacy_structsim.models.judge import OnnxJudge
+from spacy_structsim.models.judge import DEFAULT_JUDGE, OnnxJudge
 from spacy_structsim.pipeline.scorer import Scorer
 from spacy_structsim.pipeline.settings import Settings
 
-__all__ = ["CONTEXTUAL", "RIVALS", "contextual_scorer", "rival_scores"]
+__all__ = ["CONTEXTUAL", "RIVALS", "cached_encoder", "cached_pipeline", "contextual_scorer", "rival_scores"]
 
 RIVALS = ("MiniLM", "judge alone", "MiniLM and judge")
 CONTEXTUAL = ("contextual, no judge", "contextual")
 
 
 @cache
-def _encoder(folder: Path) -> CachedEncoder:
+def cached_encoder(folder: Path) -> CachedEncoder:
     return CachedEncoder(OnnxEncoder(threads=1), folder)
 
 
@@ -30,10 +34,20 @@ def _judge(name: str, folder: Path) -> CachedJudge:
     return CachedJudge(OnnxJudge(name, threads=1), folder)
 
 
+def cached_pipeline(method: str, folder: Path) -> Language:
+    """A pipeline with the method's defaults, and any models' outputs kept in `folder`."""
+    if method != "contextual":
+        return spacy_structsim.load(method=method)
+    spacy.registry.misc.register("benchmarks.Encoder", func=lambda: cached_encoder(folder))
+    spacy.registry.misc.register("benchmarks.Judge", func=lambda: _judge(DEFAULT_JUDGE, folder))
+    models = {role: {"@misc": f"benchmarks.{role.title()}"} for role in ("encoder", "judge")}
+    return spacy_structsim.load(method=method, contextual=models)
+
+
 def contextual_scorer(system: str, judge: str, folder: Path) -> Scorer:
     """One of `CONTEXTUAL`, with its models' outputs kept in `folder`."""
     models: dict[str, Any] = {
-        "encoder": _encoder(folder),
+        "encoder": cached_encoder(folder),
         "judge": _judge(judge, folder) if system == "contextual" else None,
     }
     settings = Settings.checked("contextual", WordLlamaVectors.name, {"contextual": models})
@@ -43,7 +57,7 @@ def contextual_scorer(system: str, judge: str, folder: Path) -> Scorer:
 
 def rival_scores(rival: str, pairs: Pairs, judge: str, folder: Path) -> Values:
     """One of `RIVALS`. The formulas were chosen on development data, and are not fitted."""
-    a, b = (_encoder(folder).encode(side).astype(float) for side in (pairs.a, pairs.b))
+    a, b = (cached_encoder(folder).encode(side).astype(float) for side in (pairs.a, pairs.b))
     cosines = (a * b).sum(axis=1).round(6)
     if rival == "MiniLM":
         return cosines
