@@ -3,13 +3,14 @@
 python -m benchmarks.dedupe --data DIR
 
 A set is shuffled into one collection. A cluster with n texts from g true groups counts as n - g
-duplicates found and g - 1 wrong merges.
+duplicates found and g - 1 wrong merges. Doctors labelled only the pairs of one question's family,
+so a merge across two such families is counted apart, as unlabelled.
 """
 
 import argparse
 import random
 import sys
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -29,21 +30,25 @@ _MEDICAL_DEV = 250  # first questions; those after them are the test part
 
 
 class Collection(NamedTuple):
-    """Texts, and the true group of each."""
+    """Texts, the true group of each, and the family within which its pairs are labelled."""
 
     texts: list[str]
     groups: list[int]
+    families: list[int]
 
-    def tally(self, clusters: Sequence[Hashable]) -> tuple[int, int]:
-        """The duplicates found, and the wrong merges."""
-        parts = len(set(zip(clusters, self.groups, strict=True)))
-        return len(clusters) - parts, parts - len(set(clusters))
+    def tally(self, clusters: Sequence[int]) -> tuple[int, int, int]:
+        """The duplicates found, the wrong merges, and the unlabelled ones."""
+        groups, families = (
+            len(set(zip(clusters, x, strict=True))) for x in (self.groups, self.families)
+        )
+        return len(clusters) - groups, groups - families, families - len(set(clusters))
 
 
-def _shuffled(groups: list[list[str]], seed: int) -> Collection:
-    rows = [(text, number) for number, group in enumerate(groups) for text in group]
+def _shuffled(families: list[list[list[str]]], seed: int) -> Collection:
+    groups = [(group, k) for k, family in enumerate(families) for group in family]
+    rows = [(text, number, k) for number, (group, k) in enumerate(groups) for text in group]
     random.Random(seed).shuffle(rows)
-    return Collection([text for text, _ in rows], [number for _, number in rows])
+    return Collection(*map(list, zip(*rows, strict=True)))
 
 
 def tickets(part: str, seed: int = 0) -> Collection:
@@ -51,18 +56,19 @@ def tickets(part: str, seed: int = 0) -> Collection:
     rows = datasets.json_lines(datasets.CASES / f"tickets-{part}.jsonl", "groups")
     groups = [group for row in rows for group in row["groups"]]
     texts = [[x if isinstance(x, str) else joined(x) for x in group] for group in groups]
-    return _shuffled(texts, seed)
+    return _shuffled([texts], seed)
 
 
 def medical(data: Path, part: str, seed: int = 0) -> Collection:
     """A question and its rewording are a group. Its look-alike is another."""
     pairs = datasets.read_medical(data)
     firsts = list(dict.fromkeys(pairs.a))
-    groups = {a: [a] for a in (firsts[:_MEDICAL_DEV] if part == "dev" else firsts[_MEDICAL_DEV:])}
+    firsts = firsts[:_MEDICAL_DEV] if part == "dev" else firsts[_MEDICAL_DEV:]
+    families = {a: [[a], []] for a in firsts}
     for a, b, same in zip(pairs.a, pairs.b, pairs.gold, strict=True):
-        if a in groups and b not in groups:
-            groups.setdefault(a if same else b, []).append(b)
-    return _shuffled(list(groups.values()), seed)
+        if a in families:
+            families[a][0 if same else 1].append(b)
+    return _shuffled(list(families.values()), seed)
 
 
 def _sets(options: argparse.Namespace) -> Iterator[tuple[str, Collection]]:
@@ -78,11 +84,11 @@ def _reviewed(result: DedupeResult, groups: list[int]) -> str:
 
 
 def _rows(options: argparse.Namespace) -> Iterator[Sequence[object]]:
-    yield "Set", "System", "Found", "Wrong", "True pairs in the review list"
-    yield ["---"] * 5
+    yield "Set", "System", "Found", "Wrong", "Unlabelled", "True pairs in the review list"
+    yield ["---"] * 6
     pipelines = {method: cached_pipeline(method, options.cache) for method in options.methods}
     for name, collection in _sets(options):
-        texts, groups = collection
+        texts, groups, _ = collection
         title = f"{name}: {len(texts):,} texts, {len(texts) - len(set(groups))} duplicates"
         near = near_by_cosine(np.asarray(cached_encoder(options.cache).encode(texts)))
         for cut in (0.9, 0.95):

@@ -18,7 +18,14 @@ from spacy_structsim.models.judge import DEFAULT_JUDGE, OnnxJudge
 from spacy_structsim.pipeline.scorer import Scorer
 from spacy_structsim.pipeline.settings import Settings
 
-__all__ = ["CONTEXTUAL", "RIVALS", "cached_encoder", "cached_pipeline", "contextual_scorer", "rival_scores"]
+__all__ = [
+    "CONTEXTUAL",
+    "RIVALS",
+    "cached_encoder",
+    "cached_pipeline",
+    "contextual_scorer",
+    "rival_scores",
+]
 
 RIVALS = ("MiniLM", "judge alone", "MiniLM and judge")
 CONTEXTUAL = ("contextual, no judge", "contextual")

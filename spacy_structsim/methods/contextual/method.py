@@ -59,7 +59,7 @@ class Contextual(
     """`aligned`, with an encoder and a judge. The settings are described in the docs."""
 
     near = 0.7
-    merges_from = 0.88  # chosen on development data
+    merges_from = 0.85  # chosen on development data
     longest_example = Aligned.longest_example
 
     def __init__(
