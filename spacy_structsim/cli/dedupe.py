@@ -36,7 +36,7 @@ from spacy_structsim.errors import InputError
 from spacy_structsim.tasks.corpus.reading import Id
 from spacy_structsim.tasks.dedupe import DedupeResult, job
 from spacy_structsim.tasks.dedupe.inputs import as_pattern, joined
-from spacy_structsim.tasks.texts import length_fault
+from spacy_structsim.tasks.texts import length_fault, verdict_method_of
 
 __all__ = ["dedupe"]
 
@@ -92,6 +92,9 @@ def dedupe(
             f"{table.name}: {new.columns[0]!r} is compared, and {heading!r} is not. For both, use "
             f"--text-column {heading!r} --text-column {new.columns[0]!r}."
         )
+    least = verdict_method_of(nlp, "dedupe").merges_from
+    if threshold != job.THRESHOLD and threshold < least and not unsure:
+        notify(f"Under this method, a pair below {least:g} is unsure. Add --unsure to merge it.")
     old = None
     if against is not None:
         with input.open(against, *asked, id_column, single=True) as table:

@@ -40,7 +40,8 @@ def kept_rows(result: DedupeResult, format: str) -> Added:
         kinds = list(dict.fromkeys(item.kind for item in conflict.differences))
         for own, other in ((b, a),) if existing else ((a, b), (b, a)):
             listed = clashes.setdefault(result.clusters[own.position], {})
-            listed.setdefault((other.position, existing), {"id": other.id, "kinds": kinds})
+            item = {"id": other.id, "kinds": kinds} | ({"existing": True} if existing else {})
+            listed.setdefault((other.position, existing), item)
     for kept in result.kept:
         copies = [{"id": x.id, "text": x.text, "score": x.score} for x in kept.duplicates]
         found = list(clashes.get(result.clusters[kept.position], {}).values())
@@ -48,9 +49,13 @@ def kept_rows(result: DedupeResult, format: str) -> Added:
         if format != "jsonl":
             cells = (
                 _cell([f"{x.id} ({x.score:.3f})" for x in kept.duplicates], format),
-                _cell([f"{x['id']} ({', '.join(x['kinds'])})" for x in found], format),
+                _cell(list(map(_clash, found)), format),
             )
         yield kept.position, dict(zip(KEPT, cells, strict=True))
+
+
+def _clash(item: dict[str, Any]) -> str:
+    return f"{'existing ' * ('existing' in item)}{item['id']} ({', '.join(item['kinds'])})"
 
 
 def _cell(items: list[str], format: str) -> str:

@@ -1,4 +1,4 @@
-"""Texts that are one but for idle letter case. Only the first of them is parsed and compared.
+"""Texts that are one but for spaces and idle letter case. Only the first is parsed and compared.
 
 VPN is down, vpn is down, VPN IS DOWN    one row
 It stores 5 mWh, It stores 5 MWh         two rows
@@ -7,6 +7,7 @@ It stores 5 mWh, It stores 5 MWh         two rows
 import re
 from collections.abc import Hashable, Sequence
 from itertools import combinations
+from string import capwords
 
 from spacy_structsim.lexicon.spelling import telling_cases
 
@@ -14,13 +15,14 @@ __all__ = ["rows_of"]
 
 # spaCy's tokens will not do, since they depend on the case: "did n't", but "DIDN'T".
 _TOKEN = re.compile(r"(?<!\w)-[A-Za-z]+|\d+|[^\W\d_]+")
+_SPACES = re.compile(r"[ \t]+")
 
 
 def rows_of(texts: Sequence[str]) -> list[int]:
     """For each text, a number that its copies share. They count from 0, in order."""
-    spellings: dict[tuple[str, int], list[str]] = {}
+    spellings: dict[str, list[str]] = {}
     for text in dict.fromkeys(texts):
-        spellings.setdefault((text.lower(), len(text)), []).append(text)
+        spellings.setdefault(_SPACES.sub(" ", text).strip().lower(), []).append(text)
     keys: dict[str, Hashable] = {}
     for key, alike in spellings.items():
         if len(alike) > 1:
@@ -36,10 +38,26 @@ def _telling(spellings: list[str]) -> list[tuple[str, ...]]:
     [('mWh',), ('MWh',), ('MWh',)]
     """
     tokens = list(map(_TOKEN.findall, spellings))
+    titles = _made_titles(spellings)
     places, before = [], ""
     for place, column in enumerate(zip(*tokens, strict=False)):
-        pairs = combinations(set(column), 2)
-        if any(any(telling_cases([before, x], [before, y])) for x, y in pairs):
+        is_word = column[0].isalpha() and not before.isdigit()  # and so no unit or flag
+        forms = {x for k, x in enumerate(column) if not (is_word and k in titles)}
+        if any(any(telling_cases([before, x], [before, y])) for x, y in combinations(forms, 2)):
             places.append(place)
         before = column[0]
     return [tuple(own[place] for place in places) for own in tokens]
+
+
+def _made_titles(spellings: list[str]) -> set[int]:
+    """Which were put in title case by rote, unless one in that case keeps capitals of its own.
+
+    >>> _made_titles(["PC is slow", "Pc Is Slow"]), _made_titles(["CO Leak", "Co Leak"])
+    ({1}, set())
+    """
+    titled = {
+        k: " ".join(words)
+        for k, words in enumerate(map(str.split, spellings))
+        if len(words) > 1 and not any(x[0].islower() for x in words) and not spellings[k].isupper()
+    }
+    return set(titled) if all(x in (x.title(), capwords(x)) for x in titled.values()) else set()

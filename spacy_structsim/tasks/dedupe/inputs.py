@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from spacy.language import Language
 
-from spacy_structsim.errors import SettingsError
+from spacy_structsim.errors import InputError, SettingsError
 from spacy_structsim.tasks.arguments import each
 from spacy_structsim.tasks.corpus.reading import Id
 from spacy_structsim.tasks.dedupe.copies import rows_of
@@ -48,8 +48,7 @@ def inputs_of(
     """Find the copies among the texts."""
     compared = [_without(ignore, text) for text in texts] if ignore else texts
     places = [i for i, text in enumerate(texts) if not keep_blank or clean(text).text.strip()]
-    found = rows_of([compared[i] if compared[i].strip() else "" for i in places])
-    rows = dict(zip(places, found, strict=True))
+    rows = dict(zip(places, rows_of([compared[i] for i in places]), strict=True))
     return Inputs(ids, texts, compared, list(map(rows.get, range(len(texts)))), existing)
 
 
@@ -61,8 +60,15 @@ def read_rows(nlp: Language, values: Any, name: str, keep_blank: bool) -> list[s
         if isinstance(value, tuple | list):
             cells = ((k, cell) for k, cell in enumerate(value) if not _is_missing(cell))
             text = joined(as_text(cell, f"{where}[{k}]") for k, cell in cells)
+        elif not _is_missing(value):
+            text = as_text(value, where)
+        elif keep_blank:
+            text = ""
         else:
-            text = "" if keep_blank and _is_missing(value) else as_text(value, where)
+            raise InputError(
+                f"{where} is {value!r} ({type(value).__name__}). Each text must be a string: "
+                "leave it out, or set keep_blank=True to keep it as an empty one."
+            )
         texts.append(check_length(nlp, text, where))
     return texts
 

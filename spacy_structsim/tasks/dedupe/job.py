@@ -38,7 +38,8 @@ def dedupe(
     """Keep the first of the texts that say the same, and list the near twins that conflict.
 
     A duplicate scores at least `threshold` against its kept text, with the verdict "same", or also
-    "unsure" if `unsure` is set. Texts with a conflict are never put together.
+    "unsure" if `unsure` is set. Texts with a conflict are never put together. Under
+    `contextual`, a score below 0.85 counts as unsure.
 
     A tuple, such as a subject and a body, is read as one text. The texts in `against` exist
     already: new ones may join them, and they stay as they are. What matches the regular expression
