@@ -31,6 +31,7 @@ if TYPE_CHECKING:
         prepare_sources,
     )
     from spacy_structsim.tasks.dedupe import DedupeResult, dedupe
+    from spacy_structsim.tasks.diff import Change, DiffResult, Excerpt, diff
     from spacy_structsim.tasks.evaluate import Evaluation, evaluate
     from spacy_structsim.tasks.fit import FitResult, fit
     from spacy_structsim.tasks.index import Hit, Index
@@ -43,6 +44,7 @@ if TYPE_CHECKING:
 __all__ = [
     "DRS",
     "Calibration",
+    "Change",
     "CheckResult",
     "Claim",
     "Cleaned",
@@ -50,11 +52,13 @@ __all__ = [
     "Condition",
     "Cutoff",
     "DedupeResult",
+    "DiffResult",
     "Difference",
     "Document",
     "Doubt",
     "Evaluation",
     "Evidence",
+    "Excerpt",
     "FitResult",
     "Hit",
     "Index",
@@ -77,6 +81,7 @@ __all__ = [
     "check_many",
     "clean",
     "dedupe",
+    "diff",
     "displacy_data",
     "displacy_render",
     "evaluate",
@@ -104,6 +109,7 @@ _EXPORTS = {
     "tasks.calibrate": ("Calibration", "Cutoff", "calibrate", "calibrate_check"),
     "tasks.places": ("Place", "TextDifference"),
     "tasks.dedupe": ("DedupeResult", "dedupe"),
+    "tasks.diff": ("Change", "DiffResult", "Excerpt", "diff"),
     "tasks.index": ("Hit", "Index"),
     "tasks.check": (
         "CheckResult",

@@ -17,6 +17,7 @@ import spacy_structsim.pipeline.factories  # noqa: F401
 from spacy_structsim.cli.check import CheckCommand, check
 from spacy_structsim.cli.compare import CompareCommand, compare
 from spacy_structsim.cli.dedupe import dedupe
+from spacy_structsim.cli.diff import diff
 from spacy_structsim.cli.download import download
 from spacy_structsim.cli.fit import fit
 from spacy_structsim.cli.groups import with_groups
@@ -73,7 +74,7 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 app.command(cls=CompareCommand)(with_groups(compare))
-for _command in (score, index, search, dedupe, calibrate, evaluate, check, fit):
+for _command in (score, index, search, dedupe, calibrate, evaluate, check, diff, fit):
     app.command(cls=CheckCommand if _command is check else None)(with_groups(_command))
 app.command()(download)
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from spacy_structsim.render.page import safe
 
-__all__ = ["AnswerCard", "Card", "Quote", "answers_html", "claims_html"]
+__all__ = ["AnswerCard", "Card", "Quote", "answers_html", "claims_html", "marked_text"]
 
 _LOOKS = {"contradicted": ("conflict", "≠"), "not_found": ("gap", "?"), "supported": ("match", "=")}
 
@@ -60,8 +60,8 @@ def answers_html(headline: str, notes: Sequence[str], answers: Sequence[AnswerCa
 def _answer(answer: AnswerCard, is_open: bool) -> str:
     statuses = {card.status for card in answer.claims}
     status = "contradicted" if "contradicted" in statuses else "not_found"
-    rows = _row("Asked", _marked(answer.question, (), "")) if answer.question else ""
-    rows += _row("Answer", _marked(answer.text, (), ""))
+    rows = _row("Asked", marked_text(answer.question, (), "")) if answer.question else ""
+    rows += _row("Answer", marked_text(answer.text, (), ""))
     numbered = sorted(enumerate(answer.claims, 1), key=lambda x: list(_LOOKS).index(x[1].status))
     return (
         '<section style="margin-top:1.6em;border-top:2px solid var(--ss-rule)">'
@@ -108,11 +108,11 @@ def _badge(status: str, count: str = "") -> str:
 def _card(number: int, card: Card, level: int = 2) -> str:
     look = _LOOKS[card.status][0]
     score = f'<div class="ss-note">score {card.score:.2f}</div>'
-    rows = _row("Claim", _marked(card.text, card.marks, look) + score)
+    rows = _row("Claim", marked_text(card.text, card.marks, look) + score)
     for k, quote in enumerate(card.quotes):
         name = "Also" if k else "Nearest" if card.status == "not_found" else "Source"
         origin = f'<div class="ss-note">{safe(quote.origin)}</div>'
-        rows += _row(name, _marked(quote.text, quote.marks, look) + origin)
+        rows += _row(name, marked_text(quote.text, quote.marks, look) + origin)
     if card.reasons:
         rows += _row("Why", "<br/>".join(map(safe, card.reasons)))
     return (
@@ -126,7 +126,8 @@ def _row(name: str, body: str) -> str:
     return f'<div class="ss-text">{side} <div>{body}</div></div>'
 
 
-def _marked(text: str, marks: _Marks, look: str) -> str:
+def marked_text(text: str, marks: _Marks, look: str) -> str:
+    """The text, with these ranges of its characters marked in that look."""
     parts = []
     for marked, run in groupby(range(len(text)), lambda i: any(a <= i < b for a, b in marks)):
         part = "".join(text[i] for i in run)

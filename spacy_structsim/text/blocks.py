@@ -45,7 +45,7 @@ from spacy_structsim.text.verdicts import (
 )
 from spacy_structsim.text.words import is_form, is_generic, is_name, words_of
 
-__all__ = ["Block", "blocks_of"]
+__all__ = ["Block", "blocks_of", "is_bare_heading"]
 
 _LONGEST_LEAD = 300  # characters; it is repeated for each item
 _LONGEST_TITLE = 5  # words of a heading that names a record
@@ -122,7 +122,7 @@ def blocks_of(document: Document) -> list[Block]:
         _close_leads(outline, element)
         if element.kind == "heading":
             _heading(outline, element, following)
-        elif following and not outline.leads and _is_bare_heading(element, following):
+        elif following and not outline.leads and is_bare_heading(element, following):
             _heading(outline, element._replace(level=MINOR_RANK), following)
         elif element.kind == "code":
             outline.add("code", element.text, outline.stance(False))
@@ -135,7 +135,7 @@ def blocks_of(document: Document) -> list[Block]:
     return [block for block in outline.blocks if block.text or block.statements]
 
 
-def _is_bare_heading(element: Element, following: Sequence[Element]) -> bool:
+def is_bare_heading(element: Element, following: Sequence[Element]) -> bool:
     """A few words of plain text, with no full stop, above a sentence or a record."""
     text, below = element.text.text, following[0]
     is_short = (

@@ -48,7 +48,7 @@ def read_docx(data: bytes, name: str) -> Document:
         return field._replace(key=move(field.key), value=move(field.value), extent=(start, end))
 
     elements = []
-    for kind, words, level, (fields, subjects, qualifier) in html_elements(page):
+    for kind, words, level, (fields, subjects, qualifier, *_) in html_elements(page):
         record = DataRecord(
             tuple(map(move_field, fields)), tuple(map(move, subjects)), move(qualifier)
         )

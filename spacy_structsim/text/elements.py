@@ -29,6 +29,8 @@ class DataRecord(NamedTuple):
     fields: tuple[Field, ...]
     subjects: tuple[Traced, ...] = ()
     qualifier: Traced = NOTHING  # what sets it apart from others of its name: "in 2020"
+    path: tuple[str, ...] = ()  # in JSON, the keys and the named objects that hold it
+    is_restated: bool = False  # it only says again, of its owner, what a later record has
 
 
 class Element(NamedTuple):

@@ -46,7 +46,7 @@ def json_elements(original: str, start: int = 0, end: int | None = None) -> list
     roots = _parse(original, start + first, start + len(text.rstrip()))
     if not roots or all(not x.members or (x.mark == "[" and _is_figures(x)) for x in roots):
         return []
-    return list(_of_list(roots, NOTHING, ())) or [Element("paragraph")]
+    return list(_of_list(roots, NOTHING, (), ())) or [Element("paragraph")]
 
 
 def _is_figures(node: _Node) -> bool:
@@ -103,18 +103,18 @@ def _unescaped(escape: str) -> str:
 
 
 def _of_list(
-    nodes: tuple[_Node, ...], key: Traced, owners: tuple[Traced, ...]
+    nodes: tuple[_Node, ...], key: Traced, owners: tuple[Traced, ...], path: tuple[str, ...]
 ) -> Iterator[Element]:
     objects = [node for node in nodes if node.mark == "{"]
     records = named(list(map(_fields, objects)), first_names=len(objects) > 1)
     for node, record in zip(objects, records, strict=True):
-        yield from _of_object(node, record, key, owners, len(objects) > 1)
+        yield from _of_object(node, record._replace(path=path), key, owners, len(objects) > 1)
     lists = [node for node in nodes if node.mark == "["]
     if len(lists) > 1 and all(not cell.mark for row in lists for cell in row.members):
         yield from table_elements([[cell.value for cell in row.members] for row in lists])
     else:
         for node in lists:
-            yield from _of_list(node.members, key, owners)
+            yield from _of_list(node.members, key, owners, path)
             yield from (Element("paragraph", x.value) for x in node.members if x.value)
 
 
@@ -135,11 +135,12 @@ def _of_object(
 ) -> Iterator[Element]:
     """The object's own record, then those of the objects in it."""
     words = as_words(key[:_LONGEST_PATH])
+    path = (*record.path, *(x.text for x in record.subjects[-1:] if key or is_one_of_many))
     if words.text in _WRAPPERS:
         words = NOTHING
     if record.subjects and words:  # "The manager of Ola is Ben."
         name = Field(key, record.subjects[-1], node.extent, is_one_of_many)
-        yield Element("record", record=DataRecord((name,), owners))
+        yield Element("record", record=DataRecord((name,), owners, is_restated=True))
         if not is_one_of_many:
             record = record._replace(subjects=_path(key, words, (), False) + record.subjects)
     elif not record.subjects:
@@ -152,7 +153,7 @@ def _of_object(
             # "The age of the father of Ola" is too easily read as Ola's own.
             keys = {x.key.text for part in inner for x in part.members}
             owners = record.subjects[-1:] * (own_keys.isdisjoint(keys) or _has_name(inner))
-            yield from _of_list(inner, member.key, owners)
+            yield from _of_list(inner, member.key, owners, (*path, member.key.text))
 
 
 def _has_name(nodes: tuple[_Node, ...]) -> bool:

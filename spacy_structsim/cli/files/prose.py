@@ -31,14 +31,16 @@ def check_argument(nlp: Language, text: str, name: str) -> str:
     return check_length(nlp, text, name)
 
 
-def read_prose(path: str, encoding: str | None = None) -> str | Document:
+def read_prose(
+    path: str, encoding: str | None = None, *, may_be_empty: bool = False
+) -> str | Document:
     """A file, or standard input for "-". Text keeps its own line ends, and loses any BOM."""
     name = name_of(path)
     with open_bytes(path) as file:
         if file.peek().startswith(BINARY):
             return binary_document(file.read(), name)
         text = "".join(line for _, line in decoded_lines(file, name, encoding))
-    if not any(map(str.isalnum, text)):
+    if not (may_be_empty or any(map(str.isalnum, text))):
         raise InputError(f"{name} is empty. Give a file with at least one sentence.")
     return text.removeprefix("\ufeff")
 

@@ -1,0 +1,218 @@
+"""How well `diff` tells changes of meaning from rewordings, and what unchanged text costs.
+
+    python -m benchmarks.versions [--method contextual] [--triples FILE ...] [--cache DIR] [--speed]
+
+A document is made of anchors. Its next version keeps, rewords, changes or removes each of them,
+adds sentences and moves paragraphs. Over the rounds, each anchor meets each fate once.
+"""
+
+import argparse
+import json
+import random
+import textwrap
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import count
+from pathlib import Path
+from time import process_time
+from typing import NamedTuple
+
+import spacy
+from spacy.language import Language
+
+import spacy_structsim
+from benchmarks.cached import CachedEncoder, CachedJudge
+from spacy_structsim.models.encoder import OnnxEncoder
+from spacy_structsim.models.judge import OnnxJudge
+from spacy_structsim.tasks.diff import Change
+
+CASES = Path(__file__).parent / "cases"
+# The fates in one round. A rewrite leaves no sentence as it was, so it has nothing to hold on to.
+MIXES = {
+    "edit": ("kept", "reworded", "kept", "changed", "kept", "removed", "kept", "added"),
+    "rewrite": ("reworded", "reworded", "changed", "reworded"),
+}
+_TRIPLES, _SENTENCES = 50, 4  # to a document, and to a paragraph
+_PAGES, _PAGE = 100, 500  # words
+
+
+class Triple(NamedTuple):
+    anchor: str
+    same: str
+    different: str
+
+
+class Planted(NamedTuple):
+    """A sentence's fate, and its range in the old version; if it was added, in the new."""
+
+    fate: str
+    start: int
+    end: int
+    triple: Triple
+
+
+Paragraph = str | list[Triple]  # a heading, or sentences
+
+
+def documents_of_triples(path: Path) -> Iterator[list[Paragraph]]:
+    """Sentences with no capital or no stop, such as queries, are given them."""
+
+    def sentence(text: str) -> str:
+        return text[0].upper() + text[1:] + "." * (text[-1] not in '.!?"')
+
+    rows = [json.loads(line) for line in path.read_text("utf-8").splitlines() if line.strip()]
+    triples = [Triple(*(sentence(row[key]) for key in Triple._fields)) for row in rows]
+    random.Random(0).shuffle(triples)
+    for start in range(0, len(triples), _TRIPLES):
+        own = triples[start : start + _TRIPLES]
+        yield [own[k : k + _SENTENCES] for k in range(0, len(own), _SENTENCES)]
+
+
+def written_document(path: Path) -> list[Paragraph]:
+    """Lines after "=" stay. "-" is a sentence, "~" its rewording and "!" its change."""
+    paragraphs: list[Paragraph] = []
+    for block in path.read_text("utf-8").split("\n=\n"):
+        lines = [line[2:] for line in block.splitlines()]
+        triples = [Triple(*lines[k : k + 3]) for k in range(0, len(lines), 3) if block[0] == "-"]
+        paragraphs.append(triples or "\n".join(lines))
+    return paragraphs
+
+
+def versions(
+    document: Sequence[Paragraph], fates: Sequence[str], turn: int
+) -> tuple[str, str, list[Planted]]:
+    """Two versions. The new one is wrapped anew, and one of its paragraphs has moved."""
+    chance, numbers = random.Random(turn), count()
+    order = list(range(sum(len(x) for x in document if not isinstance(x, str))))
+    random.Random(0).shuffle(order)
+    old, planted = "", []
+    new: list[list[tuple[str, Triple | None]]] = []
+    for paragraph in document:
+        new.append([(paragraph, None)] if isinstance(paragraph, str) else [])
+        for triple in () if isinstance(paragraph, str) else paragraph:
+            fate = fates[(order[next(numbers)] + turn) % len(fates)]
+            if fate != "added":
+                planted.append(Planted(fate, len(old), len(old) + len(triple.anchor), triple))
+                old += triple.anchor + " "
+            wording = {"reworded": triple.same, "changed": triple.different}.get(fate)
+            if fate != "removed":
+                new[-1].append((wording or triple.anchor, triple if fate == "added" else None))
+        old += (paragraph if isinstance(paragraph, str) else "") + "\n\n"
+    prose = [k for k, x in enumerate(document) if not isinstance(x, str)]
+    new.insert(chance.choice(prose), new.pop(chance.choice(prose)))
+    text = ""
+    for sentences in new:
+        for wording, added in sentences:
+            wrapped = textwrap.fill(wording, 60, break_on_hyphens=False, break_long_words=False)
+            if added:
+                planted.append(Planted("added", len(text), len(text) + len(wrapped), added))
+            text += wrapped + " "
+        text += "\n\n"
+    return old, text, planted
+
+
+def outcomes(
+    nlp: Language, old: str, new: str, planted: Sequence[Planted]
+) -> Iterator[tuple[Planted, list[Change]]]:
+    """Each sentence, with the changes that overlap it."""
+    changes = spacy_structsim.diff(nlp, old, new).changes
+    for one in planted:
+        sides = ((x, x.new if one.fate == "added" else x.old) for x in changes)
+        yield (
+            one,
+            [x for x, side in sides if side and side.start < one.end and one.start < side.end],
+        )
+
+
+def measure(nlp: Language, documents: list[list[Paragraph]], mix: str, show: bool) -> str:
+    """A row of the table: the share of each fate that is flagged; of rewordings, that is quiet."""
+    totals: Counter[str] = Counter()
+    flagged: Counter[str] = Counter()
+    for document in documents:
+        for turn in range(len(MIXES[mix])):
+            for one, changes in outcomes(nlp, *versions(document, MIXES[mix], turn)):
+                is_flagged = any(change.flagged for change in changes)
+                totals[one.fate] += 1
+                flagged[one.fate] += is_flagged
+                if show and is_flagged == (one.fate in ("kept", "reworded")):
+                    found = [(x.status, x.new and " ".join(x.new.text.split())) for x in changes]
+                    print(f"  {one.fate}: {one.triple.anchor} {found}")
+    flagged["reworded"] = totals["reworded"] - flagged["reworded"]
+    fates = ("changed", "removed", "added", "kept", "reworded")
+    return " | ".join(f"{flagged[x] / totals[x]:.1%}" if totals[x] else "" for x in fates)
+
+
+def speed(nlp: Language, triples: Sequence[Triple]) -> Iterator[str]:
+    """Two versions of 100 pages, in processor seconds. The least of three runs counts."""
+
+    def seconds(work: object) -> float:
+        times = []
+        for _ in range(3):
+            start = process_time()
+            work()  # type: ignore[operator]
+            times.append(process_time() - start)
+        return min(times)
+
+    def text(sentences: Sequence[str]) -> str:
+        return "\n\n".join(" ".join(sentences[k : k + 5]) for k in range(0, len(sentences), 5))
+
+    chance, words = random.Random(0), 0
+    long: list[Triple] = []
+    while words < _PAGES * _PAGE:  # two clauses to a sentence, so that none is repeated
+        first, second = chance.sample(triples, 2)
+        long.append(Triple(*(f"{x[:-1]}; {second.anchor.lower()}" for x in first)))
+        words += len(long[-1].anchor.split())
+    old = text([x.anchor for x in long])
+    whole = 2 * seconds(lambda: list(nlp.pipe(old.split("\n\n"))))
+    yield f"{len(long):,} sentences; parsing both versions whole takes {whole:.1f} s\n"
+    yield "| Sentences that differ | `diff` | Parsing them | Ratio | Scoring them | Ratio |"
+    yield "| --- | --- | --- | --- | --- | --- |"
+    for size in (0, 30, 300):
+        edited = {k: long[k][1 + k % 2] for k in chance.sample(range(len(long)), size)}
+        new = text([edited.get(k, x.anchor) for k, x in enumerate(long)])
+        sides = [long[k].anchor for k in edited], list(edited.values())
+        ours = seconds(lambda new=new: spacy_structsim.diff(nlp, old, new))
+        parsing = seconds(lambda sides=sides: list(nlp.pipe(sides[0] + sides[1])))
+        scoring = seconds(lambda sides=sides: list(spacy_structsim.score(nlp, *sides)))
+        ratios = (f"{x:.2f} s | {ours / x:.1f}" if size else " | " for x in (parsing, scoring))
+        yield f"| {size} | {ours:.2f} s | {' | '.join(ratios)} |"
+
+
+def _pipeline(method: str, cache: Path | None) -> Language:
+    if method != "contextual" or cache is None:
+        return spacy_structsim.load(method=method)
+    spacy.registry.misc("cached.encoder")(lambda: CachedEncoder(OnnxEncoder(threads=1), cache))
+    spacy.registry.misc("cached.judge")(lambda: CachedJudge(OnnxJudge(threads=1), cache))
+    models = {name: {"@misc": f"cached.{name}"} for name in ("encoder", "judge")}
+    return spacy_structsim.load(method=method, contextual=models)
+
+
+def main(args: Sequence[str] | None = None) -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--method", default="aligned")
+    parser.add_argument("--triples", type=Path, nargs="+", default=[], metavar="FILE")
+    parser.add_argument("--cache", type=Path, metavar="DIR", help="Keep the models' outputs here.")
+    parser.add_argument("--only", default="", metavar="TEXT", help="Sets with this in their name.")
+    parser.add_argument("--errors", action="store_true", help="List the wrong outcomes.")
+    parser.add_argument("--speed", action="store_true", help="Time 100 pages instead.")
+    options = parser.parse_args(args)
+    nlp = _pipeline(options.method, None if options.speed else options.cache)
+    if options.speed:
+        paragraphs = (x for found in documents_of_triples(CASES / "fit.jsonl") for x in found)
+        print(*speed(nlp, [x for found in paragraphs for x in found]), sep="\n")  # type: ignore[misc]
+        return
+    files = [*options.triples, CASES / "dev.jsonl", CASES / "reworded-dev.jsonl"]
+    sets = {path.stem: list(documents_of_triples(path)) for path in files}
+    for folder in sorted(CASES.glob("versions*")):
+        sets[folder.name] = list(map(written_document, sorted(folder.glob("*.txt"))))
+    print("| Set | Mix | Changed | Removed | Added | Unchanged | Rewordings quiet |")
+    print("| --- | --- | --- | --- | --- | --- | --- |")
+    for name, documents in sets.items():
+        for mix in MIXES if options.only in name else ():
+            print(
+                f"| {name} | {mix} | {measure(nlp, documents, mix, options.errors)} |", flush=True
+            )
+
+
+if __name__ == "__main__":
+    main()

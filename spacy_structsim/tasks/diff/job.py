@@ -1,0 +1,170 @@
+"""From two versions to their changes."""
+
+import os
+import re
+from bisect import bisect_right
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from spacy.language import Language
+
+from spacy_structsim.errors import ArgumentTypeError, InputError
+from spacy_structsim.parallel import process_count
+from spacy_structsim.tasks.check.reading import Progress, silent
+from spacy_structsim.tasks.diff.context import in_context
+from spacy_structsim.tasks.diff.cutting import cut_further
+from spacy_structsim.tasks.diff.equal import pair_equal, pair_recut
+from spacy_structsim.tasks.diff.judging import Judgement, judged
+from spacy_structsim.tasks.diff.pairing import Counterparts, Edit, Run
+from spacy_structsim.tasks.diff.results import Change, DiffResult, Excerpt
+from spacy_structsim.tasks.diff.segments import Segment, segments_of
+from spacy_structsim.tasks.diff.similar import Likeness, pair_similar
+from spacy_structsim.tasks.places import Place, TextDifference
+from spacy_structsim.tasks.texts import as_text, component_of, verdict_method_of
+from spacy_structsim.text.elements import Document
+from spacy_structsim.text.reading import document_of
+from spacy_structsim.text.traced import Range, hull
+
+__all__ = ["diff"]
+
+MAX_CHARACTERS = 5_000_000  # of a version
+MAX_DIFFERING = 20_000  # segments of each version, since each is held against each
+_RELATED = 0.4  # the cosine under which a sentence was replaced, and not changed
+_LONGEST_CONTEXT = 120  # characters of each part
+
+
+def diff(
+    nlp: Language,
+    old: str | Document,
+    new: str | Document,
+    *,
+    workers: int = 1,
+    progress: Progress = silent,
+) -> DiffResult:
+    """What changed in meaning from one version of a document to the next.
+
+    Each is plain text, Markdown, HTML or JSON, or comes from `read_document`.
+    """
+    verdict_method_of(nlp, "diff")
+    workers = process_count(workers)
+    documents = _version(old, "old"), _version(new, "new")
+    pairs = _equal_parts(nlp, documents)
+    likeness = None
+    if (free := (pairs.free(0), pairs.free(1))) and all(free):
+        likeness = Likeness(component_of(nlp).scorer.vectors, [*free[0], *free[1]])
+        pair_similar(pairs, likeness)
+    for edit in list(pairs):  # a field is never another record's
+        a, b = edit.old[0].owner, edit.new[0].owner
+        if a and b and not pairs.are_paired(a, b):
+            pairs.part(edit.old[0])
+    edits = list(pairs)
+    found = dict(zip(edits, judged(nlp, edits, _renumbered(edits), workers, progress), strict=True))
+    for edit in edits:
+        if likeness and _is_replaced(edit, found[edit], likeness):
+            pairs.part(edit.old[0])
+            del found[edit]
+    moved = found.keys() - set(pairs.in_place())
+    changes = _changes(pairs, dict(in_context(pairs, found, moved)), moved, documents)
+    return DiffResult(tuple(changes))
+
+
+def _version(value: Any, name: str) -> Document:
+    if isinstance(value, os.PathLike):
+        raise ArgumentTypeError(f"{name} is a path. Pass read_document(path), or a string.")
+    text = value.text if isinstance(value, Document) else as_text(value, name)
+    if len(text) > MAX_CHARACTERS:
+        raise InputError(
+            f"The {name} version has over {MAX_CHARACTERS:,} characters, which is the limit. "
+            "Compare it a part at a time."
+        )
+    return value if isinstance(value, Document) else document_of(text)
+
+
+def _equal_parts(nlp: Language, documents: tuple[Document, Document]) -> Counterparts:
+    pairs = _paired(*map(segments_of, documents))
+    free = pairs.free(0), pairs.free(1)
+    if min(map(len, free)) > MAX_DIFFERING:
+        raise InputError(
+            f"Over {MAX_DIFFERING:,} sentences of each version differ, which is the limit. "
+            "Compare them a part at a time."
+        )
+    if not all(free):
+        return pairs
+    old, new = (cut_further(nlp, pairs.sides[k], set(free[k]), documents[k].text) for k in (0, 1))
+    return pairs if len(old + new) == sum(map(len, pairs.sides)) else _paired(old, new)
+
+
+def _paired(old: list[Segment], new: list[Segment]) -> Counterparts:
+    pairs = Counterparts(old, new)
+    pair_equal(pairs)
+    pair_recut(pairs)
+    return pairs
+
+
+def _renumbered(edits: list[Edit]) -> dict[str, str]:
+    """The new number of each clause whose old number was its own."""
+    numbers = [(x.old[0].number, x.new[0].number) for x in edits]
+    counts = Counter(old for old, _ in numbers)
+    return {old: new for old, new in numbers if old and new and counts[old] == 1}
+
+
+def _is_replaced(edit: Edit, judgement: Judgement, likeness: Likeness) -> bool:
+    """Whether two sentences have only their place in common. Short ones may share nothing more."""
+    if edit.is_equal or judgement.status in ("same", "reworded"):
+        return False
+    both = (*edit.old, *edit.new)
+    are_sentences = all(x in likeness and x.kind == "text" and x.is_sentence for x in both)
+    return are_sentences and likeness.cosine(edit.old, edit.new) < _RELATED
+
+
+class _Version:
+    """Turns ranges of a document into the places that users get."""
+
+    def __init__(self, document: Document) -> None:
+        self._document = document
+        self._lines = [0, *(x.end() for x in re.finditer(r"\r\n?|\n", document.text))]
+
+    def place(self, extent: Range | None) -> Place | None:
+        return extent and Place(self._document.text[slice(*extent)], *extent)
+
+    def excerpt(self, run: Run) -> Excerpt:
+        start, end = hull(x.extent for x in run)
+        line, page = bisect_right(self._lines, start), self._document.page_at(start)
+        return Excerpt(self._document.text[start:end], start, end, line, page, _context(run[0]))
+
+
+def _context(segment: Segment) -> tuple[str, ...]:
+    over = [x.text.text for x in (segment.heading, segment.lead) if x]
+    owner = [segment.owner.text.text] if segment.owner else []
+    label = [] if segment.shown else [segment.label.text]
+    return tuple(x[:_LONGEST_CONTEXT] for x in (*over, *segment.path, *owner, *label) if x)
+
+
+def _changes(
+    pairs: Counterparts,
+    judgements: Mapping[Edit, Judgement],
+    moved: set[Edit],
+    documents: tuple[Document, Document],
+) -> Iterator[Change]:
+    """In the new version's order. What was removed follows what it followed."""
+    old, new = map(_Version, documents)
+    removed: dict[Edit | None, list[Change]] = {None: []}
+    last = None
+    for segment in pairs.sides[0]:
+        if (edit := pairs.edits.get(segment)) is None:
+            removed.setdefault(last, []).append(Change("removed", old.excerpt((segment,)), None))
+        elif edit not in moved:
+            last = edit
+    yield from removed[None]
+    for segment in pairs.sides[1]:
+        if (edit := pairs.edits.get(segment)) is None:
+            yield Change("added", None, new.excerpt((segment,)))
+        elif edit.new[0] is segment:
+            status, spots = judgements[edit]
+            differences = tuple(
+                TextDifference(kind, old.place(a), new.place(b), cost) for kind, a, b, cost in spots
+            )
+            sides = old.excerpt(edit.old), new.excerpt(edit.new)
+            yield Change(status, *sides, edit in moved, differences)
+            yield from removed.get(edit, ())
