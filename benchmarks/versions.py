@@ -1,17 +1,17 @@
 """How well `diff` tells changes of meaning from rewordings, and what unchanged text costs.
 
-    python -m benchmarks.versions [--method contextual] [--triples FILE ...] [--cache DIR] [--speed]
+    python -m benchmarks.versions [--method contextual] [--data DIR] [--cache DIR] [--speed]
 
 A document is made of anchors. Its next version keeps, rewords, changes or removes each of them,
 adds sentences and moves paragraphs. Over the rounds, each anchor meets each fate once.
 """
 
 import argparse
-import json
 import random
+import re
 import textwrap
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import count
 from pathlib import Path
 from time import process_time
@@ -21,7 +21,9 @@ import spacy
 from spacy.language import Language
 
 import spacy_structsim
+from benchmarks import datasets
 from benchmarks.cached import CachedEncoder, CachedJudge
+from benchmarks.datasets import Pairs, read_triples
 from spacy_structsim.models.encoder import OnnxEncoder
 from spacy_structsim.models.judge import OnnxJudge
 from spacy_structsim.tasks.diff import Change
@@ -54,17 +56,30 @@ class Planted(NamedTuple):
 Paragraph = str | list[Triple]  # a heading, or sentences
 
 
-def documents_of_triples(path: Path) -> Iterator[list[Paragraph]]:
-    """Sentences with no capital or no stop, such as queries, are given them."""
+def triples_of(pairs: Pairs) -> list[Triple]:
+    """Each first text, with a rewording and a change as far as the set has them.
+
+    Sentences with no capital or no stop, such as queries, are given them. A pair that is then
+    equal is left out, since it would be a rewording for free.
+    """
 
     def sentence(text: str) -> str:
+        text = " ".join(text.split())
         return text[0].upper() + text[1:] + "." * (text[-1] not in '.!?"')
 
-    rows = [json.loads(line) for line in path.read_text("utf-8").splitlines() if line.strip()]
-    triples = [Triple(*(sentence(row[key]) for key in Triple._fields)) for row in rows]
+    found: dict[str, dict[float, str]] = {}
+    for a, b, label in zip(pairs.a, pairs.b, pairs.gold, strict=True):
+        if a.strip() and b.strip() and sentence(a) != sentence(b):
+            found.setdefault(sentence(a), {}).setdefault(label, sentence(b))
+    triples = [Triple(a, others.get(1, ""), others.get(0, "")) for a, others in found.items()]
     random.Random(0).shuffle(triples)
+    return triples
+
+
+def documents_of(triples: Sequence[Triple]) -> Iterator[list[Paragraph]]:
+    """Unrelated sentences, in paragraphs."""
     for start in range(0, len(triples), _TRIPLES):
-        own = triples[start : start + _TRIPLES]
+        own = list(triples[start : start + _TRIPLES])
         yield [own[k : k + _SENTENCES] for k in range(0, len(own), _SENTENCES)]
 
 
@@ -91,10 +106,11 @@ def versions(
         new.append([(paragraph, None)] if isinstance(paragraph, str) else [])
         for triple in () if isinstance(paragraph, str) else paragraph:
             fate = fates[(order[next(numbers)] + turn) % len(fates)]
+            wording = {"reworded": triple.same, "changed": triple.different}.get(fate)
+            fate = "kept" if wording == "" else fate
             if fate != "added":
                 planted.append(Planted(fate, len(old), len(old) + len(triple.anchor), triple))
                 old += triple.anchor + " "
-            wording = {"reworded": triple.same, "changed": triple.different}.get(fate)
             if fate != "removed":
                 new[-1].append((wording or triple.anchor, triple if fate == "added" else None))
         old += (paragraph if isinstance(paragraph, str) else "") + "\n\n"
@@ -128,15 +144,17 @@ def measure(nlp: Language, documents: list[list[Paragraph]], mix: str, show: boo
     """A row of the table: the share of each fate that is flagged; of rewordings, that is quiet."""
     totals: Counter[str] = Counter()
     flagged: Counter[str] = Counter()
+    errors = set()
     for document in documents:
         for turn in range(len(MIXES[mix])):
             for one, changes in outcomes(nlp, *versions(document, MIXES[mix], turn)):
                 is_flagged = any(change.flagged for change in changes)
                 totals[one.fate] += 1
                 flagged[one.fate] += is_flagged
-                if show and is_flagged == (one.fate in ("kept", "reworded")):
+                if is_flagged == (one.fate in ("kept", "reworded")):
                     found = [(x.status, x.new and " ".join(x.new.text.split())) for x in changes]
-                    print(f"  {one.fate}: {one.triple.anchor} {found}")
+                    errors.add(f"  {one.fate}: {one.triple.anchor} {found}\n")
+    print(*sorted(errors) * show, sep="", end="")
     flagged["reworded"] = totals["reworded"] - flagged["reworded"]
     fates = ("changed", "removed", "added", "kept", "reworded")
     return " | ".join(f"{flagged[x] / totals[x]:.1%}" if totals[x] else "" for x in fates)
@@ -145,11 +163,11 @@ def measure(nlp: Language, documents: list[list[Paragraph]], mix: str, show: boo
 def speed(nlp: Language, triples: Sequence[Triple]) -> Iterator[str]:
     """Two versions of 100 pages, in processor seconds. The least of three runs counts."""
 
-    def seconds(work: object) -> float:
+    def seconds(work: Callable[[], object]) -> float:
         times = []
         for _ in range(3):
             start = process_time()
-            work()  # type: ignore[operator]
+            work()
             times.append(process_time() - start)
         return min(times)
 
@@ -190,25 +208,31 @@ def _pipeline(method: str, cache: Path | None) -> Language:
 def main(args: Sequence[str] | None = None) -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--method", default="aligned")
+    parser.add_argument("--data", type=Path, metavar="DIR", help="Also use the public sets here.")
+    parser.add_argument("--most", type=int, default=300, help="Anchors from each set.")
+    parser.add_argument("--pairs", type=Path, nargs="+", default=[], metavar="FILE")
     parser.add_argument("--triples", type=Path, nargs="+", default=[], metavar="FILE")
     parser.add_argument("--cache", type=Path, metavar="DIR", help="Keep the models' outputs here.")
-    parser.add_argument("--only", default="", metavar="TEXT", help="Sets with this in their name.")
+    parser.add_argument("--only", default="", metavar="REGEX", help="Of a set and a mix.")
     parser.add_argument("--errors", action="store_true", help="List the wrong outcomes.")
     parser.add_argument("--speed", action="store_true", help="Time 100 pages instead.")
     options = parser.parse_args(args)
     nlp = _pipeline(options.method, None if options.speed else options.cache)
     if options.speed:
-        paragraphs = (x for found in documents_of_triples(CASES / "fit.jsonl") for x in found)
-        print(*speed(nlp, [x for found in paragraphs for x in found]), sep="\n")  # type: ignore[misc]
+        print(*speed(nlp, triples_of(read_triples(CASES / "fit.jsonl"))), sep="\n")
         return
     files = [*options.triples, CASES / "dev.jsonl", CASES / "reworded-dev.jsonl"]
-    sets = {path.stem: list(documents_of_triples(path)) for path in files}
+    labelled = [*map(read_triples, files), *map(datasets.read_expected, options.pairs)]
+    if data := options.data:
+        labelled += [datasets.read_paws(data, "dev"), datasets.read_cannot(data, "dev")]
+        labelled += (datasets.read_sugarcrepe_pp(data, x) for x in datasets.SUGARCREPE_PARTS)
+    sets = {x.name: list(documents_of(triples_of(x)[: options.most])) for x in labelled}
     for folder in sorted(CASES.glob("versions*")):
         sets[folder.name] = list(map(written_document, sorted(folder.glob("*.txt"))))
     print("| Set | Mix | Changed | Removed | Added | Unchanged | Rewordings quiet |")
     print("| --- | --- | --- | --- | --- | --- | --- |")
     for name, documents in sets.items():
-        for mix in MIXES if options.only in name else ():
+        for mix in (x for x in MIXES if re.search(options.only, f"{name} {x}")):
             print(
                 f"| {name} | {mix} | {measure(nlp, documents, mix, options.errors)} |", flush=True
             )
