@@ -29,10 +29,12 @@ class ScoredPair:
     score: float
     verdict: str | None = None
     differences: tuple[TextDifference, ...] = field(default=(), repr=False)
+    _decided_by: str | None = field(default=None, repr=False, compare=False)
 
     def to_dict(self) -> dict[str, Any]:
         """Plain data, fit for JSON."""
-        return {**vars(self), "differences": [asdict(item) for item in self.differences]}
+        public = {name: value for name, value in vars(self).items() if name[0] != "_"}
+        return {**public, "differences": [asdict(item) for item in self.differences]}
 
 
 def score(
@@ -86,4 +88,4 @@ def _scored(nlp: Language, pairs: list[_Pair]) -> Iterator[ScoredPair]:
     for (a, b), x, y, account in zip(pairs, left, right, accounts, strict=True):
         found = findings_of(account._replace(matches=[]), x.span, y.span)
         differences = text_differences(found.differences, cleaned[a], cleaned[b])
-        yield ScoredPair(a, b, found.score, found.verdict, differences)
+        yield ScoredPair(a, b, found.score, found.verdict, differences, found.decided_by)

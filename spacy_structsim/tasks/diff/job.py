@@ -15,7 +15,8 @@ from spacy_structsim.tasks.check.reading import Progress, silent
 from spacy_structsim.tasks.diff.context import in_context
 from spacy_structsim.tasks.diff.cutting import cut_further
 from spacy_structsim.tasks.diff.equal import pair_equal, pair_recut
-from spacy_structsim.tasks.diff.judging import Judgement, judged
+from spacy_structsim.tasks.diff.judging import Judgement, gravest, judged
+from spacy_structsim.tasks.diff.literals import Literals, by_literals
 from spacy_structsim.tasks.diff.pairing import Counterparts, Edit, Run
 from spacy_structsim.tasks.diff.results import Change, DiffResult, Excerpt
 from spacy_structsim.tasks.diff.segments import Segment, segments_of
@@ -64,6 +65,8 @@ def diff(
         if likeness and _is_replaced(edit, found[edit], likeness):
             pairs.part(edit.old[0])
             del found[edit]
+    literals = Literals(documents[0].text), Literals(documents[1].text)
+    found = {edit: gravest(own, by_literals(edit, *literals)) for edit, own in found.items()}
     moved = found.keys() - set(pairs.in_place())
     changes = _changes(pairs, dict(in_context(pairs, found, moved)), moved, documents)
     return DiffResult(tuple(changes))
@@ -91,7 +94,7 @@ def _equal_parts(nlp: Language, documents: tuple[Document, Document]) -> Counter
         )
     if not all(free):
         return pairs
-    old, new = (cut_further(nlp, pairs.sides[k], set(free[k]), documents[k].text) for k in (0, 1))
+    old, new = cut_further(nlp, pairs, [x.text for x in documents])
     return pairs if len(old + new) == sum(map(len, pairs.sides)) else _paired(old, new)
 
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from spacy.language import Language
 
+from spacy_structsim.tasks.diff.cautions import is_doubtful
 from spacy_structsim.tasks.diff.cutting import LONGEST
 from spacy_structsim.tasks.diff.numbering import REFERENCE
 from spacy_structsim.tasks.diff.pairing import Edit, Run
@@ -48,9 +49,12 @@ _Texts = tuple[Traced, Traced]
 
 
 def gravest(*judgements: Judgement) -> Judgement:
-    """The gravest status, with the differences of all."""
+    """The gravest status, with the differences of all, one for each place."""
     ranked = sorted(judgements, key=lambda x: -_GRAVITY.index(x.status))
-    return Judgement(ranked[0].status, tuple(spot for x in ranked for spot in x.spots))
+    spots: dict[tuple[Range | None, Range | None], Spot] = {}
+    for spot in (spot for x in ranked for spot in x.spots):
+        spots.setdefault((spot.old, spot.new), spot)
+    return Judgement(ranked[0].status, tuple(spots.values()))
 
 
 def judged(
@@ -163,6 +167,8 @@ def _by_method(pair: ScoredPair, old: Traced, new: Traced) -> Judgement:
 
     spots = (Spot(x.kind, extent(old, x.a), extent(new, x.b), x.cost) for x in pair.differences)
     status = _STATUSES[str(pair.verdict)]
+    if status == "reworded" and is_doubtful(pair.a, pair.b, pair._decided_by):
+        status = "unsure"
     found = tuple(spot for spot in spots if spot.old or spot.new)
     return Judgement(status, found) if found else _literally(status, "wording", old, new)
 

@@ -1,0 +1,51 @@
+"""Where a method's "same" is not enough, since a change that stays quiet is the worst fault.
+
+A method forgives what an editor seldom does by chance: a new "or", or one word for another.
+"""
+
+import re
+from collections.abc import Mapping
+
+from spacy_structsim.lexicon.wordlists import word_set, word_table
+
+__all__ = ["is_doubtful"]
+
+_WORD = re.compile(r"\w+")
+_SLIGHT = word_set("meaning", "fillers") | word_set("documents", "slight words")
+_LOOSENING = word_table("documents", "words that loosen a statement")
+_MODALS = {**word_table("grammar", "modals"), "will": "necessary"}
+_PRONOUNS = word_table("grammar", "pronouns")
+
+
+def is_doubtful(old: str, new: str, decided_by: str | None) -> bool:
+    """Whether two texts that a method calls the same should be read all the same.
+
+    >>> is_doubtful("Wine is never served.", "Wine is not normally served.", "structure")
+    True
+    >>> is_doubtful("I overpaid the tax.", "I underpaid the tax.", "judge")
+    True
+    >>> is_doubtful("I forgot my password.", "I can't remember my password.", "judge")
+    False
+    """
+    a, b = (_WORD.findall(text.lower()) for text in (old, new))
+    return (
+        _classes(a, _LOOSENING) != _classes(b, _LOOSENING)
+        or any(_is_exchanged(a, b, table) for table in (_MODALS, _PRONOUNS))
+        or (decided_by != "structure" and _is_small_edit(a, b))
+    )
+
+
+def _classes(words: list[str], table: Mapping[str, str]) -> set[str]:
+    return {table[word] for word in words if word in table}
+
+
+def _is_exchanged(a: list[str], b: list[str], table: Mapping[str, str]) -> bool:
+    """Each has a class of word that the other lacks: "will" and "may", or "it" and "they"."""
+    ours, theirs = _classes(a, table), _classes(b, table)
+    return bool(ours - theirs and theirs - ours)
+
+
+def _is_small_edit(a: list[str], b: list[str]) -> bool:
+    """Words only came, or only went, or only changed places; or one stands for another."""
+    gone, come = set(a) - set(b) - _SLIGHT, set(b) - set(a) - _SLIGHT
+    return not (gone and come) or len(gone) == len(come) == 1
