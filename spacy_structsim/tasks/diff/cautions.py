@@ -1,6 +1,6 @@
 """Where a method's "same" is not enough, since a change that stays quiet is the worst fault.
 
-A method forgives what an editor seldom does by chance: a new "or", or one word for another.
+A method forgives what an editor seldom does by chance: a new "or", or one word struck out.
 """
 
 import re
@@ -11,6 +11,7 @@ from spacy_structsim.lexicon.wordlists import word_set, word_table
 __all__ = ["is_doubtful"]
 
 _WORD = re.compile(r"\w+")
+_STEM = 4  # letters at the end of two words, from which only their prefixes differ
 _SLIGHT = word_set("meaning", "fillers") | word_set("documents", "slight words")
 _LOOSENING = word_table("documents", "words that loosen a statement")
 _MODALS = {**word_table("grammar", "modals"), "will": "necessary"}
@@ -46,6 +47,12 @@ def _is_exchanged(a: list[str], b: list[str], table: Mapping[str, str]) -> bool:
 
 
 def _is_small_edit(a: list[str], b: list[str]) -> bool:
-    """Words only came, or only went, or only changed places; or one stands for another."""
-    gone, come = set(a) - set(b) - _SLIGHT, set(b) - set(a) - _SLIGHT
-    return not (gone and come) or len(gone) == len(come) == 1
+    """A judge overlooks "direct" in "direct loss", "horse race" for "race horse", and a prefix."""
+    short, long = sorted(([x for x in words if x not in _SLIGHT] for words in (a, b)), key=len)
+    if len(short) < len(long):
+        rest = iter(long)
+        return all(word in rest for word in short)
+    unequal = [(x, y) for x, y in zip(short, long, strict=True) if x != y]
+    if len(unequal) == 1:
+        return unequal[0][0][-_STEM:] == unequal[0][1][-_STEM:]
+    return len(unequal) == 2 and unequal[0] == unequal[1][::-1]
