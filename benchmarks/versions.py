@@ -140,8 +140,10 @@ def outcomes(
         )
 
 
-def measure(nlp: Language, documents: list[list[Paragraph]], mix: str, show: bool) -> str:
-    """A row of the table: the share of each fate that is flagged; of rewordings, that is quiet."""
+def measure(
+    nlp: Language, documents: list[list[Paragraph]], mix: str, show: bool = False
+) -> dict[str, float]:
+    """The share of each fate that is flagged."""
     totals: Counter[str] = Counter()
     flagged: Counter[str] = Counter()
     errors = set()
@@ -155,9 +157,13 @@ def measure(nlp: Language, documents: list[list[Paragraph]], mix: str, show: boo
                     found = [(x.status, x.new and " ".join(x.new.text.split())) for x in changes]
                     errors.add(f"  {one.fate}: {one.triple.anchor} {found}\n")
     print(*sorted(errors) * show, sep="", end="")
-    flagged["reworded"] = totals["reworded"] - flagged["reworded"]
-    fates = ("changed", "removed", "added", "kept", "reworded")
-    return " | ".join(f"{flagged[x] / totals[x]:.1%}" if totals[x] else "" for x in fates)
+    return {fate: flagged[fate] / total for fate, total in totals.items()}
+
+
+def _row(flagged: dict[str, float]) -> str:
+    shares = {**flagged, "quiet": 1 - flagged["reworded"]}
+    fates = ("changed", "removed", "added", "kept", "quiet")
+    return " | ".join(f"{shares[x]:.1%}" if x in shares else "" for x in fates)
 
 
 def speed(nlp: Language, triples: Sequence[Triple]) -> Iterator[str]:
@@ -233,9 +239,8 @@ def main(args: Sequence[str] | None = None) -> None:
     print("| --- | --- | --- | --- | --- | --- | --- |")
     for name, documents in sets.items():
         for mix in (x for x in MIXES if re.search(options.only, f"{name} {x}")):
-            print(
-                f"| {name} | {mix} | {measure(nlp, documents, mix, options.errors)} |", flush=True
-            )
+            row = _row(measure(nlp, documents, mix, options.errors))
+            print(f"| {name} | {mix} | {row} |", flush=True)
 
 
 if __name__ == "__main__":

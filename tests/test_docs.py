@@ -20,6 +20,7 @@ ROOT = Path(__file__).parents[1]
 PAGES = ["README.md", *(f"docs/{path.name}" for path in sorted(ROOT.glob("docs/*.md")))]
 BLOCK = re.compile(r"^```(\w*)\n(.*?)^```\n(?:\n```text\n(.*?)^```\n)?", re.S | re.M)
 OURS = re.compile(r"(?:\$ )?(?:structsim|scripts/run) (.*)")
+FAILING = ("check", "diff")  # their samples have false claims, and changes
 CANNOT_RUN = (
     "import spacy_wordnet",  # has an environment of its own: scripts/test-spacy-wordnet
     "--scheduler tcp:",  # needs a cluster, as in tests/tasks/test_workers.py
@@ -60,7 +61,7 @@ def test_examples_run(page, tmp_path, monkeypatch, capsys):
             with pytest.raises(SystemExit) as stop:
                 main(example)
             out, err = capsys.readouterr()
-            assert stop.value.code == (example[0] == "check"), err  # its sample has false claims
+            assert stop.value.code == (example[0] in FAILING), err
         assert not shown or OutputChecker().check_output(shown, out, ELLIPSIS), out
 
 

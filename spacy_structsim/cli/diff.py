@@ -21,10 +21,11 @@ from spacy_structsim.tasks.texts import component_of
 __all__ = ["diff"]
 
 _FAILING = {
-    "flagged": ("changed", "added", "removed", "unsure"),
-    "changed": ("changed", "added", "removed"),
-    "reworded": ("changed", "added", "removed", "unsure", "reworded"),
     "never": (),
+    "changed": ("changed", "added", "removed"),
+    "flagged": ("changed", "added", "removed", "unsure"),
+    "moved": ("changed", "added", "removed", "unsure", "moved"),
+    "reworded": ("changed", "added", "removed", "unsure", "moved", "reworded"),
 }
 _OF_SIDE = ("text", "line", "start", "end", "page", "context")
 _SIDES = [f"{side}_{name}" for name in _OF_SIDE for side in ("old", "new")]
@@ -47,6 +48,10 @@ def diff(
     everything: Annotated[
         bool, typer.Option("--all", help="Also print what is reworded or the same.")
     ] = False,
+    label: Annotated[
+        str | None,
+        typer.Option(metavar="NAME", help="What to call the document, in place of both paths."),
+    ] = None,
     html: Annotated[str | None, typer.Option(metavar="FILE", help="Also write a web page.")] = None,
     output: OutputOptions,
     method: MethodOption = None,
@@ -66,7 +71,7 @@ def diff(
         raise InputError("- stands for standard input, and only once. Name a file for the other.")
     output.check([old, new, *pipeline.files], html=html)
     versions = [read_prose(path, encoding, may_be_empty=True) for path in (old, new)]
-    names = name_of(old), name_of(new)
+    names = (f"{label} (old)", f"{label} (new)") if label else (name_of(old), name_of(new))
     nlp = pipeline.load(method)
     with ExitStack() as stack:
         report = stack.enter_context(atomic_file(html)) if html else None
@@ -84,7 +89,7 @@ def diff(
         print(heads + result.to_text(everything), flush=True)
     else:
         say(result.summary)
-    counts = result.counts
+    counts = {**result.counts, "moved": sum(change.moved for change in result)}
     if counts["unsure"] and component_of(nlp).method == "aligned":
         say("aligned is unsure of free rewording. --method contextual settles most of it.")
     if any(counts[status] for status in _FAILING[fail_on]):

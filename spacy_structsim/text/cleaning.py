@@ -36,7 +36,6 @@ _ACCENT = r"[\u0300-\u036f]"  # 30 at a time (Unicode Annex 15), as normalising 
 _MARKER = r"(?:[•‣◦▪●■⁃][ \t\xa0]*|(?:[-*+>–·]|\#{1,6}|\(?\d{1,2}[.)]|\(?[a-z]\))[ \t\xa0]+)"
 _NEWLINE = re.compile(r"\r\n|[\n\r\v\f\x85\u2028\u2029]")
 _SUSPECT = re.compile(rf"  |\*\*|^{_MARKER}|^ | $|- [a-z]|<[A-Za-z!]|&\S|pprox\.|-[LR][RSC]B-")
-_BREAKING = re.compile(r"[-\u2010\ufb00-\ufb04]\s")
 _PIECE = re.compile(
     rf"""(?P<groups>(?<![\d.,])\d{{1,3}}(?:[\xa0\u2009\u202f]\d{{3}})+(?!\d))
     |(?P<wrap>(?<=\w)[-\xad][ \t]*(?:\r\n|[\n\r])[ \t]*(?=[a-z]{{2}}))
@@ -47,6 +46,7 @@ _PIECE = re.compile(
     |(?P<letter>[A-Za-z]{_ACCENT}{{1,30}}|[^\x00-\x7f]{_ACCENT}{{0,30}})""",
     re.VERBOSE,
 )
+_IN_ASCII_PIECES = ("  ", "**", "pprox.", "B-")  # a piece of printable ASCII has one of these
 _ITEM = re.compile(_MARKER + r"(?=\S)")
 _NUMBERED = re.compile(r"(?:^|[\n\r])[ \t]*\(?(\d{1,2})[.)][ \t\xa0]")
 _TITLE = 40  # characters at most
@@ -108,7 +108,7 @@ def clean(text: str) -> Cleaned:
     if text.isascii() and text.isprintable() and not _SUSPECT.search(text):
         return Cleaned(text, text)
     bare, of_markup = _edited(text, markup(text) if "<" in text or "&" in text else ())
-    whole, of_words = _edited(bare, mendings(bare) if _BREAKING.search(bare) else ())
+    whole, of_words = _edited(bare, mendings(bare))
     changes, breaks, shift = list(_changes(whole)), [], 0
     for start, end, new, ends_sentence in changes:
         shift += len(new) - (end - start)
@@ -133,6 +133,9 @@ def cleaned_as(original: str, text: str) -> Cleaned:
 
 def plain_forms(text: str) -> Iterator[tuple[int, int, str]]:
     """The changes to characters and white space alone, for text whose layout is known."""
+    is_plain = text.isascii() and text.isprintable() and not text.endswith(" ")
+    if is_plain and not any(sign in text for sign in _IN_ASCII_PIECES):
+        return
     for found in _PIECE.finditer(text):
         yield *found.span(), _plain(found)
 

@@ -15,6 +15,7 @@ _BROKEN = re.compile(
     (?=(?P<right>[a-z\ufb00-\ufb04]{{2,40}}))""",
     re.VERBOSE,
 )
+_BREAK = re.compile(r"[-\u2010\ufb00-\ufb04]\s")  # far quicker to look for
 _SUSPENDING = listed("after a suspended hyphen")
 _SHORTEST = 4  # letters of a word that is unlikely to be a mere syllable
 
@@ -25,7 +26,7 @@ def mendings(text: str) -> Iterator[tuple[int, int, str]]:
     >>> list(mendings("re- duced, well-\nknown, pre- and post-war"))
     [(2, 4, ''), (15, 17, '-')]
     """
-    for found in _BROKEN.finditer(text):
+    for found in _BROKEN.finditer(text) if _BREAK.search(text) else ():
         left, right = (unicodedata.normalize("NFKC", found[x]) for x in ("left", "right"))
         new = _mended(left, found["cut"], right)
         if new != found["cut"]:

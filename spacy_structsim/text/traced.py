@@ -39,7 +39,10 @@ class Traced:
     @property
     def extent(self) -> Range | None:
         """The least range of the original that holds all of it."""
-        return self.extent_within((0, np.iinfo(np.int32).max))
+        if not self.text:
+            return None
+        start, end = int(self.places.min()), int(self.places.max())
+        return (start, end) if start >= 0 else self.extent_within((0, end))
 
     def extent_within(self, bounds: Range) -> Range | None:
         """`extent`, of the characters that come from within these bounds."""
@@ -65,7 +68,7 @@ class Traced:
         for found in re.finditer(pattern, self.text):
             yield self[done : found.start()]
             done = found.end()
-        yield self[done:]
+        yield self[done:] if done else self
 
     def strip(self, ends: str = "") -> "Traced":
         """Without white space around it, nor any of `ends` at its end."""
@@ -97,6 +100,8 @@ def joined(parts: Iterable[Traced | str], separator: str = "") -> Traced:
     """The parts as one."""
     spaced = [x for part in parts for x in (separator, part)][1:]
     found = [Traced.made(x) if isinstance(x, str) else x for x in spaced if x] or [Traced.made("")]
+    if len(found) == 1:
+        return found[0]
     return Traced("".join(x.text for x in found), np.concatenate([x.places for x in found]))
 
 

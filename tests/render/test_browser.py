@@ -9,6 +9,8 @@ import subprocess
 
 import pytest
 
+from spacy_structsim import diff
+
 PAIR = ["The nurse gave the patient 500 mg.", "The patient gave the nurse 50 mg."]
 MARKUP = "<img src=x> <script>document.title=1</script> &amp; " + "w" * 150
 WIDTHS = (320, 900)
@@ -57,6 +59,9 @@ def seen(nlp, comparison, tmp_path_factory):
         "page": comparison.to_html(),
         "dark notebook": DARK + comparison._repr_html_(),
         "markup": nlp(MARKUP)._.struct_compare(nlp(PAIR[0]))._repr_html_(),
+        "diff": diff(nlp, f"Hello.\n\n{PAIR[0]}", f"Hello.\n\n{PAIR[1]}\n\n```\n{MARKUP}\n```").to_html(
+            (MARKUP, "new")
+        ),
         "matrix": nlp(PAIR[0])._.struct_compare(nlp(PAIR[1]), "relation_coverage").to_html(),
     }
     keys = [(name, width) for name in views for width in WIDTHS]
@@ -85,8 +90,17 @@ def test_nothing_runs_off_the_side(seen):
     assert {key: view["overflow"] for key, view in seen.items()} == dict.fromkeys(seen, 0)
 
 
-def test_markup_is_shown_as_text(seen):
-    view = seen["markup", 900]
+def test_a_diff_shows_changes_of_meaning_and_folds_the_rest(seen):
+    view = seen["diff", 900]
+    assert view["text"].startswith("2 changes of meaning")
+    assert f"{PAIR[0]}\t" in view["text"]
+    assert "Hello." not in view["text"]
+    assert any("500 mg" in text for text, *_ in view["marks"])
+
+
+@pytest.mark.parametrize("name", ["markup", "diff"])
+def test_markup_is_shown_as_text(seen, name):
+    view = seen[name, 900]
     assert view["active"] == 0
     assert "document.title=1" in view["text"]
     assert "&amp" in view["text"]

@@ -1,0 +1,14 @@
+"""`diff`'s floors, on the model-labelled documents that the repository holds."""
+
+import pytest
+
+from benchmarks.versions import CASES, measure, written_document
+
+
+@pytest.mark.parametrize(("method", "least_quiet"), [("aligned", 0.5), ("contextual", 0.8)])
+def test_floors(make_nlp, method, least_quiet):
+    document = written_document(CASES / "versions" / "contract.txt")
+    found = measure(make_nlp(method=method), [document], "edit")
+    assert (found["changed"] + found["removed"]) / 2 >= 0.95
+    assert (found["kept"], found["added"]) == (0, 1)
+    assert 1 - found["reworded"] >= least_quiet
