@@ -29,7 +29,10 @@ def test_json_lines_point_into_the_files(run):
 def test_a_table_has_flat_rows(run):
     rows = csv.DictReader(io.StringIO(run("diff", OLD, NEW, "--format", "csv")[1]))
     (row,) = (x for x in rows if x["new_text"] == "$15")
-    assert (row["new_context"], row["differences"]) == ("Fees > Pro > Price", 'number: "12" vs "15"')
+    assert (row["new_context"], row["differences"]) == (
+        "Fees > Pro > Price",
+        'number: "12" vs "15"',
+    )
 
 
 @pytest.mark.parametrize(

@@ -59,9 +59,9 @@ def seen(nlp, comparison, tmp_path_factory):
         "page": comparison.to_html(),
         "dark notebook": DARK + comparison._repr_html_(),
         "markup": nlp(MARKUP)._.struct_compare(nlp(PAIR[0]))._repr_html_(),
-        "diff": diff(nlp, f"Hello.\n\n{PAIR[0]}", f"Hello.\n\n{PAIR[1]}\n\n```\n{MARKUP}\n```").to_html(
-            (MARKUP, "new")
-        ),
+        "diff": diff(
+            nlp, f"Hello.\n\n{PAIR[0]}", f"Hello.\n\n{PAIR[1]}\n\n```\n{MARKUP}\n```"
+        ).to_html((MARKUP, "new")),
         "matrix": nlp(PAIR[0])._.struct_compare(nlp(PAIR[1]), "relation_coverage").to_html(),
     }
     keys = [(name, width) for name in views for width in WIDTHS]

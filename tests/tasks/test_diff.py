@@ -136,7 +136,11 @@ def test_the_neighbour_of_a_change_is_not_flagged(nlp, text):
 def test_an_item_changes_with_its_list(nlp):
     result = diff(nlp, *(read_document(EXAMPLES / f"terms-v{k}.md") for k in (1, 2)))
     (item,) = (x for x in result.flagged if x.old.text == "resell spare capacity")
-    assert (item.status, item.moved, item.new.context) == ("changed", True, ("Use", "You must not:"))
+    assert (item.status, item.moved, item.new.context) == (
+        "changed",
+        True,
+        ("Use", "You must not:"),
+    )
     assert item.differences[0].label == 'context: "You may:" vs "You must not:"'
 
 

@@ -26,7 +26,9 @@ _END = re.compile(r"""[.!?]["')\]]* (?=\S)""")
 _PLAIN_END = re.compile(r"(?<![\w.])[a-z]{4,}[.!?] (?=[a-z])")
 
 
-def cut_further(nlp: Language, pairs: Counterparts, originals: Sequence[str]) -> list[list[Segment]]:
+def cut_further(
+    nlp: Language, pairs: Counterparts, originals: Sequence[str]
+) -> list[list[Segment]]:
     """Both versions, with what differs cut up. A neighbour of a change then stays the same."""
     prose = [[x for x in pairs.free(side) if x.kind == "text" and not x.label] for side in (0, 1)]
     doubts = {x: _doubtful_ends(x, originals[side]) for side in (0, 1) for x in prose[side]}
