@@ -25,6 +25,7 @@ CANNOT_RUN = (
     "import spacy_wordnet",  # has an environment of its own: scripts/test-spacy-wordnet
     "--scheduler tcp:",  # needs a cluster, as in tests/tasks/test_workers.py
     "stsb-en-train.csv",  # a data set that is not shipped
+    "git difftool",  # needs a repository, as in tests/cli/test_diff_command.py
     "[--method NAME]",  # a synopsis
 )
 

@@ -37,7 +37,7 @@ def diff(
         str,
         typer.Argument(
             metavar="OLD",
-            help="The earlier version: text, Markdown, HTML, JSON, PDF or docx; - is standard input.",
+            help="The earlier version: text, Markdown, HTML, JSON, PDF or docx; - is stdin.",
         ),
     ],
     new: Annotated[str, typer.Argument(metavar="NEW", help="The later version, in any of those.")],

@@ -8,7 +8,7 @@ from spacy_structsim.quoting import clipped
 from spacy_structsim.render.claims import marked_text
 from spacy_structsim.render.page import safe
 
-__all__ = ["FLAGGED", "STATUSES", "Row", "Side", "changes_html", "changes_text"]
+__all__ = ["FLAGGED", "STATUSES", "ChangeRow", "VersionCell", "changes_html", "changes_text"]
 
 _LOOKS = {
     "changed": ("conflict", "≠"), "removed": ("conflict", "−"), "added": ("conflict", "+"),
@@ -35,7 +35,7 @@ body:has(.ss-diff), .structsim:has(.ss-diff) { max-width: 76rem; }
 """
 
 
-class Side(NamedTuple):
+class VersionCell(NamedTuple):
     """A part of one version, with ranges of characters to mark, and what stands over it."""
 
     text: str
@@ -44,17 +44,17 @@ class Side(NamedTuple):
     context: Sequence[str]
 
 
-class Row(NamedTuple):
+class ChangeRow(NamedTuple):
     """One change, and its differences in words."""
 
     status: str
     moved: bool
-    old: Side | None
-    new: Side | None
+    old: VersionCell | None
+    new: VersionCell | None
     reasons: Sequence[str]
 
 
-def changes_text(rows: Sequence[Row], everything: bool) -> str:
+def changes_text(rows: Sequence[ChangeRow], everything: bool) -> str:
     """In the document's order. A run of rows that only moved is shown by its first."""
     blocks = []
     for only_moved, run in groupby(rows, lambda x: x.moved and x.status not in FLAGGED):
@@ -67,7 +67,7 @@ def changes_text(rows: Sequence[Row], everything: bool) -> str:
     return "".join("\n".join(lines) + "\n\n" for lines in blocks)
 
 
-def _lines(row: Row) -> Iterator[str]:
+def _lines(row: ChangeRow) -> Iterator[str]:
     sides = [side for side in (row.old, row.new) if side]
     where = " -> ".join(dict.fromkeys(side.where for side in sides))
     context = clipped(" > ".join(sides[-1].context), 120)
@@ -81,13 +81,13 @@ def _lines(row: Row) -> Iterator[str]:
     yield from (f"    {reason}" for reason in _reasons(row))
 
 
-def _reasons(row: Row) -> list[str]:
+def _reasons(row: ChangeRow) -> list[str]:
     more = len(row.reasons) - _MOST_REASONS
     return [*row.reasons[:_MOST_REASONS], *[f"and {more:,} more"] * (more > 0)]
 
 
-def changes_html(rows: Sequence[Row], names: Sequence[str]) -> str:
-    """Changes of meaning first; then, folded, what was reworded or moved, and both versions whole."""
+def changes_html(rows: Sequence[ChangeRow], names: Sequence[str]) -> str:
+    """Changes of meaning first; then, folded, what was reworded or moved, and everything."""
     sure = [x for x in rows if x.status in FLAGGED and x.status != "unsure"]
     unsure = [x for x in rows if x.status == "unsure"]
     quiet = [x for x in rows if x.status == "reworded" or (x.moved and x.status == "same")]
@@ -119,7 +119,7 @@ def _badge(status: str, count: str = "") -> str:
     return f'<span class="ss-verdict ss-{look}">{sign} {count}{status}</span>'
 
 
-def _table(rows: Sequence[Row], names: Sequence[str]) -> str:
+def _table(rows: Sequence[ChangeRow], names: Sequence[str]) -> str:
     heads = "".join(f'<th scope="col"><bdi>{safe(name)}</bdi></th>' for name in names)
     return (
         f'<table class="ss-diff"><thead><tr><th scope="col">Status</th>{heads}</tr></thead>'
@@ -127,7 +127,7 @@ def _table(rows: Sequence[Row], names: Sequence[str]) -> str:
     )
 
 
-def _cells(row: Row) -> str:
+def _cells(row: ChangeRow) -> str:
     badge = _badge(row.status) if row.status != "same" else '<span class="ss-note">same</span>'
     badge += '<div class="ss-note">moved</div>' * row.moved
     sides = "".join(f"<td>{_cell(row, side) if side else ''}</td>" for side in (row.old, row.new))
@@ -136,7 +136,7 @@ def _cells(row: Row) -> str:
     return f"<tr><td>{badge}</td>{sides}</tr>{why}"
 
 
-def _cell(row: Row, side: Side) -> str:
+def _cell(row: ChangeRow, side: VersionCell) -> str:
     text = marked_text(side.text, side.marks, _LOOKS[row.status][0])
     if row.status == "same" and not row.moved:
         return text

@@ -154,4 +154,4 @@ def test_the_command_reads_both_and_gives_the_page(tmp_path, monkeypatch, capsys
 
     assert any("b.pdf, page 2: The café closes at noon." in line for line in output())
     assert json.loads(output("--format", "jsonl")[0])["evidence"]["page"] == 1
-    assert output("--format", "csv")[0].endswith(",reasons,source_page")
+    assert output("--format", "csv")[0].endswith(",cited,source_page")

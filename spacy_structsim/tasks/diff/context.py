@@ -10,7 +10,7 @@ from collections.abc import Iterator, Mapping, Set
 
 from spacy.lang.en.stop_words import STOP_WORDS
 
-from spacy_structsim.tasks.diff.judging import SAME, Judgement, Spot, gravest
+from spacy_structsim.tasks.diff.judging import SAME, Assessment, Spot, gravest
 from spacy_structsim.tasks.diff.pairing import Counterparts, Edit
 from spacy_structsim.tasks.diff.segments import Segment
 from spacy_structsim.text.leads import is_open, stance_of_lead
@@ -25,21 +25,23 @@ _READ = 300  # characters of a heading or a lead-in
 
 
 def in_context(
-    pairs: Counterparts, judgements: Mapping[Edit, Judgement], moved: Set[Edit]
-) -> Iterator[tuple[Edit, Judgement]]:
-    """Each edit, with its judgement once its headings and lead-ins are taken into account."""
+    pairs: Counterparts, assessments: Mapping[Edit, Assessment], moved: Set[Edit]
+) -> Iterator[tuple[Edit, Assessment]]:
+    """Each edit, with its assessment once its headings and lead-ins are taken into account."""
     crossings: dict[tuple[Segment | None, Segment | None], list[Edit]] = {}
-    for edit in judgements:
+    for edit in assessments:
         crossings.setdefault((edit.old[0].heading, edit.new[0].heading), []).append(edit)
-    for edit, own in judgements.items():
-        found = _by_lead(pairs, judgements, edit)
+    for edit, own in assessments.items():
+        found = _by_lead(pairs, assessments, edit)
         if found is SAME:
             found = _by_heading(pairs, crossings, edit, edit in moved)
         yield edit, own if found is SAME else gravest(found, own)
 
 
-def _flag(status: str, old: Segment | None, new: Segment | None) -> Judgement:
-    return Judgement(status, (Spot("context", old and old.extent, new and new.extent),))
+def _flag(status: str, old: Segment | None, new: Segment | None) -> Assessment:
+    return Assessment(
+        status, (Spot("context", old.extent if old else None, new.extent if new else None),)
+    )
 
 
 def _stance(segment: Segment | None) -> str:
@@ -50,12 +52,12 @@ def _governs(lead: Segment | None) -> bool:
     return bool(lead and (is_open(lead.key[-_READ:]) or _stance(lead)))
 
 
-def _by_lead(pairs: Counterparts, judgements: Mapping[Edit, Judgement], edit: Edit) -> Judgement:
+def _by_lead(pairs: Counterparts, assessments: Mapping[Edit, Assessment], edit: Edit) -> Assessment:
     """An item completes its lead-in, so it changes with "may" and "must not"."""
     old, new = edit.old[0], edit.new[0]
     a, b = old.lead, new.lead
     while a and b and (pairs.are_paired(a, b) or a.key == b.key):
-        own = judgements[pairs.edits[a]] if pairs.are_paired(a, b) else SAME
+        own = assessments[pairs.edits[a]] if pairs.are_paired(a, b) else SAME
         is_reversed = any(spot.kind in _REVERSING for spot in own.spots)
         if own.status == "changed" and is_reversed and (_governs(a) or _governs(b)):
             return _flag("changed", a, b)
@@ -80,7 +82,7 @@ def _stands_over(pairs: Counterparts, lead: Segment, item: Segment, side: int) -
     """Whether the other version has the lead-in over its item too, though laid out otherwise."""
     if lead not in pairs.edits:
         return False
-    others = pairs.edits[lead][side]
+    others = pairs.edits[lead].run(side)
     if item.heading in others or item.lead in others:
         return True
     last = others[-1]
@@ -93,10 +95,10 @@ def _stands_over(pairs: Counterparts, lead: Segment, item: Segment, side: int) -
 
 
 def _is_run(pairs: Counterparts, lead: Segment, item: Segment, side: int) -> bool:
-    """Whether all that stands between them was under that lead-in, as when a list loses its marks."""
-    between = pairs.sides[side][pairs.edits[lead][side][-1].position + 1 : item.position]
+    """Whether all between them was under that lead-in, as when a list loses its marks."""
+    between = pairs.sides[side][pairs.edits[lead].run(side)[-1].position + 1 : item.position]
     return len(between) <= _MOST_COMPARED and all(
-        x in pairs.edits and pairs.edits[x][1 - side][0].lead is lead for x in between
+        x in pairs.edits and pairs.edits[x].run(1 - side)[0].lead is lead for x in between
     )
 
 
@@ -105,7 +107,7 @@ def _by_heading(
     crossings: Mapping[tuple[Segment | None, Segment | None], list[Edit]],
     edit: Edit,
     has_moved: bool,
-) -> Judgement:
+) -> Assessment:
     """A whole sentence keeps its meaning under another heading, unless the two are set apart."""
     old, new = edit.old[0], edit.new[0]
     a, b = old.heading, new.heading

@@ -4,18 +4,17 @@ import os
 import re
 from bisect import bisect_right
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
 from spacy.language import Language
 
 from spacy_structsim.errors import ArgumentTypeError, InputError
 from spacy_structsim.parallel import process_count
-from spacy_structsim.tasks.check.reading import Progress, silent
 from spacy_structsim.tasks.diff.context import in_context
 from spacy_structsim.tasks.diff.cutting import cut_further
 from spacy_structsim.tasks.diff.equal import pair_equal, pair_recut
-from spacy_structsim.tasks.diff.judging import Judgement, gravest, judged
+from spacy_structsim.tasks.diff.judging import Assessment, gravest, judged
 from spacy_structsim.tasks.diff.literals import Literals, by_literals
 from spacy_structsim.tasks.diff.pairing import Counterparts, Edit, Run
 from spacy_structsim.tasks.diff.results import Change, DiffResult, Excerpt
@@ -41,14 +40,17 @@ def diff(
     new: str | Document,
     *,
     workers: int = 1,
-    progress: Progress = silent,
+    progress: Callable[[str], None] | None = None,
 ) -> DiffResult:
     """What changed in meaning from one version of a document to the next.
 
-    Each is plain text, Markdown, HTML or JSON, or comes from `read_document`.
+    Each is plain text, Markdown, HTML or JSON, or comes from `read_document`. `workers`
+    processes compare the sentences that differ, and `progress` is told of each.
     """
     verdict_method_of(nlp, "diff")
     workers = process_count(workers)
+    if progress is not None and not callable(progress):
+        raise ArgumentTypeError("progress must be a function of one string, such as print.")
     documents = _version(old, "old"), _version(new, "new")
     pairs = _equal_parts(nlp, documents)
     likeness = None
@@ -112,9 +114,9 @@ def _renumbered(edits: list[Edit]) -> dict[str, str]:
     return {old: new for old, new in numbers if old and new and counts[old] == 1}
 
 
-def _is_replaced(edit: Edit, judgement: Judgement, likeness: Likeness) -> bool:
+def _is_replaced(edit: Edit, assessment: Assessment, likeness: Likeness) -> bool:
     """Whether two sentences have only their place in common. Short ones may share nothing more."""
-    if edit.is_equal or judgement.status in ("same", "reworded"):
+    if edit.is_equal or assessment.status in ("same", "reworded"):
         return False
     both = (*edit.old, *edit.new)
     are_sentences = all(x in likeness and x.kind == "text" and x.is_sentence for x in both)
@@ -146,7 +148,7 @@ def _context(segment: Segment) -> tuple[str, ...]:
 
 def _changes(
     pairs: Counterparts,
-    judgements: Mapping[Edit, Judgement],
+    assessments: Mapping[Edit, Assessment],
     moved: set[Edit],
     documents: tuple[Document, Document],
 ) -> Iterator[Change]:
@@ -164,7 +166,7 @@ def _changes(
         if (edit := pairs.edits.get(segment)) is None:
             yield Change("added", None, new.excerpt((segment,)))
         elif edit.new[0] is segment:
-            status, spots = judgements[edit]
+            status, spots = assessments[edit]
             differences = tuple(
                 TextDifference(kind, old.place(a), new.place(b), cost) for kind, a, b, cost in spots
             )

@@ -19,7 +19,7 @@ from spacy_structsim.text.leads import completed, is_open
 from spacy_structsim.text.subjects import lowered
 from spacy_structsim.text.traced import Range, Traced, hull, joined
 
-__all__ = ["SAME", "Judgement", "Spot", "gravest", "judged"]
+__all__ = ["SAME", "Assessment", "Spot", "gravest", "judged"]
 
 _STATUSES = {"same": "reworded", "unsure": "unsure", "different": "changed"}
 _GRAVITY = ("same", "reworded", "unsure", "changed")
@@ -37,24 +37,24 @@ class Spot(NamedTuple):
     cost: float = 0.0
 
 
-class Judgement(NamedTuple):
+class Assessment(NamedTuple):
     """An edit's status, and the differences behind it."""
 
     status: str
     spots: tuple[Spot, ...] = ()
 
 
-SAME = Judgement("same")
+SAME = Assessment("same")
 _Texts = tuple[Traced, Traced]
 
 
-def gravest(*judgements: Judgement) -> Judgement:
+def gravest(*assessments: Assessment) -> Assessment:
     """The gravest status, with the differences of all, one for each place."""
-    ranked = sorted(judgements, key=lambda x: -_GRAVITY.index(x.status))
+    ranked = sorted(assessments, key=lambda x: -_GRAVITY.index(x.status))
     spots: dict[tuple[Range | None, Range | None], Spot] = {}
     for spot in (spot for x in ranked for spot in x.spots):
         spots.setdefault((spot.old, spot.new), spot)
-    return Judgement(ranked[0].status, tuple(spots.values()))
+    return Assessment(ranked[0].status, tuple(spots.values()))
 
 
 def judged(
@@ -62,23 +62,24 @@ def judged(
     edits: Sequence[Edit],
     renumbered: Mapping[str, str],
     workers: int,
-    progress: Callable[[str], None],
-) -> list[Judgement]:
-    """The judgement on each edit. `renumbered` has the new number of each clause."""
+    progress: Callable[[str], None] | None,
+) -> list[Assessment]:
+    """The assessment on each edit. `renumbered` has the new number of each clause."""
     questions = [
         list(_questions(edit, renumbered, min(LONGEST, nlp.max_length // 2))) for edit in edits
     ]
-    asked = (x for found in questions for x in found if not isinstance(x, Judgement))
+    asked = (x for found in questions for x in found if not isinstance(x, Assessment))
     texts = list(dict.fromkeys((a.text, b.text) for a, b in asked))
     answers = {}
     for count, pair in enumerate(score_pairs(nlp, texts, workers=workers) if texts else ()):
-        progress(f"Comparing sentence {count + 1:,} of {len(texts):,}")
+        if progress:
+            progress(f"Comparing sentence {count + 1:,} of {len(texts):,}")
         answers[pair.a, pair.b] = pair
     return [
         gravest(
             SAME,
             *(
-                x if isinstance(x, Judgement) else _by_method(answers[x[0].text, x[1].text], *x)
+                x if isinstance(x, Assessment) else _by_method(answers[x[0].text, x[1].text], *x)
                 for x in found
             ),
         )
@@ -88,14 +89,14 @@ def judged(
 
 def _questions(
     edit: Edit, renumbered: Mapping[str, str], longest: int
-) -> Iterator[Judgement | _Texts]:
+) -> Iterator[Assessment | _Texts]:
     """What is plain at once, and the texts to put to the method."""
     old, new = edit.old[0], edit.new[0]
     if len(edit.old) == len(edit.new) == 1:
         if (old.joiner or new.joiner) and old.is_choice != new.is_choice:
-            yield Judgement("changed", (Spot("connective", old.joiner.extent, new.joiner.extent),))
+            yield Assessment("changed", (Spot("connective", old.joiner.extent, new.joiner.extent),))
         if old.path != new.path:
-            yield Judgement("changed", (Spot("context", old.extent, new.extent),))
+            yield Assessment("changed", (Spot("context", old.extent, new.extent),))
     if edit.is_equal:
         return
     if "code" in (old.kind, new.kind):
@@ -161,7 +162,7 @@ def _wording(run: Run) -> Traced:
     return joined(parts, " ")
 
 
-def _by_method(pair: ScoredPair, old: Traced, new: Traced) -> Judgement:
+def _by_method(pair: ScoredPair, old: Traced, new: Traced) -> Assessment:
     def extent(text: Traced, place: Place | None) -> Range | None:
         return text[place.start : place.end].extent if place else None
 
@@ -170,10 +171,10 @@ def _by_method(pair: ScoredPair, old: Traced, new: Traced) -> Judgement:
     if status == "reworded" and is_doubtful(pair.a, pair.b, pair._decided_by):
         status = "unsure"
     found = tuple(spot for spot in spots if spot.old or spot.new)
-    return Judgement(status, found) if found else _literally(status, "wording", old, new)
+    return Assessment(status, found) if found else _literally(status, "wording", old, new)
 
 
-def _literally(status: str, kind: str, old: Traced, new: Traced) -> Judgement:
+def _literally(status: str, kind: str, old: Traced, new: Traced) -> Assessment:
     """The tokens that differ, for what has no structure to compare."""
     tokens = [list(_TOKEN.finditer(text.text)) for text in (old, new)]
     a, b = ([token[0] for token in side] for side in tokens)
@@ -198,4 +199,4 @@ def _literally(status: str, kind: str, old: Traced, new: Traced) -> Judgement:
             )
             spots.append(Spot(name, extent(old, here), extent(new, there)))
     whole = Spot(kind, hull([old.extent]), hull([new.extent]))
-    return Judgement(status, tuple(x for x in spots if x.old or x.new) or (whole,))
+    return Assessment(status, tuple(x for x in spots if x.old or x.new) or (whole,))

@@ -1,11 +1,11 @@
-"""What counts letter by letter, and is not among a segment's words: link targets and inline code."""
+"""What counts letter by letter, and is lost in a segment's words: link targets and inline code."""
 
 import html
 import re
 from bisect import bisect_left
 from collections.abc import Iterator
 
-from spacy_structsim.tasks.diff.judging import SAME, Judgement, Spot
+from spacy_structsim.tasks.diff.judging import SAME, Assessment, Spot
 from spacy_structsim.tasks.diff.pairing import Edit, Run
 from spacy_structsim.text.traced import Range
 
@@ -44,10 +44,10 @@ class Literals:
         return {html.unescape(self._original[slice(*x)]): x for _, x in found[first:last]}
 
 
-def by_literals(edit: Edit, old: Literals, new: Literals) -> Judgement:
+def by_literals(edit: Edit, old: Literals, new: Literals) -> Assessment:
     """Unsure, if one has given way to another. One that only came or went is a change of format."""
     spots = tuple(_spots(edit, old, new))
-    return Judgement("unsure", spots) if spots else SAME
+    return Assessment("unsure", spots) if spots else SAME
 
 
 def _spots(edit: Edit, old: Literals, new: Literals) -> Iterator[Spot]:

@@ -21,6 +21,10 @@ class Edit(NamedTuple):
     new: Run
     is_equal: bool = False  # in its words
 
+    def run(self, side: int) -> Run:
+        """Its segments in the old (0) or the new (1) version."""
+        return self.new if side else self.old
+
 
 class Counterparts:
     """The edits so far. Each segment is in one at most."""

@@ -5,7 +5,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from spacy_structsim.render.changes import FLAGGED, STATUSES, Row, Side, changes_html, changes_text
+from spacy_structsim.render.changes import (
+    FLAGGED,
+    STATUSES,
+    ChangeRow,
+    VersionCell,
+    changes_html,
+    changes_text,
+)
 from spacy_structsim.render.page import fragment, page
 from spacy_structsim.tasks.places import Place, TextDifference
 
@@ -106,17 +113,17 @@ class DiffResult:
         return self.to_text()
 
 
-def _row(change: Change) -> Row:
+def _row(change: Change) -> ChangeRow:
     shown = [x for x in change.differences if x.kind != "wording" or x.cost >= _SLIGHT]
     shown = shown or list(change.differences)
     old = _side(change.old, [x.a for x in shown])
     new = _side(change.new, [x.b for x in shown])
-    return Row(change.status, change.moved, old, new, [x.label for x in shown])
+    return ChangeRow(change.status, change.moved, old, new, [x.label for x in shown])
 
 
-def _side(whole: Excerpt | None, places: list[Place | None]) -> Side | None:
+def _side(whole: Excerpt | None, places: list[Place | None]) -> VersionCell | None:
     if whole is None:
         return None
     marks = [(x.start - whole.start, x.end - whole.start) for x in places if x]
     where = f"page {whole.page}" if whole.page else f"line {whole.line}"
-    return Side(whole.text, marks, where, whole.context)
+    return VersionCell(whole.text, marks, where, whole.context)

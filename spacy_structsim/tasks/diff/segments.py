@@ -67,7 +67,7 @@ class Segment:
 
 
 @dataclass
-class _Reader:
+class _Segmenter:
     """The segments so far, and the headings and lead-ins over the next element, by their levels."""
 
     original: str
@@ -84,7 +84,7 @@ class _Reader:
 
 def segments_of(document: Document) -> list[Segment]:
     """The segments of a document, in its order."""
-    elements, reader = list(_elements(document)), _Reader(document.text)
+    elements, reader = list(_elements(document)), _Segmenter(document.text)
     openings = [(x.record.fields[0].key if x.record.fields else x.text).text for x in elements]
     numbers = numberings(openings, [x.kind == "heading" for x in elements])
     for k, (element, (number, start)) in enumerate(zip(elements, numbers, strict=True)):
@@ -115,7 +115,7 @@ def _elements(document: Document) -> Iterator[Element]:
         yield from found if is_code else laid_out(found, document.text)
 
 
-def _close_leads(reader: _Reader, element: Element) -> None:
+def _close_leads(reader: _Segmenter, element: Element) -> None:
     """A lead-in holds for the list under it, or for the paragraphs that complete it."""
     while reader.leads and element.level <= reader.leads[-1][0]:
         level, lead = reader.leads[-1]
@@ -126,7 +126,7 @@ def _close_leads(reader: _Reader, element: Element) -> None:
         reader.leads.pop()
 
 
-def _prose(reader: _Reader, element: Element, start: int, following: list[Element]) -> None:
+def _prose(reader: _Segmenter, element: Element, start: int, following: list[Element]) -> None:
     text = element.text[start:] if start else element.text
     is_bare = bool(text and following) and not reader.leads
     if is_bare and is_bare_heading(element._replace(text=text), following):
@@ -156,14 +156,14 @@ def _prose(reader: _Reader, element: Element, start: int, following: list[Elemen
         reader.leads.append((element.level, last))
 
 
-def _code(reader: _Reader, text: Traced) -> None:
+def _code(reader: _Segmenter, text: Traced) -> None:
     if bare := text.strip():
         segment = reader.add("code", bare)
         lines = textwrap.dedent("\n".join(x.rstrip() for x in text.text.splitlines()))
         segment.key = re.sub(r"\n+", "\n", lines).strip("\n")
 
 
-def _record(reader: _Reader, element: Element, start: int) -> None:
+def _record(reader: _Segmenter, element: Element, start: int) -> None:
     record, first = element.record, len(reader.segments)
     if record.is_restated:
         return
@@ -182,7 +182,7 @@ def _record(reader: _Reader, element: Element, start: int) -> None:
         segment.owner = owner if segment is not owner else None
 
 
-def _field(reader: _Reader, item: Field, path: tuple[str, ...]) -> None:
+def _field(reader: _Segmenter, item: Field, path: tuple[str, ...]) -> None:
     key, value = item.key.extent, tidy(item.value)
     if not value:  # a key with nothing after it is seen, and an empty cell under a header is not
         if key and item.extent[0] <= key[0] and key[1] <= item.extent[1]:
@@ -194,7 +194,7 @@ def _field(reader: _Reader, item: Field, path: tuple[str, ...]) -> None:
         segment.path = path
 
 
-def _labelled(reader: _Reader, kind: str, label: Traced, text: Traced) -> None:
+def _labelled(reader: _Segmenter, kind: str, label: Traced, text: Traced) -> None:
     """A label right before its text is part of the first sentence, as it would be in prose."""
     if not text:
         reader.add(kind, label)

@@ -161,7 +161,7 @@ def _widen(pairs: Counterparts, likeness: Likeness) -> None:
             if cosine < likeness.cosine(*runs) + _GAIN / max(map(len, runs)):
                 break
             runs = wider
-            pairs.join(*runs)
+            pairs.join(runs[0], runs[1])
 
 
 def _wider(pairs: Counterparts, likeness: Likeness, runs: list[Run]) -> Iterator[list[Run]]:
