@@ -19,7 +19,7 @@ from sklearn.feature_extraction import DictVectorizer
 from sklearn.linear_model import LogisticRegression
 
 from benchmarks.pmb import CORE_ROLES, Meaning, overlap, read_pmb
-from spacy_structsim.drs.build import draft_structure
+from spacy_structsim.drs.build import draft_structures
 from spacy_structsim.drs.referents import is_animate
 from spacy_structsim.drs.roles import DEFAULT_ROLES
 from spacy_structsim.lexicon.wordlists import DATA
@@ -79,7 +79,7 @@ def frame_slots(syntax: ElementTree.Element) -> Iterator[tuple[str, str]]:
 def examples(meanings: list[Meaning]) -> Iterator[Example]:
     nlp = spacy.load("en_core_web_sm", exclude=["ner"])
     for meaning, doc in zip(meanings, nlp.pipe(m.text for m in meanings), strict=True):
-        draft, _ = draft_structure(Parse.from_doc(doc))
+        ((draft, _),) = draft_structures([Parse.from_doc(doc)])
         for _, head, dependent, _, slot in draft.edges:
             if slot not in OTHER_ROLES and slot not in ROLE_PREPOSITIONS:
                 continue

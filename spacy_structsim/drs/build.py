@@ -1,5 +1,7 @@
 """Run the rules over a parse, in order, and freeze what they found."""
 
+from collections.abc import Sequence
+
 from spacy_structsim.drs.anaphora import resolve_pronouns
 from spacy_structsim.drs.clauses import add_clauses
 from spacy_structsim.drs.constructions import simplify_constructions
@@ -11,7 +13,11 @@ from spacy_structsim.drs.scope import Scopes, find_scopes
 from spacy_structsim.drs.structure import Edge, Node, Structure
 from spacy_structsim.parse import Parse
 
-__all__ = ["build_structure", "draft_structure"]
+__all__ = ["build_structure", "build_structures", "draft_structures"]
+
+_STEPS = (
+    repair_parse, add_referents, simplify_constructions, Draft.walk, add_clauses, add_modifiers,
+)  # fmt: skip
 
 
 def build_structure(parse: Parse) -> Structure:
@@ -22,24 +28,27 @@ def build_structure(parse: Parse) -> Structure:
     >>> [(x.name, words[x.head], words[x.dependent]) for x in build_structure(parse).edges]
     [('agent', 'chase', 'Dogs'), ('theme', 'chase', 'cats')]
     """
-    draft, scopes = draft_structure(parse)
-    return Structure(
-        _nodes(draft, scopes), _edges(draft, scopes), scopes.boxes, draft.values, draft.doubts
-    )
+    return build_structures([parse])[0]
 
 
-def draft_structure(parse: Parse) -> tuple[Draft, Scopes]:
-    """All that the rules find, on a repaired copy of the parse."""
-    draft = Draft(parse.copy())
-    repair_parse(draft)
-    add_referents(draft)
-    simplify_constructions(draft)
-    draft.walk()
-    add_clauses(draft)
-    add_modifiers(draft)
-    scopes = find_scopes(draft)
-    resolve_pronouns(draft, scopes)
-    return draft, scopes
+def build_structures(parses: Sequence[Parse]) -> list[Structure]:
+    """The same for many texts, which is quicker."""
+    return [
+        Structure(_nodes(x, scopes), _edges(x, scopes), scopes.boxes, x.values, x.doubts)
+        for x, scopes in draft_structures(parses)
+    ]
+
+
+def draft_structures(parses: Sequence[Parse]) -> list[tuple[Draft, Scopes]]:
+    """All that the rules find, on a repaired copy of each parse."""
+    drafts = [Draft(parse.copy()) for parse in parses]
+    for step in _STEPS:
+        for draft in drafts:
+            step(draft)
+    found = [(draft, find_scopes(draft)) for draft in drafts]
+    for draft, scopes in found:
+        resolve_pronouns(draft, scopes)
+    return found
 
 
 def _nodes(draft: Draft, scopes: Scopes) -> list[Node]:

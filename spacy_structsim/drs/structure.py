@@ -94,9 +94,9 @@ class Structure(NamedTuple):
     values: list[Value]
     doubts: list[DoubtedRange]
 
-    def to_data(self) -> list[list[tuple[Any, ...]]]:
-        """Lists and tuples of strings and integers, fit for msgpack and JSON."""
-        return [list(map(tuple, part)) for part in self]
+    def to_data(self) -> list[tuple[tuple[Any, ...], ...]]:
+        """Strings and integers, fit for msgpack and JSON. The garbage collector ignores tuples."""
+        return [tuple(map(tuple, part)) for part in self]
 
     @classmethod
     def from_data(cls, data: Sequence[Sequence[Sequence[Any]]]) -> "Structure":

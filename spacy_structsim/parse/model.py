@@ -3,8 +3,11 @@
 Rules read these lists rather than spaCy's `Token`s, which cost an object per access.
 """
 
+import sys
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from itertools import accumulate, pairwise
+from typing import Any
 
 from spacy.attrs import DEP, HEAD, LEMMA, ORTH, POS, SPACY, TAG
 from spacy.tokens import Doc
@@ -31,6 +34,28 @@ _TAG_OF_DEP = {
 }  # fmt: skip
 
 
+_CAPACITY = 50_000
+
+
+class _Strings(dict[Any, str]):
+    """One object for each string, which is then hashed once and compared by its address."""
+
+    def read(self, keys: list[Any], make: Callable[[Any], str]) -> list[str]:
+        try:
+            return list(map(self.__getitem__, keys))
+        except KeyError:
+            if len(self) > _CAPACITY:
+                self.clear()
+            return [self.get(x) or self.setdefault(x, make(x)) for x in keys]
+
+
+_BY_HASH, _LABELS, _LOWER = _Strings(), _Strings(), _Strings()
+
+
+def _lower(word: str) -> str:
+    return word.lower().replace("’", "'")
+
+
 @dataclass(slots=True)
 class Parse:
     """Words, lower-cased lemmas, Penn tags, dependency labels and heads (a root heads itself).
@@ -48,7 +73,7 @@ class Parse:
     children: list[list[int]] = field(init=False)
 
     def __post_init__(self) -> None:
-        self.lower = [word.lower().replace("’", "'") for word in self.words]
+        self.lower = _LOWER.read(self.words, _lower)
         if is_universal(self.lower, self.tags, self.deps, self.heads):
             self.deps, self.heads = from_universal(self.lower, self.tags, self.deps, self.heads)
         if "" in self.tags:
@@ -67,19 +92,21 @@ class Parse:
         """Read a parsed Doc. Missing tags are guessed, and a missing lemma is the word itself."""
         if not len(doc):
             return cls([], [], [], [], [], [])
-        strings = doc.vocab.strings
+        string = doc.vocab.strings.__getitem__
         table = doc.to_array(_COLUMNS)
         orths, lemmas, tags, labels, _, spaces, coarse = table.T.tolist()
-        words = [strings[orth] for orth in orths]
+        words, lemmas = _BY_HASH.read(orths, string), _BY_HASH.read(lemmas, string)
+        tags, labels = (_LABELS.read(x, lambda y: sys.intern(string(y))) for x in (tags, labels))
+        if "" in tags:
+            tags = [
+                tag or _TAG_OF_POS.get(string(x), "") for tag, x in zip(tags, coarse, strict=True)
+            ]
         return cls(
             words,
             spaces,
-            [(strings[lemma] or word).lower() for lemma, word in zip(lemmas, words, strict=True)],
-            [
-                strings[tag] or _TAG_OF_POS.get(strings[pos], "")
-                for tag, pos in zip(tags, coarse, strict=True)
-            ],
-            [strings[label] for label in labels],
+            [(lemma or word).lower() for lemma, word in zip(lemmas, words, strict=True)],
+            tags,
+            labels,
             [i + offset for i, offset in enumerate(table[:, 4].astype("int64").tolist())],
         )
 

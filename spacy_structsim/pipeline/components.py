@@ -1,7 +1,7 @@
 """The three pipeline components. Each derives at once only what it needs."""
 
 import warnings
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Sized
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -13,6 +13,7 @@ from spacy.vocab import Vocab
 from spacy_structsim.errors import ArgumentTypeError, SettingsError, StructSimWarning
 from spacy_structsim.lexicon.vectors import SpacyVectors, Vectors, check_source
 from spacy_structsim.methods.account import Scores
+from spacy_structsim.parallel.chunks import chunked
 from spacy_structsim.pipeline.comparison import Comparison
 from spacy_structsim.pipeline.extensions import similarity_hook
 from spacy_structsim.pipeline.files import (
@@ -24,7 +25,7 @@ from spacy_structsim.pipeline.files import (
     pin_files,
     unpack,
 )
-from spacy_structsim.pipeline.passage import DocPassage, paired_chunks, passages
+from spacy_structsim.pipeline.passage import DocPassage, paired_chunks, passages, settle
 from spacy_structsim.pipeline.scorer import Scorer
 from spacy_structsim.pipeline.settings import METHODS, Settings, check_choice
 from spacy_structsim.pipeline.storage import LINK_PARSERS, store
@@ -32,6 +33,7 @@ from spacy_structsim.pipeline.storage import LINK_PARSERS, store
 __all__ = ["StructDrs", "StructLinks", "StructSim"]
 
 _SAVED = "files.json"
+_TOGETHER = 16  # Docs. A step that runs on many in a row finds its code in the processor's cache.
 
 ErrorHandler = Callable[[str, Any, list[Doc], Exception], Any]
 
@@ -48,15 +50,32 @@ class _Component:
 
     def __call__(self, doc: Doc) -> Doc:
         """Annotate a parsed Doc. What it already has, and is still good, is kept."""
-        if not isinstance(doc, Doc):
-            raise ArgumentTypeError(
-                f"{self.name} takes a Doc, not {type(doc).__name__}. Call nlp(text) instead."
-            )
-        self._annotate(doc)
+        self._annotate(self._checked([doc]))
         return doc
 
     def pipe(self, docs: Iterable[Doc], *, batch_size: int = 128) -> Iterator[Doc]:
-        """Annotate a stream. Docs are independent, so none is held back to fill a batch."""
+        """Annotate a stream. Only a list, or what `nlp.pipe` has batched, is taken in batches."""
+        at_hand = isinstance(docs, Sized) or getattr(docs, "__name__", "") == "_pipe"
+        for batch in chunked(docs, batch_size if at_hand else 1):
+            for some in chunked(batch, _TOGETHER):
+                try:
+                    self._annotate(self._checked(some))
+                except Exception:
+                    done = self._singly(some)
+                else:
+                    done = iter(some)
+                yield from done
+
+    def _checked(self, docs: list[Doc]) -> list[Doc]:
+        for doc in docs:
+            if not isinstance(doc, Doc):
+                raise ArgumentTypeError(
+                    f"{self.name} takes a Doc, not {type(doc).__name__}. Call nlp(text) instead."
+                )
+        return docs
+
+    def _singly(self, docs: list[Doc]) -> Iterator[Doc]:
+        """Find the Docs that fail, for the error handler."""
         for doc in docs:
             try:
                 self(doc)
@@ -73,15 +92,15 @@ class _Component:
         """Choose what is called when a Doc fails; see `Language.set_error_handler`."""
         self._error_handler = handler
 
-    def _annotate(self, doc: Doc) -> None:
+    def _annotate(self, docs: Sequence[Doc]) -> None:
         raise NotImplementedError
 
 
 class StructDrs(_Component):
     """Derives and stores the DRS and its relations."""
 
-    def _annotate(self, doc: Doc) -> None:
-        store(doc, ("structure",))
+    def _annotate(self, docs: Sequence[Doc]) -> None:
+        store(docs, ("structure",))
 
 
 class StructLinks(_Component):
@@ -96,8 +115,8 @@ class StructLinks(_Component):
             require_link_grammar()
         self.parser = parser
 
-    def _annotate(self, doc: Doc) -> None:
-        store(doc, ("links",), links_parser=self.parser)
+    def _annotate(self, docs: Sequence[Doc]) -> None:
+        store(docs, ("links",), links_parser=self.parser)
 
 
 class StructSim(_Component):
@@ -226,18 +245,21 @@ class StructSim(_Component):
         if isinstance(self.vectors, SpacyVectors) and "vectors" in METHODS[self.method].needs:
             self.vectors.require()
 
-    def _annotate(self, doc: Doc) -> None:
+    def _annotate(self, docs: Sequence[Doc]) -> None:
         self._require_vectors()
         scorer = self.scorer
-        analysis = store(doc, METHODS[self.method].needs, settings=scorer.key)
-        analysis.scorer = scorer
-        if len(doc) <= (method := scorer.method()).prepares_early:
-            DocPassage(doc, analysis).settle(method)
-        for hooks in (doc.user_hooks, doc.user_span_hooks):
-            if self.hook:
-                hooks["similarity"] = similarity_hook
-            elif hooks.get("similarity") is similarity_hook:
-                del hooks["similarity"]
+        analyses = store(docs, METHODS[self.method].needs, settings=scorer.key)
+        method, short = scorer.method(), []
+        for doc, analysis in zip(docs, analyses, strict=True):
+            analysis.scorer = scorer
+            if len(doc) <= method.prepares_early:
+                short.append(DocPassage(doc, analysis))
+            for hooks in (doc.user_hooks, doc.user_span_hooks):
+                if self.hook:
+                    hooks["similarity"] = similarity_hook
+                elif hooks.get("similarity") is similarity_hook:
+                    del hooks["similarity"]
+        settle(short, method)
 
     def __getstate__(self) -> dict[str, Any]:
         return {**vars(self), "_scorer": None}

@@ -23,6 +23,7 @@ __all__ = [
     "paired_chunks",
     "passages",
     "prepared",
+    "settle",
 ]
 
 # Prepared forms kept per Doc: a few methods, times the sentences of a long Doc.
@@ -86,15 +87,6 @@ class DocPassage:
         if len(cache) > _MIN_PREPARED + len(self.doc):
             cache.clear()
         return cache, (method, self.links_parser, self.start, self.end)
-
-    def settle(self, method: Method[Any]) -> None:
-        """Prepare now, and let go of the parse and the structure, which can be read again.
-
-        Fresh objects are quicker to read, and fewer kept ones mean less garbage collection.
-        """
-        self.identity()
-        prepared([self], method)
-        self.analysis.parse = self.analysis.structure = None
 
     def detached(self, needs: Collection[str]) -> "DetachedPassage":
         """A copy that can go to a worker, with the parts that a method `needs`."""
@@ -182,6 +174,18 @@ def prepared(texts: Sequence[AnyPassage], method: Method[Any]) -> list[Any]:
             cache, key = places[k]
             found[k] = cache[key] = made[name]
     return found
+
+
+def settle(texts: Sequence[DocPassage], method: Method[Any]) -> None:
+    """Prepare now, and let go of each parse and structure, which can be read again.
+
+    Fresh objects are quicker to read, and fewer kept ones mean less garbage collection.
+    """
+    for text in texts:
+        text.identity()
+    prepared(texts, method)
+    for text in texts:
+        text.analysis.parse = text.analysis.structure = None
 
 
 def passages(texts: object) -> list[DocPassage]:

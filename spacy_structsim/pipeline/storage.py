@@ -16,7 +16,7 @@ Derived entries are only a cache: they are derived again if the fingerprint or t
 
 import json
 import zlib
-from collections.abc import Collection, MutableMapping
+from collections.abc import Collection, MutableMapping, Sequence
 from hashlib import blake2b
 from typing import Any
 from weakref import WeakKeyDictionary
@@ -50,7 +50,8 @@ MAX_TOKENS = 200_000
 MAX_SENTENCE = 5_000
 
 _KINDS = {"settings": str, "links_parser": str, "fingerprint": str, "rules": int}
-_ENCODE = json.JSONEncoder(separators=(",", ":")).encode  # alike for tuples and lists
+# Alike for tuples and lists.
+_ENCODE = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 _PARSE_COLUMNS = [DEP, HEAD, ORTH, SPACY, LEMMA, TAG, POS]
 
 
@@ -90,7 +91,7 @@ class Analysis:
         if self.structure is None:
             data = self.current(read_record(doc)).get("structure")
             self.structure = (
-                _derive_structure(self.get_parse(doc))
+                _derive_structures([self.get_parse(doc)])[0]
                 if data is None
                 else Structure.from_data(data)
             )
@@ -190,9 +191,24 @@ def read_record(doc: Doc) -> dict[str, Any]:
     return record
 
 
-def store(doc: Doc, parts: Collection[str], **choices: str) -> Analysis:
+def store(docs: Sequence[Doc], parts: Collection[str], **choices: str) -> list[Analysis]:
     """Derive `parts` ("structure", "links") and record them, with the component's `choices`."""
-    analysis = analysis_of(doc)
+    analyses = list(map(analysis_of, docs))
+    if "structure" in parts:
+        fresh = [
+            (analysis, analysis.get_parse(doc))
+            for doc, analysis in zip(docs, analyses, strict=True)
+            if analysis.structure is None and not read_record(doc)
+        ]
+        structures = _derive_structures([parse for _, parse in fresh])
+        for (analysis, _), structure in zip(fresh, structures, strict=True):
+            analysis.structure = structure
+    for doc, analysis in zip(docs, analyses, strict=True):
+        _record(doc, analysis, parts, choices)
+    return analyses
+
+
+def _record(doc: Doc, analysis: Analysis, parts: Collection[str], choices: dict[str, str]) -> None:
     old = read_record(doc)
     record = {**old, **choices}  # a copy, since Docs can share a record
     parser = record.get("links_parser", "spacy")
@@ -208,7 +224,6 @@ def store(doc: Doc, parts: Collection[str], **choices: str) -> Analysis:
     record.update(format=FORMAT, fingerprint=analysis.fingerprint, rules=RULES_VERSION)
     record["checksum"] = _checksum(record)
     doc.user_data[KEY] = record
-    return analysis
 
 
 def _checksum(record: dict[str, Any]) -> int | None:
@@ -226,10 +241,10 @@ def _damaged(fault: str) -> InputError:
     )
 
 
-def _derive_structure(parse: Parse) -> Structure:
-    from spacy_structsim.drs.build import build_structure
+def _derive_structures(parses: list[Parse]) -> list[Structure]:
+    from spacy_structsim.drs.build import build_structures
 
-    return build_structure(parse)
+    return build_structures(parses)
 
 
 def _derive_linkage(parse: Parse, parser: str) -> Linkage:

@@ -45,8 +45,8 @@ def triples(text):
 
 
 def forbid_deriving(monkeypatch):
-    for name in ("_derive_structure", "_derive_linkage"):
-        monkeypatch.setattr(storage, name, lambda *_: pytest.fail("derived again"))
+    for name in ("_derive_structures", "_derive_linkage"):
+        monkeypatch.setattr(storage, name, lambda x, *_: x and pytest.fail("derived again"))
 
 
 def run_python(code, *args):

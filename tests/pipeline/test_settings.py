@@ -250,3 +250,30 @@ def test_load_takes_paths_and_numpy_numbers(tmp_path):
 def test_a_missing_folder_is_not_a_download(tmp_path):
     with pytest.raises(MissingDependencyError, match="no saved pipeline at"):
         spacy_structsim.load(tmp_path / "gone")
+
+
+def test_a_bad_doc_in_a_batch_costs_only_itself(make_nlp):
+    nlp = make_nlp()
+    sim = nlp.get_pipe("struct_sim")
+    docs = list(nlp.pipe(["Dogs bark.", "Cats purr."], disable=["struct_sim"]))
+    failed = []
+    sim.set_error_handler(lambda name, component, bad, error: failed.extend(bad))
+    unparsed = nlp.make_doc("No parse here.")
+    assert list(sim.pipe([docs[0], unparsed, docs[1]])) == docs
+    assert failed == [unparsed]
+    assert all("structure" in doc.user_data["spacy_structsim"] for doc in docs)
+
+
+def test_a_users_own_stream_is_not_held_back_but_spacys_batches_stay_batches(make_nlp):
+    nlp, seen = make_nlp(), []
+
+    def stream():
+        for text in ("Dogs bark.", "Cats purr."):
+            seen.append(nlp(text, disable=["struct_sim"]))
+            yield seen[-1]
+
+    next(nlp.get_pipe("struct_sim").pipe(stream()))
+    assert len(seen) == 1
+    seen.clear()
+    next(nlp.pipe(stream()))
+    assert "spacy_structsim" in seen[1].user_data

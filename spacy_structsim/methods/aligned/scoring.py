@@ -38,6 +38,7 @@ __all__ = [
 DISBELIEF = 0.08  # a conflict believed less than this costs nothing
 _SENTENCE = 30  # words; in a longer text, one conflict is a smaller part of the whole
 _PAIRS = 24  # to a batch: more would mostly compare words of different pairs
+_AHEAD = 10 * _PAIRS  # pairs whose new words are looked up at once
 _BLOCK = 128  # texts of each side to a block of a matrix
 _CELLS = 400_000  # word pairs aligned at once
 
@@ -81,15 +82,26 @@ class Batch:
 
     def conflicts(self, k: int) -> list[Proposal]:
         """What the rules propose for pair k. They see a pair in one order, however it came."""
-        a, b = self.views(k)
-        if a.text.wording <= b.text.wording:
-            return find_conflicts(a, b)
-        return [found._replace(a=found.b, b=found.a) for found in find_conflicts(b, a)]
+        return self._conflicts([k])[0]
+
+    def _conflicts(self, pairs: list[int]) -> list[list[Proposal]]:
+        views = list(map(self.views, pairs))
+        turns = [a.text.wording > b.text.wording for a, b in views]
+        found = find_conflicts(
+            (b, a) if turned else (a, b) for (a, b), turned in zip(views, turns, strict=True)
+        )
+        return [
+            [x._replace(a=x.b, b=x.a) for x in conflicts] if turned else conflicts
+            for conflicts, turned in zip(found, turns, strict=True)
+        ]
 
     def weigh(self, k: int) -> list[Weighed]:
         """The conflicts of pair k that cost something or raise a doubt, as they apply."""
+        return self._weighed(k, self.conflicts(k))
+
+    def _weighed(self, k: int, conflicts: list[Proposal]) -> list[Weighed]:
         weighed = []
-        for conflict in self.conflicts(k):
+        for conflict in conflicts:
             belief = self.weights.belief(conflict)
             if belief > DISBELIEF or conflict.doubt:
                 scale = scale_of(conflict)
@@ -102,10 +114,17 @@ class Batch:
 
     def scores(self) -> Scores:
         """The score of each pair."""
-        scores = self.graded.copy()
+        scores, related = self.graded.copy(), []
         for k in np.flatnonzero((scores > FLOOR) | (self.overlaps == 1)).tolist():
             a, b = self.texts(k)
-            scores[k] = 1.0 if a.is_spelt_like(b) else lowered(scores[k], self.weigh(k))[-1]
+            if a.is_spelt_like(b):
+                scores[k] = 1.0
+            else:
+                related.append(k)
+        for start in range(0, len(related), _PAIRS):
+            some = related[start : start + _PAIRS]
+            for k, conflicts in zip(some, self._conflicts(some), strict=True):
+                scores[k] = lowered(scores[k], self._weighed(k, conflicts))[-1]
         return scores
 
 
@@ -125,10 +144,17 @@ def reach_of(a: Text, b: Text) -> float:
 def paired_batches(weights: Weights, a: Sequence[Text], b: Sequence[Text]) -> Iterator[Batch]:
     """Each text of `a` with the one beside it in `b`, in order."""
     for start in range(0, len(a), _PAIRS):
+        if start % _AHEAD == 0 and len(a) - start > _PAIRS:
+            _learn_words([*a[start : start + _AHEAD], *b[start : start + _AHEAD]])
         left, right = Stack(a[start : start + _PAIRS]), Stack(b[start : start + _PAIRS])
         pairs = np.arange(len(left.texts))
         cosines = np.einsum("ij,ij->i", left.vectors, right.vectors)
         yield Batch(weights, WordTable(left.terms, right.terms), left, right, pairs, pairs, cosines)
+
+
+def _learn_words(texts: Sequence[Text]) -> None:
+    texts[0].lexicon.points([form for text in texts for form in text.forms])
+    texts[0].lexicon.terms([key for text in texts for key in text.keys])
 
 
 def matrix_scores(weights: Weights, a: Sequence[Text], b: Sequence[Text]) -> Scores:

@@ -1,10 +1,10 @@
 """What the method knows of single words, and the table of one list of words against another."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache, cached_property
-from itertools import chain
+from itertools import chain, filterfalse
 from operator import attrgetter
-from typing import Any, NamedTuple
+from typing import Any, Generic, NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -62,24 +62,43 @@ class Term(NamedTuple):
         return float(self.vector @ other.vector) / GRID**2
 
 
+_Made = TypeVar("_Made")
+
+
+class _Memory(Generic[_Made]):
+    """What was made for each key. Those that are new are made in one call."""
+
+    def __init__(self) -> None:
+        self._known: dict[str, _Made] = {}
+
+    def recall(self, keys: Sequence[str], make: Callable[[list[str]], list[_Made]]) -> list[_Made]:
+        # Replaced when full, never cleared, so that another thread keeps what it has seen.
+        if len(self._known) > _CAPACITY:
+            self._known = {}
+        known = self._known
+        if missing := list(dict.fromkeys(filterfalse(known.__contains__, keys))):
+            known.update(zip(missing, make(missing), strict=True))
+        return list(map(known.__getitem__, keys))
+
+
+_Point = tuple[NDArray[np.float32], float]  # a term's `vector` and `size`
+
+
 class Lexicon:
     """Makes terms, under one source of vectors and one user's knowledge, and remembers them."""
 
     def __init__(self, vectors: Vectors, knowledge: Knowledge) -> None:
         self.knowledge = knowledge
         self._vectors = vectors
-        self._terms: dict[str, Term] = {}
+        self._terms, self._points = _Memory[Term](), _Memory[_Point]()
 
     def terms(self, keys: Sequence[str]) -> list[Term]:
         """The term for each lemma or quantity."""
-        # Replaced when full, never cleared, so that another thread keeps the terms it has seen.
-        if len(self._terms) > _CAPACITY:
-            self._terms = {}
-        known = self._terms
-        if missing := [key for key in keys if key not in known]:
-            missing = list(dict.fromkeys(missing))
-            known.update(zip(missing, self._make(missing), strict=True))
-        return [known[key] for key in keys]
+        return self._terms.recall(keys, self._make)
+
+    def points(self, keys: Sequence[str]) -> list[_Point]:
+        """Each term's vector and size, which need no look-up in WordNet."""
+        return self._points.recall(keys, self._locate)
 
     def distinct(self, keys: Iterable[str]) -> "Terms":
         """The different terms among these keys."""
@@ -92,27 +111,36 @@ class Lexicon:
             part = texts[start : start + _SUMMED]
             keys = list(chain.from_iterable(part))
             places = {key: i for i, key in enumerate(dict.fromkeys(keys))}
-            if terms := self.terms(list(places)):
-                rows = np.repeat(np.arange(len(part)) * len(terms), list(map(len, part)))
+            if places:
+                vectors, sizes = zip(*self.points(list(places)), strict=True)
+                rows = np.repeat(np.arange(len(part)) * len(places), list(map(len, part)))
                 cells = rows + list(map(places.__getitem__, keys))
-                counts = np.bincount(cells, minlength=len(part) * len(terms)).reshape(len(part), -1)
-                weights = np.rint([term.size * term.emphasis * GRID for term in terms])
+                counts = np.bincount(cells, minlength=len(part) * len(places)).reshape(
+                    len(part), -1
+                )
+                emphases = [self.knowledge.weights.get(key, 1.0) for key in places]
+                weights = np.rint(np.multiply(sizes, emphases) * GRID)
                 # Whole numbers, so that the sum is the same in any batch.
-                totals[start : start + _SUMMED] = (counts * weights) @ [t.vector for t in terms]
+                totals[start : start + _SUMMED] = (counts * weights) @ np.array(vectors)
         lengths = np.sqrt((totals * totals).sum(axis=1, keepdims=True))
         return np.rint(totals * (GRID / np.maximum(lengths, 1.0))).astype(np.float32)
 
-    def _make(self, keys: list[str]) -> list[Term]:
-        typical, goodness = self._yardsticks
+    def _locate(self, keys: list[str]) -> list[_Point]:
+        typical = self._yardsticks[0]
         rows = self._rows([key.lstrip(VALUE) for key in keys]).astype(np.float64)
         lengths = np.sqrt(np.einsum("ij,ij->i", rows, rows))
         vectors = np.rint(rows * (GRID / np.maximum(lengths, 1e-30))[:, None]).astype(np.float32)
-        valences = (vectors @ goodness / GRID**2).tolist()
+        return [
+            (vector, length / typical if length and key[0] != VALUE else 1.0)
+            for key, vector, length in zip(keys, vectors, lengths.tolist(), strict=True)
+        ]
+
+    def _make(self, keys: list[str]) -> list[Term]:
+        points = self.points(keys)
+        valences = (np.array([x for x, _ in points]) @ self._yardsticks[1] / GRID**2).tolist()
         weights, opposites = self.knowledge.weights, self.knowledge.opposites
         wordnet, terms = load_wordnet(), []
-        for key, vector, length, valence in zip(
-            keys, vectors, lengths.tolist(), valences, strict=True
-        ):
+        for key, (vector, size), valence in zip(keys, points, valences, strict=True):
             is_value = key[0] == VALUE
             entries = [] if is_value else wordnet.entries(key)
             known_as, ties = ([key], {}) if is_value else ties_of(key, entries)
@@ -121,7 +149,6 @@ class Lexicon:
             frequency = sum([entry.frequency for entry in entries])
             if key in opposites:
                 ties.update(dict.fromkeys(opposites[key], int(Tie.USER_ANTONYM)))
-            size = length / typical if length and not is_value else 1.0
             terms.append(
                 Term(
                     key,
@@ -191,12 +218,14 @@ class Terms:
 
     def __init__(self, terms: list[Term], width: int) -> None:
         self.terms = terms
-        self.places = {term.key: i for i, term in enumerate(terms)}
-        self.vectors = np.array([*(term.vector for term in terms), np.zeros(width, np.float32)])
-        self.sizes = np.log([*(term.size for term in terms), 1.0])
-        self.frequencies = np.log1p([term.frequency for term in terms])
-        self.fields = np.array([term.field for term in terms], np.intp)
-        self.emphases = np.array([term.emphasis for term in terms])
+        columns = list(zip(*terms, strict=True)) or [()] * len(Term._fields)
+        keys, vectors, sizes, emphases, _, frequencies, classes, _, self.ties = columns
+        self.places: dict[str, int] = dict(zip(keys, range(len(keys)), strict=True))
+        self.vectors = np.concatenate([*vectors, np.zeros(width, np.float32)]).reshape(-1, width)
+        self.sizes = np.log([*sizes, 1.0])
+        self.frequencies = np.log1p(frequencies)
+        self.fields = np.array(classes, np.intp)
+        self.emphases = np.array(emphases)
         self.values = np.array([i for key, i in self.places.items() if key[0] == VALUE], np.intp)
 
     @cached_property
@@ -213,9 +242,10 @@ class Terms:
 def _tied(rows: Terms, columns: Terms) -> NDArray[np.intp]:
     """The row, column and tie of each meeting of a row's ties with a column's keys."""
     index = columns.known_as
+    keys = index.keys()
     found: list[int] = []
-    for i, term in enumerate(rows.terms):
-        for key in filter(index.__contains__, term.ties):
+    for i, ties in enumerate(rows.ties):
+        for key in keys & ties.keys():
             for j in index[key]:
-                found += i, j, term.ties[key]
+                found += i, j, ties[key]
     return np.array(found, np.intp).reshape(-1, 3)

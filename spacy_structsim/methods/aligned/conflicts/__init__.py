@@ -4,6 +4,8 @@ A rule only proposes a conflict, and lists the clues that it saw. The weights de
 how likely the conflict is to be real. What is plainly a rewording is never proposed.
 """
 
+from collections.abc import Iterable
+
 from spacy_structsim.methods.aligned.conflicts.context import (
     CONTEXT_CLUES,
     with_context,
@@ -28,21 +30,25 @@ __all__ = [
     "without_context",
 ]
 
-
-def apply_rules(a: View, b: View) -> Pairing:
-    """Run every rule. Each leaves alone what an earlier one explained."""
-    pairing = Pairing(a, b)
-    polarity_conflicts(pairing)
-    role_conflicts(pairing)
-    number_conflicts(pairing)
-    word_conflicts(pairing)
-    operator_conflicts(pairing)
-    symbol_conflicts(pairing)
-    return pairing
+_RULES = (
+    polarity_conflicts, role_conflicts, number_conflicts, word_conflicts, operator_conflicts,
+    symbol_conflicts,
+)  # fmt: skip
 
 
-def find_conflicts(a: View, b: View) -> list[Proposal]:
-    """Every conflict that a rule proposes, with clues to the rewording around it."""
-    conflicts = with_context(apply_rules(a, b))
-    del a.other, b.other  # a cycle would have to wait for the garbage collector
-    return conflicts
+def apply_rules(pairs: Iterable[tuple[View, View]]) -> list[Pairing]:
+    """Run every rule on each pair. Each leaves alone what an earlier one explained."""
+    pairings = [Pairing(a, b) for a, b in pairs]
+    for rule in _RULES:  # on all the pairs in a row, which is quicker
+        for pairing in pairings:
+            rule(pairing)
+    return pairings
+
+
+def find_conflicts(pairs: Iterable[tuple[View, View]]) -> list[list[Proposal]]:
+    """For each pair, every conflict that a rule proposes, with clues to the rewording around it."""
+    found = []
+    for pairing in apply_rules(pairs):
+        found.append(with_context(pairing))
+        del pairing.a.other, pairing.b.other  # a cycle would have to wait for the garbage collector
+    return found

@@ -73,7 +73,7 @@ def judge(
     alignment = OneWayAlignment(claim, passage, needed)
     used = {alignment.partners[i] for i in needed} - {-1}
     a, b = alignment.views(scope.with_operators_on(passage, used))
-    pairing = apply_rules(a, b)
+    (pairing,) = apply_rules([(a, b)])
     turned = a.explained - pairing.moved  # "A sold it to B", "B bought it from A"
     broken = [arc for arc in alignment.broken() if turned.isdisjoint((arc.head, arc.dependent))]
     conflicts, gaps = _read_proposals(weights, pairing, broken)
