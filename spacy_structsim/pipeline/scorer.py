@@ -103,11 +103,13 @@ class Scorer:
             scores[np.isnan(scores)] = method.paired(*_open_pairs(a, b, fixed, method))
         return _bound(scores)
 
-    def accounts(self, a: Sequence[AnyPassage], b: Sequence[AnyPassage]) -> list[Account]:
+    def accounts(
+        self, a: Sequence[AnyPassage], b: Sequence[AnyPassage], name: str | None = None
+    ) -> list[Account]:
         """The account of each passage with the one beside it. Equal ones get no matches."""
-        method = self.method()
+        method = self.method(name)
         if not isinstance(method, VerdictMethod):
-            scores = self.paired(a, b).tolist()
+            scores = self.paired(a, b, name).tolist()
             return [Account(score, (score, score), None, [], []) for score in scores]
         fixed = list(map(_fixed_score, a, b))
         found = iter(method.accounts(*_open_pairs(a, b, fixed, method)))

@@ -17,7 +17,7 @@ from spacy_structsim.tasks.check.sources import SourceTexts
 from spacy_structsim.tasks.evaluate import labelled_scores
 from spacy_structsim.tasks.labels import read_labels
 
-__all__ = ["Calibration", "Cutoff", "calibrate", "calibrate_check", "cutoffs"]
+__all__ = ["Calibration", "Cutoff", "calibrate", "calibrate_answers", "calibrate_check", "cutoffs"]
 
 _RISK = 0.05  # that the true precision is below a cutoff's `precision_floor`
 
@@ -186,6 +186,24 @@ def calibrate_check(
     scores = np.array([result.score for result in results])
     _check_count(len(scores), len(gold))
     return Calibration(wanted, len(gold), int(gold.sum()), cutoffs(scores, gold), "answer")
+
+
+def calibrate_answers(
+    scores: list[float], rights: list[bool], answerable: list[bool], wanted: float
+) -> Calibration:
+    """For a search: each best hit's score and whether it is right, and which queries have one.
+
+    Recall is the share of those queries that get it.
+    """
+    if not any(rights):
+        raise InputError(
+            "No query finds the hit that is expected of it, so there is nothing to calibrate. Give "
+            "queries that the index should answer, as well as some that it should not."
+        )
+    found, positives = sum(rights), sum(answerable)
+    curve = cutoffs(np.array(scores), np.array(rights, np.float64))
+    curve = tuple(replace(x, recall=x.recall * found / positives) for x in curve)
+    return Calibration(wanted, len(answerable), positives, curve, "question")
 
 
 def _check_count(texts: int, labels: int) -> None:

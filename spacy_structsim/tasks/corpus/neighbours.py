@@ -27,14 +27,14 @@ def extend(graph: Any, vectors: NDArray[np.int8]) -> None:
         graph.add(np.arange(len(graph), len(vectors)), vectors[len(graph) :], threads=1)
 
 
-def load_graph(data: bytes, vectors: NDArray[np.int8]) -> Any:
-    """The saved graph of these vectors, or None if the installed USearch cannot read it."""
-    graph = new_graph(vectors.shape[1])
+def load_graph(data: bytes, width: int) -> Any:
+    """A saved graph, or None if the installed USearch cannot read it."""
+    graph = new_graph(width)
     try:
         graph.load(data)
     except (RuntimeError, ValueError):
         return None
-    return graph if (len(graph), graph.ndim) == vectors.shape else None
+    return graph if graph.ndim == width else None
 
 
 def largest(scores: NDArray[Any], count: int) -> NDArray[np.intp]:

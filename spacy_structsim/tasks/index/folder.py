@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from hashlib import sha256
 from itertools import accumulate, pairwise
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from filelock import FileLock, Timeout
@@ -21,30 +21,22 @@ from spacy_structsim.atomic import PathLike, check_target, write_folder, writing
 from spacy_structsim.errors import ArgumentTypeError, InputError, SettingsError, StructSimWarning
 from spacy_structsim.pipeline.components import StructLinks
 from spacy_structsim.pipeline.settings import METHODS
-from spacy_structsim.tasks.corpus.neighbours import extend, load_graph, new_graph
-from spacy_structsim.tasks.corpus.reading import Id
+from spacy_structsim.tasks.corpus.neighbours import load_graph
+from spacy_structsim.tasks.index.entries import Entries, Stored
+from spacy_structsim.tasks.index.graph import VectorGraph
 from spacy_structsim.tasks.index.shortlist import Shortlist
+from spacy_structsim.tasks.index.turns import Turns
 from spacy_structsim.tasks.texts import component_of
 
-__all__ = ["FORMAT", "MANIFEST", "Contents", "check_free", "locked", "manifest_of", "read", "write"]
+__all__ = ["FORMAT", "MANIFEST", "check_free", "locked", "manifest_of", "read", "write"]
 
-FORMAT = 1
+FORMAT = 2  # an index that needs nothing of it is written in format 1, for earlier releases
 MANIFEST = "structsim-index.json"
 
 _TEXTS, _RECORDS, _GRAPH = "texts.json", "records.bin", "graph.usearch"
 _ARRAYS = {f"{name}.npy": name for name in Shortlist.ARRAYS}
 _FILES = {MANIFEST, _TEXTS, _RECORDS, _GRAPH, *_ARRAYS}
 _PARSING = {"doc.tensor", "token.tag", "token.dep"}
-
-
-class Contents(NamedTuple):
-    """`rows` has the row of each id. The rest go by row."""
-
-    ids: list[Id]
-    rows: list[int]
-    texts: list[str]
-    records: list[bytes]
-    shortlist: Shortlist
 
 
 def check_free(path: PathLike) -> None:
@@ -81,19 +73,26 @@ def locked(path: PathLike, on_wait: Callable[[], None]) -> Iterator[None]:
         lock.release()
 
 
-def write(path: PathLike, nlp: Language, contents: Contents) -> None:
+def write(path: PathLike, nlp: Language, held: Entries) -> None:
     """Write all files, or none."""
     check_free(path)
-    ids, rows, texts, records, shortlist = contents
-    entries = {"ids": ids, "rows": rows, "texts": texts, "sizes": list(map(len, records))}
+    records, shortlist = held.records, held.shortlist
+    rows, groups, data = ([entry[i] for entry in held.by_id.values()] for i in range(3))
+    sizes, keys = list(map(len, records)), shortlist.graph and shortlist.graph.places
+    entries: dict[str, Any] = {
+        "ids": list(held.by_id), "rows": rows, "texts": held.texts, "sizes": sizes,
+    }  # fmt: skip
+    spent = [] if keys is None else np.flatnonzero(keys < 0).tolist()
+    if is_new := bool(held.removed or spent or not held.is_plain):
+        entries |= {"groups": groups, "data": data, "removed": held.removed, "spent_keys": spent}
     files = {_TEXTS: json.dumps(entries).encode(), _RECORDS: b"".join(records)}
     for file, name in _ARRAYS.items():
         np.save(buffer := io.BytesIO(), getattr(shortlist, name), allow_pickle=False)
         files[file] = buffer.getvalue()
     if shortlist.graph is not None:
-        files[_GRAPH] = shortlist.graph.save()
+        files[_GRAPH] = shortlist.graph.saved()
     manifest = {
-        "format": FORMAT,
+        "format": FORMAT if is_new else 1,
         "pipeline": _pipeline(nlp),
         "settings": _settings(nlp),
         "files": {file: sha256(data).hexdigest() for file, data in files.items()},
@@ -116,17 +115,17 @@ def manifest_of(path: PathLike) -> dict[str, Any]:
         is_sound = manifest.pop("checksum", None) == _checksum(manifest)
     except (OSError, ValueError, KeyError, TypeError, RecursionError) as error:
         raise _damaged(path, MANIFEST) from error
-    if version != FORMAT:
+    if version not in range(1, FORMAT + 1):
         raise InputError(
-            f"The index {path} is in format {version!r}, and this version reads format {FORMAT}. "
-            "Upgrade spacy-structsim, or build the index again."
+            f"The index {path} is in format {version!r}, and this version reads formats up to "
+            f"{FORMAT}. Upgrade spacy-structsim, or build the index again."
         )
     if not is_sound:
         raise _damaged(path, MANIFEST)
     return manifest
 
 
-def read(path: PathLike, nlp: Language) -> Contents:
+def read(path: PathLike, nlp: Language) -> Entries:
     """The contents, if every file is as it was written, and by a pipeline like `nlp`."""
     manifest = manifest_of(path)
     _check_origin(path, manifest, nlp)
@@ -146,25 +145,29 @@ def read(path: PathLike, nlp: Language) -> Contents:
         name: np.load(io.BytesIO(content(file)), allow_pickle=False)
         for file, name in _ARRAYS.items()
     }
-    graph = (
-        _graph(path, content(_GRAPH), arrays["vectors"]) if _GRAPH in manifest["files"] else None
-    )
-    shortlist = Shortlist(arrays, graph)
-    return Contents(entries["ids"], entries["rows"], entries["texts"], records, shortlist)
+    graph = None
+    if _GRAPH in manifest["files"]:
+        graph = _graph(path, content(_GRAPH), arrays["vectors"], entries.get("spent_keys", []))
+    none = [None] * len(entries["ids"])
+    found = map(Stored, entries["rows"], entries.get("groups", none), entries.get("data", none))
+    by_id, shortlist = dict(zip(entries["ids"], found, strict=True)), Shortlist(arrays, graph)
+    return Entries(by_id, entries["texts"], records, shortlist, entries.get("removed", 0))
 
 
-def _graph(path: PathLike, data: bytes, vectors: NDArray[np.int8]) -> Any:
+def _graph(path: PathLike, data: bytes, vectors: NDArray[np.int8], spent: list[int]) -> VectorGraph:
     """The file's format is USearch's to change, so it is only a cache of the vectors."""
-    graph = load_graph(data, vectors)
-    if graph is None:
+    graph = load_graph(data, vectors.shape[1])
+    places = np.full(len(vectors) + len(spent), -1)
+    places[np.delete(np.arange(len(places)), spent)] = np.arange(len(vectors))
+    if graph is None or len(graph) != len(places):
         warnings.warn(
             f"This version of USearch cannot read the graph of the index {path}, so it is built "
             "again. Save the index to keep the new one.",
             StructSimWarning,
             stacklevel=4,
         )
-        extend(graph := new_graph(vectors.shape[1]), vectors)
-    return graph
+        return VectorGraph.of(vectors)
+    return VectorGraph(graph, places, Turns())
 
 
 def _check_origin(path: PathLike, manifest: dict[str, Any], nlp: Language) -> None:

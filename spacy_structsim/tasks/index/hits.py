@@ -1,9 +1,9 @@
 """What a search finds."""
 
 from collections.abc import Callable
-from dataclasses import InitVar, asdict, dataclass
+from dataclasses import InitVar, asdict, dataclass, field
 from functools import cached_property
-from typing import Any
+from typing import Any, cast
 
 from spacy_structsim.pipeline.comparison import Comparison
 from spacy_structsim.tasks.corpus.reading import Id
@@ -11,7 +11,7 @@ from spacy_structsim.tasks.places import TextDifference, text_differences
 from spacy_structsim.tasks.texts import clean
 from spacy_structsim.text.cleaning import cleaned_as
 
-__all__ = ["Hit"]
+__all__ = ["Hit", "TaggedHit"]
 
 
 @dataclass(frozen=True)
@@ -22,6 +22,10 @@ class Hit:
     text: str
     score: float
     source: InitVar[tuple[str, Callable[[], Comparison]]]  # no field, or `asdict` would copy nlp
+
+    # No fields here, so that the hits of a plain index make a table of three columns.
+    group = cast(Id | None, None)
+    data = cast(Any, None)
 
     def __post_init__(self, source: tuple[str, Callable[[], Comparison]]) -> None:
         vars(self)["_source"] = source
@@ -47,3 +51,11 @@ class Hit:
         """Plain data, fit for JSON."""
         differences = list(map(asdict, self.differences))
         return {**asdict(self), "verdict": self.verdict, "differences": differences}
+
+
+@dataclass(frozen=True)
+class TaggedHit(Hit):
+    """A hit of an index that has groups or data. Of a group, the text is the nearest phrasing."""
+
+    group: Id | None = None
+    data: Any = field(default=None, hash=False)

@@ -1,8 +1,10 @@
-"""The index itself. A text that was added under several ids is parsed and stored once, as a row."""
+"""The index itself: adding, removing, searching, and keeping it on disk."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Collection, Container, Iterable
+from difflib import get_close_matches
 from functools import partial
+from typing import Any
 
 from spacy.language import Language
 from spacy.tokens import Doc
@@ -12,13 +14,17 @@ from spacy_structsim.parallel import Workers
 from spacy_structsim.parse import Parse
 from spacy_structsim.pipeline.comparison import Comparison
 from spacy_structsim.pipeline.passage import AnyPassage, DocPassage
-from spacy_structsim.tasks.arguments import as_count
+from spacy_structsim.tasks.arguments import as_count, as_list, as_share
+from spacy_structsim.tasks.calibrate import Calibration, calibrate_answers
 from spacy_structsim.tasks.corpus.keys import keys_of
 from spacy_structsim.tasks.corpus.reading import Id, Progress, checked_ids, read_all
 from spacy_structsim.tasks.corpus.records import doc_of, unpack
 from spacy_structsim.tasks.index import folder
-from spacy_structsim.tasks.index.hits import Hit
-from spacy_structsim.tasks.index.shortlist import Shortlist
+from spacy_structsim.tasks.index.entries import Entries, Stored, checked_data, checked_groups
+from spacy_structsim.tasks.index.groups import GroupRanker
+from spacy_structsim.tasks.index.hits import Hit, TaggedHit
+from spacy_structsim.tasks.index.turns import Turns
+from spacy_structsim.tasks.index.wording import respelt
 from spacy_structsim.tasks.texts import (
     as_text,
     check_length,
@@ -28,7 +34,7 @@ from spacy_structsim.tasks.texts import (
     parse,
 )
 
-__all__ = ["Index"]
+__all__ = ["Index", "entries_of"]
 
 _SHORTLIST = 32  # texts compared in full, unless k asks for more
 _SMALL = 128  # an index of no more texts needs no shortlist
@@ -39,24 +45,21 @@ _PREPARED = 4096  # rows whose prepared form is kept
 class Index:
     """Parsed texts to search, under the method and settings of the pipeline's `struct_sim`.
 
-    Threads may search at once, but not while one adds.
+    Threads may search, add and remove at once. A search sees all of a change, or none of it.
     """
 
     def __init__(self, nlp: Language) -> None:
         self._nlp, self._scorer = nlp, component_of(nlp).scorer
-        self._rows: dict[Id, int] = {}  # in the order of adding
-        self._texts: list[str] = []  # this and the next two go by row
-        self._ids: list[list[Id]] = []
-        self._records: list[bytes] = []
-        self._by_text: dict[str, int] = {}
-        self._shortlist = Shortlist()
-        self._passages: dict[int, AnyPassage] = {}
+        self._held = Entries()
+        self._changing = Turns()
+        self._groups = GroupRanker(nlp)
+        self._passages: dict[bytes, AnyPassage] = {}  # by record
 
     def __len__(self) -> int:
-        return len(self._rows)
+        return len(self._held.by_id)
 
     def __contains__(self, id: object) -> bool:
-        return id in self._rows
+        return id in self._held.by_id
 
     def __repr__(self) -> str:
         return f"Index({len(self):,} texts, method={self._scorer.settings.method!r})"
@@ -65,7 +68,10 @@ class Index:
         self,
         texts: Iterable[str],
         ids: Iterable[Id] | None = None,
+        groups: Iterable[Id | None] | None = None,
+        data: Iterable[Any] | None = None,
         *,
+        replace: bool = False,
         workers: int = 1,
         scheduler: str | None = None,
         progress: Progress | None = None,
@@ -73,101 +79,139 @@ class Index:
         """Parse and keep the texts: all of them, or after an error none.
 
         Ids are strings or integers, each used once. By default they count the index's texts from 0.
+        Texts of one group are phrasings of one intent. Data is any JSON value, which hits bring
+        back. With `replace`, a text whose id is in the index takes that entry's place.
         """
         self._check_settings()
         pool = Workers(self._nlp, workers=workers, scheduler=scheduler)
         given = list(each_fitting(self._nlp, texts, "texts"))
-        names = checked_ids(ids, len(given), len(self))
-        seen: set[Id] = set()
-        for name in names:
-            if name in seen or name in self._rows:
-                where = "is given twice" if name in seen else "is in the index already"
-                raise InputError(f"The id {name!r} {where}. Give each text an id of its own.")
-            seen.add(name)
-        new = [text for text in dict.fromkeys(given) if text not in self._by_text]
-        records: list[bytes] = []
-        if new:
-            with pool:
-                records, keys = read_all(pool, new, progress)
-            if progress:
-                progress("Indexing the vectors")
-            self._shortlist = self._shortlist.extended(keys)
-        self._enter(new, records)
-        self._name(names, [self._by_text[text] for text in given])
+        if replace and ids is None:
+            raise InputError("replace=True needs the ids of the entries to replace.")
+        own = None if ids is None else checked_ids(ids, len(given))
+        tags = checked_groups(groups, len(given)), checked_data(data, len(given))
+        with self._changing:
+            held = self._held
+            names = own or checked_ids(None, len(given), held.added)
+            _check_new(names, {} if replace else held.by_id)
+            if new := [text for text in dict.fromkeys(given) if text not in held.rows]:
+                with pool:
+                    records, keys = read_all(pool, new, progress)
+                if progress:
+                    progress("Indexing the vectors")
+                held = held.with_rows(new, records, keys)
+            entries = map(Stored, map(held.rows.__getitem__, given), *tags)
+            self._held = held.with_entries(dict(zip(names, entries, strict=True)))
 
-    def search(self, text: str, k: int = 10, *, shortlist: int | None = None) -> list[Hit]:
+    def remove(self, ids: Iterable[Id] = (), *, groups: Iterable[Id] = ()) -> None:
+        """Drop these entries, and all of these groups: all of them, or after an error none."""
+        given = as_list(ids, "ids")
+        names, wanted = checked_ids(given, len(given)), checked_groups(groups, None)
+        with self._changing:
+            held = self._held
+            _check_known(names, held.by_id, "id")
+            _check_known(wanted, held.groups, "group")
+            members = (name for group in wanted if group is not None for name in held.groups[group])
+            self._held = held.without({*names, *members})
+
+    def search(
+        self,
+        text: str,
+        k: int = 10,
+        *,
+        shortlist: int | None = None,
+        min_score: float = 0.0,
+        fix_typos: bool | None = None,
+    ) -> list[Hit]:
         """The `k` best texts, best first, with the scores that `struct_similarity` gives.
 
-        `shortlist` is how many texts are compared in full; `len(index)` compares all.
-        A blank query finds nothing.
+        An index with groups gives one hit for each, scored on its phrasings together, and by
+        default mends the query's typos. `shortlist` is how many texts are considered; `len(index)`
+        is all. A blank query finds nothing, as does one whose hits all score under `min_score`.
         """
         self._check_settings()
-        k = as_count(k, "k")
-        size = max(_SHORTLIST, 2 * k, _SMALL * (len(self._texts) <= _SMALL))
+        held, k, least = self._held, as_count(k, "k"), as_share(min_score, "min_score")
         if shortlist is not None:
-            size = max(k, as_count(shortlist, "shortlist"))
+            shortlist = max(k, as_count(shortlist, "shortlist"))
         text = check_length(self._nlp, as_text(text, "The query"), "The query")
-        cleaned = clean(text)
-        if not self._texts or not cleaned.text.strip():
+        is_mending = bool(held.groups) if fix_typos is None else fix_typos
+        meant = respelt(text, held.vocabulary) if is_mending else text
+        cleaned = clean(meant)
+        if not held.texts or not cleaned.text.strip():
             return []
         query = DocPassage(next(parse(self._nlp, [cleaned])))
-        rows = set(self._shortlist.rows_for(keys_of([query], self._scorer), size))
-        if text in self._by_text:
-            rows.add(self._by_text[text])
-        chosen = sorted(rows)
-        if shortlist is None:
-            others = list(map(self._passage, chosen))
-            chosen = [chosen[i] for i in self._scorer.promising(query, others, k + _SPARE)]
-        hits: list[Hit] = []
-        for score, row in self._ranked(query, chosen, text):
-            source = text, partial(_compare, self._nlp, query.doc, self._records[row])
-            names = self._ids[row][: k - len(hits)]
-            hits += [Hit(name, self._texts[row], score, source) for name in names]
-        return hits
+        if held.groups:
+            passage = partial(self._passage, held)
+            ranked = self._groups.ranked(held, query, meant, k, shortlist, passage)
+        else:
+            ranked = self._ranked(held, query, meant, k, shortlist)
+        typed = query.doc if meant == text else next(parse(self._nlp, [clean(text)]))
+        return [self._hit(held, name, x, text, typed) for x, name in ranked if x >= least]
+
+    def calibrate(
+        self, queries: Iterable[str], expected: Iterable[Id | None], *, precision: float = 0.95
+    ) -> Calibration:
+        """Find the `min_score` that answers most queries, with the wanted share of them right.
+
+        For each query, `expected` has the group or the id of the right hit, or None if it has none.
+        """
+        wanted, held = as_share(precision, "precision"), self._held
+        texts = list(each_fitting(self._nlp, queries, "queries"))
+        labels = checked_groups(as_list(expected, "expected"), len(texts), "expected")
+        _check_known([x for x in labels if x is not None], held.groups | held.by_id, "group or id")
+        scores, rights = [], []
+        for text, label in zip(texts, labels, strict=True):
+            for hit in self.search(text, 1):
+                scores.append(hit.score)
+                rights.append(label == (hit.group if label in held.groups else hit.id))
+        return calibrate_answers(scores, rights, [x is not None for x in labels], wanted)
 
     def to_disk(self, path: str | os.PathLike[str]) -> None:
         """Write the index as a folder, which replaces an earlier index only when it is whole."""
         self._check_settings()
-        ids, rows = list(self._rows), list(self._rows.values())
-        contents = folder.Contents(ids, rows, self._texts, self._records, self._shortlist)
-        folder.write(path, self._nlp, contents)
+        with self._changing:
+            folder.write(path, self._nlp, self._held)
 
     @classmethod
     def from_disk(cls, path: str | os.PathLike[str], nlp: Language) -> "Index":
         """Open an index that was made with the same spaCy pipeline and settings as `nlp` has."""
         index = cls(nlp)
-        contents = folder.read(path, nlp)
-        index._enter(contents.texts, contents.records)
-        index._name(contents.ids, contents.rows)
-        index._shortlist = contents.shortlist
+        index._held = folder.read(path, nlp)
         return index
 
-    def _enter(self, texts: list[str], records: list[bytes]) -> None:
-        self._by_text.update((text, row) for row, text in enumerate(texts, len(self._texts)))
-        self._texts += texts
-        self._records += records
-        self._ids += [[] for _ in texts]
-
-    def _name(self, ids: list[Id], rows: list[int]) -> None:
-        for name, row in zip(ids, rows, strict=True):
-            self._rows[name] = row
-            self._ids[row].append(name)
-
-    def _ranked(self, query: DocPassage, rows: list[int], text: str) -> list[tuple[float, int]]:
+    def _ranked(
+        self, held: Entries, query: DocPassage, text: str, k: int, shortlist: int | None
+    ) -> list[tuple[float, Id]]:
         """Of equal scores, the query's very text comes first, and then the earliest."""
-        scores = self._scorer.matrix([query], list(map(self._passage, rows)))[0].tolist()
-        pairs = zip(scores, rows, strict=True)
-        return sorted(pairs, key=lambda pair: (-pair[0], self._texts[pair[1]] != text))
+        size = shortlist or max(_SHORTLIST, 2 * k, _SMALL * (len(held.texts) <= _SMALL))
+        found = set(held.shortlist.rows_for(keys_of([query], self._scorer), size))
+        if text in held.rows:
+            found.add(held.rows[text])
+        rows = sorted(found)
+        others = [self._passage(held, row) for row in rows]
+        if shortlist is None:
+            places = self._scorer.promising(query, others, k + _SPARE)
+            rows, others = [rows[i] for i in places], [others[i] for i in places]
+        pairs = zip(self._scorer.matrix([query], others)[0].tolist(), rows, strict=True)
+        ranked = sorted(pairs, key=lambda pair: (-pair[0], held.texts[pair[1]] != text))
+        return [(score, name) for score, row in ranked for name in held.ids[row][:k]][:k]
 
-    def _passage(self, row: int) -> AnyPassage:
-        found = self._passages.get(row)
+    def _hit(self, held: Entries, name: Id, score: float, text: str, query: Doc) -> Hit:
+        row, group, _ = held.by_id[name]
+        source = text, partial(_compare, self._nlp, query, held.records[row])
+        if held.is_plain:
+            return Hit(name, held.texts[row], score, source)
+        return TaggedHit(name, held.texts[row], score, source, group, held.data_of(name))
+
+    def _passage(self, held: Entries, row: int) -> AnyPassage:
+        record = held.records[row]
+        found = self._passages.get(record)
         if found is None:
-            found = unpack(self._records[row])
+            found = unpack(record)
             if found.linkage is None or self._scorer.method().reads_tokens:
                 found = DocPassage(_doc(self._nlp, found.parse))
             if len(self._passages) >= _PREPARED:
                 self._passages = {}
-            self._passages[row] = found
+            self._passages[record] = found
         return found
 
     def _check_settings(self) -> None:
@@ -176,6 +220,33 @@ class Index:
                 "The pipeline's struct_sim settings changed after this index was made. "
                 "Put them back, or make a new Index."
             )
+
+
+def entries_of(index: Index) -> Entries:
+    """What the index holds now, for the commands."""
+    return index._held
+
+
+def _check_new(ids: list[Id], taken: Container[Id]) -> None:
+    seen: set[Id] = set()
+    for name in ids:
+        if name in seen:
+            raise InputError(f"The id {name!r} is given twice. Give each text an id of its own.")
+        if name in taken:
+            raise InputError(
+                f"The id {name!r} is in the index already. Give each text an id of its own, or "
+                "pass replace=True."
+            )
+        seen.add(name)
+
+
+def _check_known(names: Iterable[Id | None], known: Collection[Id], kind: str) -> None:
+    for name in names:
+        if name not in known:
+            spelt = {str(x): x for x in known}
+            near = get_close_matches(str(name), spelt, 1)
+            fix = f"Did you mean {spelt[near[0]]!r}?" if near else "Correct it, or leave it out."
+            raise InputError(f"The index has no {kind} {name!r}. {fix}")
 
 
 def _doc(nlp: Language, stored: Parse) -> Doc:

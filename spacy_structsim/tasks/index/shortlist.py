@@ -13,7 +13,8 @@ from numpy.typing import NDArray
 
 from spacy_structsim.tasks.corpus import neighbours
 from spacy_structsim.tasks.corpus.keys import Keys, unit
-from spacy_structsim.tasks.corpus.neighbours import extend, largest, new_graph
+from spacy_structsim.tasks.corpus.neighbours import largest
+from spacy_structsim.tasks.index.graph import VectorGraph
 
 __all__ = ["Shortlist"]
 
@@ -28,14 +29,16 @@ class Shortlist:
 
     ARRAYS = ("vectors", "templates", "counts", "postings")
 
-    def __init__(self, arrays: Mapping[str, Any] | None = None, graph: Any = None) -> None:
+    def __init__(
+        self, arrays: Mapping[str, Any] | None = None, graph: VectorGraph | None = None
+    ) -> None:
         arrays = arrays or {}
         self.vectors: NDArray[np.int8] = arrays.get("vectors", np.zeros((0, 0), np.int8))
         self.templates: NDArray[np.uint32] = arrays.get("templates", np.zeros(0, np.uint32))
         self.counts: NDArray[np.uint32] = arrays.get("counts", np.zeros(0, np.uint32))
         self.postings: NDArray[np.uint64] = arrays.get("postings", np.zeros(0, np.uint64))
         self.graph = graph
-        self._unit = unit(self.vectors) if graph is None else None
+        self._unit = unit(self.vectors if graph is None else self.vectors[:0])
 
     def extended(self, keys: Keys) -> "Shortlist":
         """A shortlist with more rows. It takes over the graph, whose new rows this one ignores."""
@@ -48,21 +51,29 @@ class Shortlist:
             "counts": np.concatenate([self.counts, keys.counts]),
             "postings": np.insert(self.postings, self.postings.searchsorted(postings), postings),
         }
-        graph = self.graph
-        if graph is not None or len(arrays["vectors"]) > neighbours.EXACT:
-            if graph is None or len(graph) != size:  # or an interrupted call left rows in it
-                graph = new_graph(keys.vectors.shape[1])
-            extend(graph, arrays["vectors"])
-        return Shortlist(arrays, graph)
+        if self.graph is not None:
+            return Shortlist(arrays, self.graph.extended(arrays["vectors"]))
+        is_large = len(arrays["vectors"]) > neighbours.EXACT
+        return Shortlist(arrays, VectorGraph.of(arrays["vectors"]) if is_large else None)
+
+    def narrowed(self, kept: NDArray[np.intp]) -> "Shortlist":
+        """A shortlist of only these rows, which are in order."""
+        places = np.full(len(self.vectors), -1)
+        places[kept] = np.arange(len(kept))
+        rows = places[(self.postings & 0xFFFFFFFF).astype(np.intp)]
+        arrays = {name: getattr(self, name)[kept] for name in ("vectors", "templates", "counts")}
+        arrays["postings"] = (self.postings >> 32 << 32 | rows.astype(np.uint64))[rows >= 0]
+        if self.graph is None or len(kept) <= neighbours.EXACT:
+            return Shortlist(arrays)
+        return Shortlist(arrays, self.graph.narrowed(places, arrays["vectors"]))
 
     def rows_for(self, query: Keys, size: int) -> list[int]:
         """Up to `size` rows."""
         if len(self.vectors) <= size:
             return list(range(len(self.vectors)))
         vector, shared, pool = unit(query.vectors)[0], self._shared(query.features), size * _POOL
-        if self._unit is None:
-            near = self.graph.search(query.vectors[0], pool, threads=1).keys.astype(np.intp)
-            near = near[near < len(self.vectors)]
+        if self.graph is not None:
+            near = self.graph.nearest(query.vectors[0], pool)
         else:
             near = largest(self._unit @ vector, pool * _DEEP)
         some = np.flatnonzero(shared)

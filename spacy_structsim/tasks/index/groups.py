@@ -1,0 +1,196 @@
+"""Ranking groups of phrasings. An entry without a group counts as a group of one.
+
+Vectors and words find what the query is about. They cannot tell "to savings" from "from savings",
+so the leading groups' nearest phrasings are then compared by their structure.
+"""
+
+from collections.abc import Callable, Sequence
+from itertools import chain, islice, pairwise
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from spacy.language import Language
+
+from spacy_structsim.lexicon.vectors import WordLlamaVectors
+from spacy_structsim.methods.account import Account, Scores
+from spacy_structsim.methods.base import EncodingMethod
+from spacy_structsim.pipeline.passage import AnyPassage, DocPassage
+from spacy_structsim.pipeline.settings import METHODS
+from spacy_structsim.tasks.corpus.keys import Keys, keys_of, unit
+from spacy_structsim.tasks.corpus.neighbours import largest
+from spacy_structsim.tasks.corpus.reading import Id
+from spacy_structsim.tasks.index.blends import blend_cosine, word_coverage
+from spacy_structsim.tasks.index.entries import Entries
+from spacy_structsim.tasks.index.wording import name_as_text, plain_words
+from spacy_structsim.tasks.texts import clean, component_of, parse
+
+__all__ = ["GroupRanker"]
+
+Rows = NDArray[np.float32]
+
+# Chosen on the development halves of benchmarks/faq.py.
+_SHORTLIST = 128  # texts, whose groups are the candidates
+_PHRASINGS = 12  # of a group, the nearest, that are blended
+_LEADERS = 10  # groups compared by structure, unless k asks for more
+_COMPARED = 3  # phrasings of each
+_WORD_VECTORS = 0.1  # their share beside an encoder's
+_COVERAGE = 0.15
+_STRUCTURE = 0.15
+_REVERSAL = 0.5  # of the cost of these conflicts, which vectors are all but blind to:
+_REVERSALS = ("role_swap", "direction", "negation", "antonym")
+_RIVAL = 0.0
+
+_CACHED = 30_000  # vectors of words, or of names
+
+
+class _Candidate(NamedTuple):
+    ids: list[Id]
+    rows: list[int]
+    name: str  # counts as one more phrasing, unless it is empty
+
+
+class GroupRanker:
+    """Holds only caches, so it serves an index through all its changes."""
+
+    def __init__(self, nlp: Language) -> None:
+        self._nlp, self._scorer = nlp, component_of(nlp).scorer
+        self._words: dict[str, Rows] = {}
+        self._names: dict[str, Rows] = {}
+
+    def ranked(
+        self,
+        held: Entries,
+        query: DocPassage,
+        text: str,
+        k: int,
+        shortlist: int | None,
+        passage: Callable[[int], AnyPassage],
+    ) -> list[tuple[float, Id]]:
+        """The score of each of the `k` best groups, and the id of its nearest phrasing."""
+        keys, count = keys_of([query], self._scorer), max(k, _LEADERS)
+        candidates = _candidates(held, keys, held.rows.get(text), shortlist or _SHORTLIST, count)
+        topics, cosines = self._topics(held, keys, text, candidates)
+        leaders = largest(topics, count).tolist()
+        nearest = [
+            [candidates[i].ids[j] for j in largest(cosines[i], _COMPARED).tolist()] for i in leaders
+        ]
+        others = [passage(held.by_id[name].row) for name in chain.from_iterable(nearest)]
+        rules = METHODS[self._scorer.settings.method].base  # the judge waits for a hit's verdict
+        accounts = iter(self._scorer.accounts([query] * len(others), others, rules))
+        found = []
+        for i, ids in zip(leaders, nearest, strict=True):
+            score, place = _with_structure(float(topics[i]), list(islice(accounts, len(ids))))
+            found.append((score, ids[place]))
+        found.sort(key=lambda x: (-x[0], held.texts[held.by_id[x[1]].row] != text))
+        return _beside_rivals(found)[:k]
+
+    def _topics(
+        self, held: Entries, keys: Keys, text: str, candidates: Sequence[_Candidate]
+    ) -> tuple[Scores, list[Rows]]:
+        """Each candidate's score by vectors and words, and the cosine of each of its phrasings."""
+        from scipy.sparse import csr_array
+
+        texts = [[held.texts[row] for row in x.rows] + [x.name] * bool(x.name) for x in candidates]
+        words = list(map(plain_words, chain([text], *texts)))
+        columns: dict[str, int] = {}
+        places = [columns.setdefault(word, len(columns)) for word in chain.from_iterable(words)]
+        starts = np.cumsum([0, *map(len, words)])
+        table = _cached(self._words, list(columns), WordLlamaVectors())
+        vectors = _at_length_1(
+            csr_array((np.ones(len(places), np.float32), places, starts)) @ table
+        )
+        if isinstance(self._scorer.method(), EncodingMethod):
+            encoded = self._encoded(held, keys, candidates)
+            vectors = np.hstack(
+                [(1 - _WORD_VECTORS) ** 0.5 * encoded, _WORD_VECTORS**0.5 * vectors]
+            )
+        ends = np.cumsum([1, *map(len, texts)])
+        parts = np.split(vectors, ends[:-1])[1:]
+        blends = np.array([blend_cosine(vectors[0], part) for part in parts])
+        own, directions = places[: starts[1]], _at_length_1(table)
+        coverage = word_coverage(
+            directions[own] @ directions.T,
+            np.linalg.norm(table[own], axis=1),
+            [places[i:j] for i, j in pairwise(starts[ends])],
+        )
+        cosines = [x[: len(y.ids)] @ vectors[0] for x, y in zip(parts, candidates, strict=True)]
+        return (1 - _COVERAGE) * blends + _COVERAGE * coverage, cosines
+
+    def _encoded(self, held: Entries, keys: Keys, candidates: Sequence[_Candidate]) -> Rows:
+        """The encoder's rows: the query's, then each candidate's phrasings and name."""
+        names = iter(_cached(self._names, [x.name for x in candidates if x.name], self._encode))
+        parts = [keys.vectors]
+        for x in candidates:
+            parts += [held.shortlist.vectors[x.rows], *([next(names)[None]] if x.name else [])]
+        return unit(np.concatenate(parts))
+
+    def _encode(self, names: list[str]) -> NDArray[np.int8]:
+        passages = list(map(DocPassage, parse(self._nlp, map(clean, names))))
+        return keys_of(passages, self._scorer).vectors
+
+
+def _candidates(
+    held: Entries, keys: Keys, own_row: int | None, size: int, count: int
+) -> list[_Candidate]:
+    """The groups of the shortlisted texts. The list grows until it has `count` groups, or all."""
+    while True:
+        rows = {*held.shortlist.rows_for(keys, size), *([] if own_row is None else [own_row])}
+        found: dict[tuple[Id | None, Id | None], None] = {}
+        for name in chain.from_iterable(held.ids[row] for row in sorted(rows)):
+            group = held.by_id[name].group
+            found[group, name if group is None else None] = None
+        if len(found) >= count or size >= len(held.texts):
+            break
+        size *= 4
+    candidates = []
+    for group, alone in found:
+        by_row: dict[int, Id] = {}
+        for name in held.groups[group] if alone is None else [alone]:
+            by_row.setdefault(held.by_id[name].row, name)
+        chosen = list(by_row)
+        if len(chosen) > _PHRASINGS:
+            cosines = unit(held.shortlist.vectors[chosen]) @ unit(keys.vectors)[0]
+            cosines += np.equal(chosen, own_row)
+            chosen = [chosen[i] for i in largest(cosines, _PHRASINGS)]
+        candidates.append(_Candidate([by_row[x] for x in chosen], chosen, name_as_text(group)))
+    return candidates
+
+
+def _with_structure(topic: float, accounts: Sequence[Account]) -> tuple[float, int]:
+    """A group's score, and which phrasing to show: one that is the same, or else the most alike.
+
+    A reversal does not make a phrasing less alike, or a vaguer one would hide it from the verdict.
+    """
+    costs = [sum(x.amount for x in y.differences if x.kind in _REVERSALS) for y in accounts]
+    ranks = [(x.verdict == "same", x.score + y) for x, y in zip(accounts, costs, strict=True)]
+    shown, best = ranks.index(max(ranks)), max(x.score for x in accounts)
+    score = (1 - _STRUCTURE) * topic + _STRUCTURE * best - _REVERSAL * costs[shown]
+    if accounts[shown].verdict == "same" or best == 1:
+        score = max(score, accounts[shown].score)
+    return min(max(score, 0.0), 1.0), shown
+
+
+def _beside_rivals(ranked: list[tuple[float, Id]]) -> list[tuple[float, Id]]:
+    """A group loses up to `_RIVAL` of its score, as another comes near or passes it."""
+    first, second = [*(score for score, _ in ranked[:2]), 0.0][:2]
+    return [
+        (score * (1 - _RIVAL * (1 - score) / max(2 - score - (first if i else second), 1e-9)), name)
+        for i, (score, name) in enumerate(ranked)
+    ]
+
+
+def _cached(cache: dict[str, Any], texts: list[str], vectors: Callable[[list[str]], Any]) -> Any:
+    """A row for each text. Another thread may empty the cache at any time."""
+    found = {text: cache.get(text) for text in texts}
+    if missing := [text for text, row in found.items() if row is None]:
+        if len(cache) > _CACHED:
+            cache.clear()
+        new = dict(zip(missing, vectors(missing), strict=True))
+        found.update(new)
+        cache.update(new)
+    return np.array([found[text] for text in texts])
+
+
+def _at_length_1(rows: Rows) -> Rows:
+    return rows / np.maximum(np.linalg.norm(rows, axis=1, keepdims=True), 1e-9)
