@@ -21,7 +21,7 @@ from spacy_structsim.cli.diff import diff
 from spacy_structsim.cli.download import download
 from spacy_structsim.cli.fit import fit
 from spacy_structsim.cli.groups import with_groups
-from spacy_structsim.cli.index import index
+from spacy_structsim.cli.index import index, remove
 from spacy_structsim.cli.labelled import calibrate, evaluate
 from spacy_structsim.cli.messages import say
 from spacy_structsim.cli.score import score
@@ -74,7 +74,7 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 app.command(cls=CompareCommand)(with_groups(compare))
-for _command in (score, index, search, dedupe, calibrate, evaluate, check, diff, fit):
+for _command in (score, index, remove, search, dedupe, calibrate, evaluate, check, diff, fit):
     app.command(cls=CheckCommand if _command is check else None)(with_groups(_command))
 app.command()(download)
 

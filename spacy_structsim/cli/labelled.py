@@ -15,11 +15,15 @@ from spacy_structsim.cli.file_options import (
     LabelledColumns,
     LogOptions,
     OutputOptions,
+    TextColumnOption,
 )
+from spacy_structsim.cli.files.cells import NAMES
 from spacy_structsim.cli.files.items import Pair
 from spacy_structsim.cli.files.logs import LOG_NAMES, Logged, has_lists
 from spacy_structsim.cli.messages import counted, say, status_line
 from spacy_structsim.cli.options import MethodOption, Pipeline, SchedulerOption, WorkersOption
+from spacy_structsim.cli.search import labelled_queries
+from spacy_structsim.cli.stored import open_index
 from spacy_structsim.errors import InputError
 from spacy_structsim.tasks.calibrate import Calibration, calibrate_check
 from spacy_structsim.tasks.calibrate import calibrate as calibrate_pairs
@@ -76,6 +80,12 @@ def calibrate(
         bool,
         typer.Option("--log", help="FILE is a labelled log: find a cut for check --min-score."),
     ] = False,
+    index: Annotated[
+        str | None,
+        typer.Option(
+            "--index", metavar="INDEX", help="FILE has labelled queries: find a cut for search."
+        ),
+    ] = None,
     precision: Annotated[float, typer.Option(min=0, max=1, help="The precision wanted.")] = 0.95,
     plot: Annotated[
         str | None, typer.Option(metavar="FILE.svg", help="Plot precision and recall.")
@@ -87,6 +97,7 @@ def calibrate(
     workers: WorkersOption = 1,
     scheduler: SchedulerOption = None,
     columns: LabelledColumns,
+    text_column: TextColumnOption = None,
     log: LogOptions,
     input: InputOptions,
 ) -> None:
@@ -94,9 +105,22 @@ def calibrate(
     if plot is not None and Path(plot).suffix.lower() != ".svg":
         raise InputError(f"The plot is SVG, so its name must end in .svg, unlike {plot!r}.")
     output.check([path, *pipeline.files], plot=plot)
-    nlp = pipeline.load(method)
     is_log = is_log or log != LogOptions()
     has_sides = bool(columns.column_a or columns.column_b)
+    if index is not None:
+        if is_log or has_sides or positive_from is not None:
+            raise InputError(
+                "With --index, name FILE's columns by --text-column and --label-column."
+            )
+        held, nlp = open_index(index, pipeline, method)
+        with input.open(path, text_column, columns.label_column, *NAMES["expected"]) as table:
+            asked = labelled_queries(table, held, nlp, text_column, columns.label_column)
+        return _conclude(lambda _: held.calibrate(*asked, precision=precision), plot, output)
+    if text_column is not None:
+        raise InputError(
+            "--text-column goes with --index. For pairs, use --column-a and --column-b."
+        )
+    nlp = pipeline.load(method)
     if is_log and has_sides:
         raise InputError(
             "A log has no --column-a or --column-b. Use --answer-column and --contexts-column."
@@ -106,20 +130,28 @@ def calibrate(
             logged = list(log.read(table, columns.label_column, labelled=True)[1])
         else:
             pairs = columns.pairs(table, nlp)
+
+    def find(show: Callable[[str], None]) -> Calibration:
+        job = (
+            partial(calibrate_check, nlp, *_answers(logged, show))
+            if is_log
+            else partial(calibrate_pairs, nlp, *_sides(pairs, show))
+        )
+        return job(
+            precision=precision, positive_from=positive_from, workers=workers, scheduler=scheduler
+        )
+
+    return _conclude(find, plot, output)
+
+
+def _conclude(
+    find: Callable[[Callable[[str], None]], Calibration], plot: str | None, output: OutputOptions
+) -> None:
+    """Calibrate, showing progress; then plot, report and set the status."""
     with ExitStack() as stack:
         picture = stack.enter_context(atomic_file(plot)) if plot else None
         with status_line() as show:
-            job = (
-                partial(calibrate_check, nlp, *_answers(logged, show))
-                if is_log
-                else partial(calibrate_pairs, nlp, *_sides(pairs, show))
-            )
-            result = job(
-                precision=precision,
-                positive_from=positive_from,
-                workers=workers,
-                scheduler=scheduler,
-            )
+            result = find(show)
         if picture:
             picture.write(result.to_svg().encode())
         _report(result, output)

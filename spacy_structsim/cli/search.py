@@ -1,5 +1,6 @@
 """`structsim search INDEX QUERY`."""
 
+import json
 import os
 from collections.abc import Iterable
 from contextlib import ExitStack
@@ -7,6 +8,7 @@ from pathlib import Path
 from typing import Annotated, Any
 
 import typer
+from spacy.language import Language
 
 from spacy_structsim.cli.file_options import (
     IdColumnOption,
@@ -14,23 +16,29 @@ from spacy_structsim.cli.file_options import (
     OutputOptions,
     TextColumnOption,
 )
-from spacy_structsim.cli.files.columns import text_columns
+from spacy_structsim.cli.files.cells import as_text
+from spacy_structsim.cli.files.columns import entry_columns, text_columns
 from spacy_structsim.cli.files.items import read_texts
 from spacy_structsim.cli.files.prose import check_argument
 from spacy_structsim.cli.files.source import notify
+from spacy_structsim.cli.files.table import Table
 from spacy_structsim.cli.messages import counted, say, status_line
 from spacy_structsim.cli.options import MethodOption, Pipeline
 from spacy_structsim.cli.rows import differences_cell
+from spacy_structsim.cli.stored import IndexArgument, Spellings, open_index
 from spacy_structsim.errors import InputError
-from spacy_structsim.tasks.index import Index, folder
+from spacy_structsim.tasks.corpus.reading import Id
+from spacy_structsim.tasks.index import Hit, Index
+from spacy_structsim.tasks.index.entries import Entries, not_found
+from spacy_structsim.tasks.index.index import entries_of
 
-__all__ = ["search"]
+__all__ = ["labelled_queries", "search"]
 
 _COLUMNS = ("query", "rank", "id", "text", "score", "verdict", "differences")
 
 
 def search(
-    path: Annotated[str, typer.Argument(metavar="INDEX", help="A folder from `structsim index`.")],
+    path: IndexArgument,
     texts: Annotated[
         list[str] | None, typer.Argument(metavar="QUERY", help="The texts to look for.")
     ] = None,
@@ -43,6 +51,12 @@ def search(
     min_score: Annotated[float, typer.Option(min=0, max=1, help="Leave out lower hits.")] = 0.0,
     shortlist: Annotated[
         int | None, typer.Option(min=1, help="How many texts to compare in full.")
+    ] = None,
+    fix_typos: Annotated[
+        bool | None,
+        typer.Option(
+            "--fix-typos/--no-fix-typos", help="Mend the queries' typos. Default: if it has groups."
+        ),
     ] = None,
     output: OutputOptions,
     method: MethodOption = None,
@@ -57,14 +71,13 @@ def search(
     for text in texts or ():
         if os.path.isfile(text):
             notify(f"{text} is taken as a query. To read queries from that file, use --queries.")
-    method = method or folder.manifest_of(path)["settings"]["method"]
     output.check([queries, *pipeline.files])
     if output.file and _resolved(output.file).parent == _resolved(path):
         raise InputError(f"{output.file} would be inside the index. Choose another folder.")
-    format, nlp = output.format, pipeline.load(method)
-    held = Index.from_disk(path, nlp)
+    format, (held, nlp) = output.format, open_index(path, pipeline, method)
+    added = _added_columns(entries_of(held), format)
     with ExitStack() as stack:
-        heading = list(_COLUMNS)
+        heading = [*_COLUMNS[:4], *added.values(), *_COLUMNS[4:]]
         asked: Iterable[dict[str, Any]]
         if queries is None:
             asked = [{"query": check_argument(nlp, text, "A query")} for text in texts or ()]
@@ -79,13 +92,60 @@ def search(
             )
         write = stack.enter_context(output.open(heading))
         for query in counted(asked, "queries", stack.enter_context(status_line())):
-            found = held.search(query["query"], k, shortlist=shortlist)
-            hits = [hit for hit in found if hit.score >= min_score]
+            hits = held.search(
+                query["query"], k, shortlist=shortlist, min_score=min_score, fix_typos=fix_typos
+            )
             if not hits:
                 write(query)  # a query is never dropped
             for rank, hit in enumerate(hits, 1):
-                differences = differences_cell(hit.differences, format)
-                write({**query, "rank": rank, **hit.to_dict(), "differences": differences})
+                write({**query, "rank": rank, **_cells(hit, added, format)})
+
+
+def labelled_queries(
+    table: Table, held: Index, nlp: Language, text: str | None, label: str | None
+) -> tuple[list[str], list[Id | None]]:
+    """The arguments of `Index.calibrate`. An empty label says that the query has no answer."""
+    columns, group, _ = entry_columns(table, text, None, label, labelled=True)
+    entries = entries_of(held)
+    names = Spellings([*entries.by_id, *entries.groups])
+    queries, expected = [], []
+    for row, query, _ in read_texts(table, columns, nlp):
+        typed = as_text(row.cells[str(group)]).strip()
+        if typed and typed not in names:
+            problem = f"the index has no group or id {not_found(typed, names)}"
+            table.reject(row.line, f"{problem}; for a query with no answer, leave the cell empty")
+        else:
+            queries.append(query)
+            expected.append(names.get(typed))
+    say(
+        f"{table.name}: {len(queries):,} queries in {columns.text!r}, labelled by {group!r}; "
+        f"{expected.count(None):,} have no answer."
+    )
+    return queries, expected
+
+
+def _added_columns(held: Entries, format: str) -> dict[tuple[str, ...], str]:
+    """The columns for groups and data, by their place in a hit. A table has one for each key."""
+    added: dict[tuple[str, ...], str] = {("group",): "group"} if held.groups else {}
+    values = [json.loads(x) for x in dict.fromkeys(x.data for x in held.by_id.values()) if x]
+    if values and (format == "jsonl" or not all(isinstance(x, dict) for x in values)):
+        return {**added, ("data",): "data"}
+    taken = {"query_id", "group", *_COLUMNS}
+    for key in dict.fromkeys(key for value in values for key in value):
+        name = key
+        while name.casefold() in taken:
+            name = f"data_{name}"
+        taken.add(name.casefold())
+        added["data", key] = name
+    return added
+
+
+def _cells(hit: Hit, added: dict[tuple[str, ...], str], format: str) -> dict[str, Any]:
+    cells = {"id": hit.id, "text": hit.text, "score": hit.score, "verdict": hit.verdict}
+    for (field, *key), column in added.items():
+        value = getattr(hit, field)
+        cells[column] = value.get(*key) if key and value is not None else value
+    return {**cells, "differences": differences_cell(hit.differences, format)}
 
 
 def _resolved(path: str) -> Path:

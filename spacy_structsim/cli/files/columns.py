@@ -17,9 +17,11 @@ from spacy_structsim.cli.files.table import Table
 from spacy_structsim.errors import InputError
 
 __all__ = [
+    "EntryColumns",
     "LogColumns",
     "PairColumns",
     "TextColumns",
+    "entry_columns",
     "heading_beside",
     "joint_columns",
     "log_columns",
@@ -43,6 +45,14 @@ class TextColumns(NamedTuple):
     id: str | None
 
 
+class EntryColumns(NamedTuple):
+    """The columns of a table of texts, each with its group and its data."""
+
+    texts: TextColumns
+    group: str | None
+    data: list[str]
+
+
 class LogColumns(NamedTuple):
     """The columns of a log of answers."""
 
@@ -51,6 +61,26 @@ class LogColumns(NamedTuple):
     question: str | None
     label: str | None
     id: str | None
+
+
+def entry_columns(
+    table: Table,
+    text: str | None,
+    id: str | None,
+    group: str | None,
+    data: Iterable[str] = (),
+    *,
+    labelled: bool = False,
+) -> EntryColumns:
+    """The arguments are the user's options. If `labelled`, groups are labels, and are sought."""
+    group = _given(table, group, "--label-column" if labelled else "--group-column")
+    if labelled and not group:
+        found = _named([x for x in table.columns if x != text], "expected")
+        if len(found) != 1:
+            raise _unclear(table, "holds the expected groups or ids", "--label-column")
+        group = found[0]
+    kept = [x for x in dict.fromkeys(_given(table, name, "--data-column") for name in data) if x]
+    return EntryColumns(text_columns(table, text, id, [group, *kept]), group, kept)
 
 
 def log_columns(
@@ -121,11 +151,13 @@ def pair_columns(
     return PairColumns(a, b, label)
 
 
-def text_columns(table: Table, text: str | None = None, id: str | None = None) -> TextColumns:
-    """The arguments are the user's options."""
+def text_columns(
+    table: Table, text: str | None = None, id: str | None = None, others: Sequence[str | None] = ()
+) -> TextColumns:
+    """The arguments are the user's options. `others` are columns that have another use."""
     text, id = _given(table, text, "--text-column"), _given(table, id, "--id-column")
     if not text:
-        free = [column for column in table.columns if column != id]
+        free = [column for column in table.columns if column not in (id, *others)]
         has_ids = id or any(map(is_id_name, free))  # if not, a column of codes is taken to be them
         wordy = [x for x in free if has_ids or not all(map(is_code, _values(table, x)))]
         texts = _named(free, "text") or _by_content(table, wordy, 1)
@@ -138,7 +170,7 @@ def text_columns(table: Table, text: str | None = None, id: str | None = None) -
         if len(texts) != 1:
             raise _unclear(table, "holds the texts", "--text-column")
         text = texts[0]
-    return TextColumns(text, id or _id_column(table, (text,)))
+    return TextColumns(text, id or _id_column(table, (text, *others)))
 
 
 def joint_columns(

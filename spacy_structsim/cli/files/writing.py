@@ -25,7 +25,15 @@ from spacy_structsim.cli.files.source import notify, require
 from spacy_structsim.errors import InputError
 from spacy_structsim.pipeline.settings import check_choice
 
-__all__ = ["OUTPUT_FORMATS", "Write", "check_stdout", "input_files", "open_writer", "output_format"]
+__all__ = [
+    "OUTPUT_FORMATS",
+    "Write",
+    "check_stdout",
+    "input_files",
+    "open_writer",
+    "output_format",
+    "plain_value",
+]
 
 OUTPUT_FORMATS = ("csv", "tsv", "jsonl", "table", "xlsx", "parquet")
 
@@ -133,23 +141,25 @@ def _separated(file: Any, columns: list[str], separator: str = ",") -> Iterator[
     yield lambda row: writer.writerow([_guarded(row.get(column)) for column in columns])
 
 
-def _plain(value: Any) -> Any:
+def plain_value(value: Any) -> Any:
     """A value that strict JSON can hold."""
     if isinstance(value, Mapping):
-        return {str(key): _plain(item) for key, item in value.items()}
+        return {str(key): plain_value(item) for key, item in value.items()}
     if isinstance(value, list | tuple):
-        return [_plain(item) for item in value]
+        return [plain_value(item) for item in value]
     if isinstance(value, float):
         return float(value) if math.isfinite(value) else None
     if hasattr(value, "tolist"):  # NumPy's
-        return _plain(value.tolist())
+        return plain_value(value.tolist())
     return value if value is None or isinstance(value, str | int) else as_text(value)
 
 
 @contextmanager
 def _json_lines(file: Any, columns: list[str]) -> Iterator[Write]:
     empty = dict.fromkeys(columns)
-    yield lambda row: file.write(json.dumps(_plain({**empty, **row}), ensure_ascii=False) + "\n")
+    yield lambda row: file.write(
+        json.dumps(plain_value({**empty, **row}), ensure_ascii=False) + "\n"
+    )
 
 
 @contextmanager
@@ -208,7 +218,7 @@ def _xlsx(file: Any, columns: list[str]) -> Iterator[Write]:
     def cell(value: Any) -> Any:
         if isinstance(value, date | time) and getattr(value, "tzinfo", None) is None:
             return value
-        value = _plain(value)
+        value = plain_value(value)
         if value is None or (isinstance(value, int | float) and abs(value) < 1e15):
             return value
         text = as_text(value).encode(errors="backslashreplace").decode()

@@ -4,9 +4,11 @@ A text that was added under several ids is parsed and stored once, as a row.
 """
 
 import json
+import math
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from difflib import get_close_matches
 from functools import cached_property
 from numbers import Integral
 from typing import Any, NamedTuple
@@ -20,7 +22,7 @@ from spacy_structsim.tasks.corpus.reading import Id
 from spacy_structsim.tasks.index.shortlist import Shortlist
 from spacy_structsim.tasks.index.wording import plain_words
 
-__all__ = ["Entries", "Stored", "checked_data", "checked_groups"]
+__all__ = ["Entries", "Stored", "checked_data", "checked_groups", "not_found"]
 
 
 class Stored(NamedTuple):
@@ -121,10 +123,21 @@ class Entries:
         )
 
 
+def not_found(name: Id | None, known: Iterable[Id]) -> str:
+    """An unknown name for a message, with a known one that is like it.
+
+    >>> not_found("7", [7, 8]), not_found("x", [7, 8])
+    ("'7' (did you mean 7?)", "'x'")
+    """
+    spelt = {str(x): x for x in known}
+    near = get_close_matches(str(name), spelt, 1)
+    return f"{name!r:.80}" + "".join(f" (did you mean {spelt[x]!r}?)" for x in near)
+
+
 def checked_groups(groups: Any, count: int | None, name: str = "groups") -> list[Id | None]:
     """A plain string, an integer or None for each of `count` texts."""
     found: list[Id | None] = []
-    for i, value in enumerate(_one_each(groups, count, name)):
+    for i, value in enumerate(map(_or_none, _one_each(groups, count, name))):
         if isinstance(value, bool) or not isinstance(value, str | Integral | None):
             raise InputError(
                 f"{name}[{i}] is {value!r:.60}. Each must be a string, a whole number or None."
@@ -140,7 +153,7 @@ def checked_groups(groups: Any, count: int | None, name: str = "groups") -> list
 def checked_data(data: Any, count: int) -> list[str | None]:
     """Each of `count` values as JSON text."""
     found = []
-    for i, value in enumerate(_one_each(data, count, "data")):
+    for i, value in enumerate(map(_or_none, _one_each(data, count, "data"))):
         try:
             text = json.dumps(value, allow_nan=False, default=_from_numpy)
         except (TypeError, ValueError, RecursionError) as error:
@@ -150,6 +163,11 @@ def checked_data(data: Any, count: int) -> list[str | None]:
             ) from error
         found.append(None if value is None else text)
     return found
+
+
+def _or_none(value: Any) -> Any:
+    """pandas reads an empty cell as NaN."""
+    return None if isinstance(value, float) and math.isnan(value) else value
 
 
 def _from_numpy(value: Any) -> Any:

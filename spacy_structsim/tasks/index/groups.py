@@ -76,7 +76,7 @@ class GroupRanker:
             [candidates[i].ids[j] for j in largest(cosines[i], _COMPARED).tolist()] for i in leaders
         ]
         others = [passage(held.by_id[name].row) for name in chain.from_iterable(nearest)]
-        rules = METHODS[self._scorer.settings.method].base  # the judge waits for a hit's verdict
+        rules = METHODS[self._scorer.settings.method].base or None  # the judge waits for a verdict
         accounts = iter(self._scorer.accounts([query] * len(others), others, rules))
         found = []
         for i, ids in zip(leaders, nearest, strict=True):

@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Collection, Container, Iterable
-from difflib import get_close_matches
 from functools import partial
 from typing import Any
 
@@ -20,7 +19,13 @@ from spacy_structsim.tasks.corpus.keys import keys_of
 from spacy_structsim.tasks.corpus.reading import Id, Progress, checked_ids, read_all
 from spacy_structsim.tasks.corpus.records import doc_of, unpack
 from spacy_structsim.tasks.index import folder
-from spacy_structsim.tasks.index.entries import Entries, Stored, checked_data, checked_groups
+from spacy_structsim.tasks.index.entries import (
+    Entries,
+    Stored,
+    checked_data,
+    checked_groups,
+    not_found,
+)
 from spacy_structsim.tasks.index.groups import GroupRanker
 from spacy_structsim.tasks.index.hits import Hit, TaggedHit
 from spacy_structsim.tasks.index.turns import Turns
@@ -243,10 +248,9 @@ def _check_new(ids: list[Id], taken: Container[Id]) -> None:
 def _check_known(names: Iterable[Id | None], known: Collection[Id], kind: str) -> None:
     for name in names:
         if name not in known:
-            spelt = {str(x): x for x in known}
-            near = get_close_matches(str(name), spelt, 1)
-            fix = f"Did you mean {spelt[near[0]]!r}?" if near else "Correct it, or leave it out."
-            raise InputError(f"The index has no {kind} {name!r}. {fix}")
+            raise InputError(
+                f"The index has no {kind} {not_found(name, known)}. Correct it, or leave it out."
+            )
 
 
 def _doc(nlp: Language, stored: Parse) -> Doc:
