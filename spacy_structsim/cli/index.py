@@ -62,7 +62,7 @@ def index(
     id_column: IdColumnOption = None,
     group_column: Annotated[
         str | None,
-        typer.Option(metavar="COLUMN", help="The intent that each text is a phrasing of."),
+        typer.Option(metavar="COLUMN", help="The intent of which a text is a phrasing."),
     ] = None,
     data_column: Annotated[
         list[str] | None,

@@ -109,17 +109,13 @@ def calibrate(
     has_sides = bool(columns.column_a or columns.column_b)
     if index is not None:
         if is_log or has_sides or positive_from is not None:
-            raise InputError(
-                "With --index, name FILE's columns by --text-column and --label-column."
-            )
+            raise InputError("With --index, name the columns by --text-column and --label-column.")
         held, nlp = open_index(index, pipeline, method)
         with input.open(path, text_column, columns.label_column, *NAMES["expected"]) as table:
             asked = labelled_queries(table, held, nlp, text_column, columns.label_column)
         return _conclude(lambda _: held.calibrate(*asked, precision=precision), plot, output)
     if text_column is not None:
-        raise InputError(
-            "--text-column goes with --index. For pairs, use --column-a and --column-b."
-        )
+        raise InputError("--text-column goes with --index. Pairs take --column-a and --column-b.")
     nlp = pipeline.load(method)
     if is_log and has_sides:
         raise InputError(

@@ -1,7 +1,8 @@
 """Ranking groups of phrasings. An entry without a group counts as a group of one.
 
 Vectors and words find what the query is about. They cannot tell "to savings" from "from savings",
-so the leading groups' nearest phrasings are then compared by their structure.
+so the leading groups' nearest phrasings are then compared by their structure. Last, a group's
+score falls as a rival comes near, since a narrow lead is the surest sign of a wrong hit.
 """
 
 from collections.abc import Callable, Sequence
@@ -32,14 +33,13 @@ Rows = NDArray[np.float32]
 # Chosen on the development halves of benchmarks/faq.py.
 _SHORTLIST = 128  # texts, whose groups are the candidates
 _PHRASINGS = 12  # of a group, the nearest, that are blended
-_LEADERS = 10  # groups compared by structure, unless k asks for more
+_SPARE = 4  # groups past k that are compared by structure
 _COMPARED = 3  # phrasings of each
 _WORD_VECTORS = 0.1  # their share beside an encoder's
-_COVERAGE = 0.15
-_STRUCTURE = 0.15
+_COVERAGE = 0.15  # its share, where there is no encoder
 _REVERSAL = 0.5  # of the cost of these conflicts, which vectors are all but blind to:
 _REVERSALS = ("role_swap", "direction", "negation", "antonym")
-_RIVAL = 0.0
+_RIVAL = 0.5  # the share of its score that a group loses if another is as good
 
 _CACHED = 30_000  # vectors of words, or of names
 
@@ -68,10 +68,11 @@ class GroupRanker:
         passage: Callable[[int], AnyPassage],
     ) -> list[tuple[float, Id]]:
         """The score of each of the `k` best groups, and the id of its nearest phrasing."""
-        keys, count = keys_of([query], self._scorer), max(k, _LEADERS)
-        candidates = _candidates(held, keys, held.rows.get(text), shortlist or _SHORTLIST, count)
+        keys, count = keys_of([query], self._scorer), k + _SPARE
+        own_row = held.rows.get(text)
+        candidates = _candidates(held, keys, own_row, shortlist or _SHORTLIST, count)
         topics, cosines = self._topics(held, keys, text, candidates)
-        leaders = largest(topics, count).tolist()
+        leaders = largest(topics + [own_row in x.rows for x in candidates], count).tolist()
         nearest = [
             [candidates[i].ids[j] for j in largest(cosines[i], _COMPARED).tolist()] for i in leaders
         ]
@@ -81,8 +82,9 @@ class GroupRanker:
         found = []
         for i, ids in zip(leaders, nearest, strict=True):
             score, place = _with_structure(float(topics[i]), list(islice(accounts, len(ids))))
-            found.append((score, ids[place]))
-        found.sort(key=lambda x: (-x[0], held.texts[held.by_id[x[1]].row] != text))
+            own = [x for x in candidates[i].ids if held.by_id[x].row == own_row]
+            found.append((1.0, own[0]) if own else (score, ids[place]))
+        found.sort(key=lambda x: (-x[0], held.by_id[x[1]].row != own_row))
         return _beside_rivals(found)[:k]
 
     def _topics(
@@ -100,7 +102,7 @@ class GroupRanker:
         vectors = _at_length_1(
             csr_array((np.ones(len(places), np.float32), places, starts)) @ table
         )
-        if isinstance(self._scorer.method(), EncodingMethod):
+        if has_encoder := isinstance(self._scorer.method(), EncodingMethod):
             encoded = self._encoded(held, keys, candidates)
             vectors = np.hstack(
                 [(1 - _WORD_VECTORS) ** 0.5 * encoded, _WORD_VECTORS**0.5 * vectors]
@@ -108,13 +110,15 @@ class GroupRanker:
         ends = np.cumsum([1, *map(len, texts)])
         parts = np.split(vectors, ends[:-1])[1:]
         blends = np.array([blend_cosine(vectors[0], part) for part in parts])
+        cosines = [x[: len(y.ids)] @ vectors[0] for x, y in zip(parts, candidates, strict=True)]
+        if has_encoder:
+            return blends, cosines
         own, directions = places[: starts[1]], _at_length_1(table)
         coverage = word_coverage(
             directions[own] @ directions.T,
             np.linalg.norm(table[own], axis=1),
             [places[i:j] for i, j in pairwise(starts[ends])],
         )
-        cosines = [x[: len(y.ids)] @ vectors[0] for x, y in zip(parts, candidates, strict=True)]
         return (1 - _COVERAGE) * blends + _COVERAGE * coverage, cosines
 
     def _encoded(self, held: Entries, keys: Keys, candidates: Sequence[_Candidate]) -> Rows:
@@ -164,20 +168,25 @@ def _with_structure(topic: float, accounts: Sequence[Account]) -> tuple[float, i
     """
     costs = [sum(x.amount for x in y.differences if x.kind in _REVERSALS) for y in accounts]
     ranks = [(x.verdict == "same", x.score + y) for x, y in zip(accounts, costs, strict=True)]
-    shown, best = ranks.index(max(ranks)), max(x.score for x in accounts)
-    score = (1 - _STRUCTURE) * topic + _STRUCTURE * best - _REVERSAL * costs[shown]
-    if accounts[shown].verdict == "same" or best == 1:
+    shown = ranks.index(max(ranks))
+    score = topic - _REVERSAL * costs[shown]
+    if accounts[shown].verdict == "same":
         score = max(score, accounts[shown].score)
     return min(max(score, 0.0), 1.0), shown
 
 
 def _beside_rivals(ranked: list[tuple[float, Id]]) -> list[tuple[float, Id]]:
-    """A group loses up to `_RIVAL` of its score, as another comes near or passes it."""
+    """Lower each score by its distance from 1, as a part of the best other group's distance.
+
+    >>> _beside_rivals([(0.75, "clear"), (0.0, "far")])[0], _beside_rivals([(0.75, "tied")] * 2)[0]
+    ((0.65625, 'clear'), (0.375, 'tied'))
+    """
     first, second = [*(score for score, _ in ranked[:2]), 0.0][:2]
-    return [
-        (score * (1 - _RIVAL * (1 - score) / max(2 - score - (first if i else second), 1e-9)), name)
-        for i, (score, name) in enumerate(ranked)
-    ]
+    found = []
+    for i, (score, name) in enumerate(ranked):
+        doubt = min(1.0, (1 - score) / max(1 - (first if i else second), 1e-9))
+        found.append((score * (1 - _RIVAL * doubt), name))
+    return found
 
 
 def _cached(cache: dict[str, Any], texts: list[str], vectors: Callable[[list[str]], Any]) -> Any:
