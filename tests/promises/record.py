@@ -4,6 +4,7 @@ python -m tests.promises.record interface         add new public names to interf
 python -m tests.promises.record samples NAME      store samples, as this release writes them
 python -m tests.promises.record contextual NAME   the same for contextual
 python -m tests.promises.record cache NAME        the same for the LangChain cache
+python -m tests.promises.record groups NAME       the same for an index with groups
 python -m tests.promises.record scores            accept corrected scores; no sample is rewritten
 """
 
@@ -18,7 +19,7 @@ from spacy.tokens import DocBin
 
 import spacy_structsim
 from spacy_structsim.tasks.corpus import neighbours
-from tests.promises import pinned, sample_cache, samples
+from tests.promises import pinned, sample_cache, sample_groups, samples
 from tests.promises.interface import broken, describe
 from tests.promises.sample_texts import PARSES, build
 
@@ -120,6 +121,8 @@ if __name__ == "__main__":
             record_contextual(name)
         case ["cache", name]:
             sample_cache.write(sample_cache.FOLDER / name, spacy_structsim.load())
+        case ["groups", name]:
+            sample_groups.write(sample_groups.FOLDER / name, spacy_structsim.load())
         case ["scores"]:
             record_scores(samples.releases())
             record_contextual_scores(samples.releases(samples.CONTEXTUAL))
