@@ -83,7 +83,8 @@ def test_a_close_rival_lowers_the_score(nlp):
     index = faq(nlp)
     (alone,) = index.search("my card is missing", 1)
     index.add(["My card has gone missing in the post"], groups=["card_delivery"])
-    assert index.search("my card is missing", 1)[0].score < 0.9 * alone.score
+    scores = {hit.group: hit.score for hit in index.search("my card is missing")}
+    assert scores[alone.group] < 0.9 * alone.score
 
 
 def test_a_large_group_crowds_out_no_other(nlp):
