@@ -115,7 +115,7 @@ class Entries:
             return self
         places = {row: place for place, row in enumerate(kept)}
         return Entries(
-            {name: Stored(places[row], *rest) for name, (row, *rest) in self.by_id.items()},
+            {name: Stored(places[x.row], x.group, x.data) for name, x in self.by_id.items()},
             [self.texts[row] for row in kept],
             [self.records[row] for row in kept],
             self.shortlist.narrowed(np.array(kept, np.intp)),

@@ -140,22 +140,24 @@ def _candidates(
     """The groups of the shortlisted texts. The list grows until it has `count` groups, or all."""
     while True:
         rows = {*held.shortlist.rows_for(keys, size), *([] if own_row is None else [own_row])}
-        found: dict[tuple[Id | None, Id | None], None] = {}
+        found: dict[tuple[Id | None, Id | None], list[Id]] = {}
         for name in chain.from_iterable(held.ids[row] for row in sorted(rows)):
-            group = held.by_id[name].group
-            found[group, name if group is None else None] = None
+            if (group := held.by_id[name].group) is None:
+                found[None, name] = [name]
+            else:
+                found[group, None] = held.groups[group]
         if len(found) >= count or size >= len(held.texts):
             break
         size *= 4
     candidates = []
-    for group, alone in found:
+    for (group, _), ids in found.items():
         by_row: dict[int, Id] = {}
-        for name in held.groups[group] if alone is None else [alone]:
+        for name in ids:
             by_row.setdefault(held.by_id[name].row, name)
         chosen = list(by_row)
         if len(chosen) > _PHRASINGS:
             cosines = unit(held.shortlist.vectors[chosen]) @ unit(keys.vectors)[0]
-            cosines += np.equal(chosen, own_row)
+            cosines += [row == own_row for row in chosen]
             chosen = [chosen[i] for i in largest(cosines, _PHRASINGS)]
         candidates.append(_Candidate([by_row[x] for x in chosen], chosen, name_as_text(group)))
     return candidates
