@@ -76,8 +76,9 @@ def test_blank_rows_are_kept_and_counted(either):
 
 
 def test_variants_of_case_are_parsed_once(nlp):
-    text = "My PC won't print the 2 HR forms"
+    text = "My PC won't print the 2 MB HR forms"
     variants = [text, text.lower(), text.upper(), text.title(), text.capitalize(), f" {text}  "]
+    variants.append(text.upper().replace(" ", "\xa0").replace("'", "\u2019"))
     shown = []
     assert dedupe(nlp, variants, progress=shown.append).texts == [text]
     assert "Parsed 1 of 1 texts" in shown
@@ -87,7 +88,8 @@ def test_variants_of_case_are_parsed_once(nlp):
     "pair",
     [
         ("It stores 5 mWh", "it stores 5 MWh"),
-        ("Upload 10 MB", "Upload 10 Mb"),
+        ("upload 10 MB", "Upload 10 Mb"),
+        ("Upload Is 10 MB", "Upload Is 10 Mb"),
         ("Run ls -a", "Run Ls -A"),
         ("CO Leak", "Co Leak"),
     ],

@@ -15,6 +15,7 @@ __all__ = ["rows_of"]
 
 # spaCy's tokens will not do, since they depend on the case: "did n't", but "DIDN'T".
 _TOKEN = re.compile(r"(?<!\w)-[A-Za-z]+|\d+|[^\W\d_]+")
+_INITIAL = re.compile(r"(?<!\S)(?<!\d\s)[^\W\d_]")  # of a word that is no unit
 _SPACES = re.compile(r"[ \t]+")
 
 
@@ -41,8 +42,7 @@ def _telling(spellings: list[str]) -> list[tuple[str, ...]]:
     titles = _made_titles(spellings)
     places, before = [], ""
     for place, column in enumerate(zip(*tokens, strict=False)):
-        is_word = column[0].isalpha() and not before.isdigit()  # and so no unit or flag
-        forms = {x for k, x in enumerate(column) if not (is_word and k in titles)}
+        forms = {x for k, x in enumerate(column) if k not in titles or x[0] == "-"}
         if any(any(telling_cases([before, x], [before, y])) for x, y in combinations(forms, 2)):
             places.append(place)
         before = column[0]
@@ -56,8 +56,10 @@ def _made_titles(spellings: list[str]) -> set[int]:
     ({1}, set())
     """
     titled = {
-        k: " ".join(words)
-        for k, words in enumerate(map(str.split, spellings))
-        if len(words) > 1 and not any(x[0].islower() for x in words) and not spellings[k].isupper()
+        k: " ".join(text.split())
+        for k, text in enumerate(spellings)
+        if len(firsts := _INITIAL.findall(text)) > 1
+        and "".join(firsts).isupper()
+        and not text.isupper()
     }
     return set(titled) if all(x in (x.title(), capwords(x)) for x in titled.values()) else set()

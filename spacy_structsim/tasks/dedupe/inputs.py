@@ -47,8 +47,9 @@ def inputs_of(
 ) -> Inputs:
     """Find the copies among the texts."""
     compared = [_without(ignore, text) for text in texts] if ignore else texts
-    places = [i for i, text in enumerate(texts) if not keep_blank or clean(text).text.strip()]
-    rows = dict(zip(places, rows_of([compared[i] for i in places]), strict=True))
+    cleaned = {text: clean(text).text for text in set(compared)}
+    places = [i for i, text in enumerate(compared) if not keep_blank or cleaned[text].strip()]
+    rows = dict(zip(places, rows_of([cleaned[compared[i]] for i in places]), strict=True))
     return Inputs(ids, texts, compared, list(map(rows.get, range(len(texts)))), existing)
 
 
