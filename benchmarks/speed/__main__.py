@@ -18,6 +18,7 @@ __all__ = ["main"]
 # Each row is the function of its name, in this module of the package.
 ROWS = {
     "end_to_end": "times",
+    "add_pipe": "times",
     "paper_matrices": "times",
     "aligned_matrix": "times",
     "one_pair": "times",
@@ -54,6 +55,7 @@ def _parser() -> argparse.ArgumentParser:
     add("--rounds", type=int, default=5, help="how often the timings alternate")
     add("--aligned-size", type=int, default=200, help="the side of aligned's matrix")
     add("--stream-texts", type=int, default=100_000, help="how many texts to stream")
+    add("--repeats", type=int, default=4, help="how often the workers get the 5,000 pairs")
     add("--torch-python", type=Path, help="a Python that has sentence-transformers")
     add("--wordnet", type=Path, default=Path("/usr/share/wordnet"), help="WordNet 3.0, for NLTK")
     add("--row", choices=ROWS, help=argparse.SUPPRESS)  # marks the process that runs one row

@@ -7,6 +7,7 @@ import subprocess
 import sys
 import time
 from argparse import Namespace
+from collections import deque
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from statistics import median
@@ -21,9 +22,16 @@ from benchmarks.minilm import MiniLM
 from benchmarks.speed.common import MODEL, Rows, Texts, bare_pipeline, seconds, spread
 from spacy_structsim.lexicon import wu_palmer as nouns
 from spacy_structsim.lexicon.wordnet import load_wordnet
-from spacy_structsim.pipeline.settings import METHODS
 
-__all__ = ["aligned_matrix", "end_to_end", "one_pair", "paper_matrices", "workers", "wu_palmer"]
+__all__ = [
+    "add_pipe",
+    "aligned_matrix",
+    "end_to_end",
+    "one_pair",
+    "paper_matrices",
+    "workers",
+    "wu_palmer",
+]
 
 _WARM_UP = 20  # pairs
 _ROUND = 256  # pairs
@@ -43,52 +51,46 @@ def _parsed(nlp: Language, texts: Sequence[str]) -> list[Doc]:
     return list(nlp.pipe(texts, disable=["struct_sim"]))
 
 
-def end_to_end(options: Namespace) -> Rows:
-    """Raw text to `aligned` scores. Our time is taken in two parts: spaCy's and the rest."""
-    texts, minilm, bare = Texts(options.data), MiniLM(), bare_pipeline()
-    nlp, sim = _ready(texts)
-    warm, _ = texts.take(_WARM_UP)
-    minilm.encode(warm)
-    list(bare.pipe(warm))
+def _to_scores(nlp: Language, a: list[str], b: list[str]) -> tuple[float, float]:
+    """The time from raw text to scores, and the part of it that spaCy's components took."""
+    sim: Any = nlp.get_pipe("struct_sim")
+    start = time.process_time()
+    docs = _parsed(nlp, a + b)
+    parse = time.process_time() - start
+    docs = list(sim.pipe(docs))
+    sim.paired(docs[: len(a)], docs[len(a) :])
+    return time.process_time() - start, parse
+
+
+def _beside_minilm(options: Namespace, name: str, nlp: Language) -> Rows:
+    texts, minilm = Texts(options.data), MiniLM()
+    a, b = texts.take(_WARM_UP)
+    minilm.encode(a + b)
+    _to_scores(nlp, a, b)
     rounds = []
     for _ in range(options.rounds):
         a, b = texts.take(_ROUND)
-        peer = seconds(minilm.encode, a + b)
-        start = time.process_time()
-        docs = _parsed(nlp, a + b)
-        parse = time.process_time() - start
-        docs = list(sim.pipe(docs))
-        sim.paired(docs[:_ROUND], docs[_ROUND:])
-        ours = time.process_time() - start
-        del docs
-        rounds.append((ours, peer, parse, seconds(bare.pipe, a + b)))
-    rates = [
-        f"{2 * _ROUND / median(times):,.0f} sentences/s" for times in zip(*rounds, strict=True)
-    ]
+        rounds.append((seconds(minilm.encode, a + b), *_to_scores(nlp, a, b)))
+    peer, ours, parse = map(sum, zip(*rounds, strict=True))
+    count = 2 * _ROUND * options.rounds
     yield (
-        "raw text to `aligned` scores",
-        rates[0],
-        f"MiniLM on ONNX Runtime: {rates[1]}",
-        spread(peer / ours for ours, peer, _, _ in rounds) + " as fast",
+        f"raw text to `aligned` scores, with {name}",
+        f"{count / ours:,.0f} sentences/s, {parse / ours:.0%} of it in spaCy",
+        f"MiniLM on ONNX Runtime: {count / peer:,.0f} sentences/s",
+        f"{peer / ours:.2f}× as fast",
     )
-    yield (
-        "the parser's share of that time",
-        "",
-        f"spaCy's components in `load`: {rates[2]}",
-        spread((parse / ours for ours, _, parse, _ in rounds), "{:.0%}"),
-    )
-    yield (
-        "that share, had the bare pipeline parsed",
-        "",
-        f"bare pipeline: {rates[3]}",
-        spread((stock / (stock + ours - parse) for ours, _, parse, stock in rounds), "{:.0%}"),
-    )
-    yield (
-        "raw text to scores, against the bare pipeline's parse alone",
-        "",
-        f"bare pipeline: {rates[3]}",
-        spread(ours / stock for ours, _, _, stock in rounds) + " as long",
-    )
+
+
+def end_to_end(options: Namespace) -> Rows:
+    """Raw text to `aligned` scores, over all the rounds."""
+    return _beside_minilm(options, "`load`", spacy_structsim.load(MODEL))
+
+
+def add_pipe(options: Namespace) -> Rows:
+    """The same with spaCy's components as they come."""
+    nlp = bare_pipeline()
+    nlp.add_pipe("struct_sim")
+    return _beside_minilm(options, "`add_pipe`", nlp)
 
 
 def _matrices(method: str, side: int, texts: Texts) -> Rows:
@@ -191,19 +193,16 @@ def wu_palmer(options: Namespace) -> Rows:
 def workers(options: Namespace) -> Rows:
     """Every core against one, by the wall clock, with the workers' start included."""
     texts, cores = Texts(options.data), os.cpu_count() or 1
-    nlp, sim = _ready(texts)
-    a, b = (_parsed(nlp, side) for side in texts.take(4 * _SIDE))
-    for method in METHODS:
-        side = 3 * options.aligned_size if method == "aligned" else len(a)
-        times = []
-        for count in (1, cores):
-            copies = [[doc.copy() for doc in docs[:side]] for docs in (a, b)]
-            start = time.perf_counter()
-            sim.matrix(*copies, method, workers=count)
-            times.append(time.perf_counter() - start)
-        yield (
-            f"{side:,} × {side:,} `matrix`, `{method}`, `workers={cores}`",
-            f"{times[1]:.1f} s",
-            f"one worker: {times[0]:.1f} s",
-            f"{times[0] / times[1]:.2f}× as fast",
-        )
+    a, b = (side * options.repeats for side in texts.take(5 * _SIDE))
+    times = []
+    for count in (1, cores):
+        nlp = spacy_structsim.load(MODEL)
+        start = time.perf_counter()
+        deque(spacy_structsim.score(nlp, a, b, workers=count), maxlen=0)
+        times.append(time.perf_counter() - start)
+    yield (
+        f"`score` on {len(a):,} pairs, `workers={cores}`",
+        f"{times[1]:.1f} s",
+        f"one worker: {times[0]:.1f} s",
+        f"{times[0] / times[1]:.2f}× as fast",
+    )
