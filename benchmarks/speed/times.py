@@ -19,7 +19,7 @@ from spacy.tokens import Doc
 import spacy_structsim
 from benchmarks.datasets import read_msrp
 from benchmarks.minilm import MiniLM
-from benchmarks.speed.common import MODEL, Rows, Texts, bare_pipeline, seconds, spread
+from benchmarks.speed.common import MODEL, Rows, Texts, bare_pipeline, seconds
 from spacy_structsim.lexicon import wu_palmer as nouns
 from spacy_structsim.lexicon.wordnet import load_wordnet
 
