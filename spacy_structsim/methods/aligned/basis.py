@@ -24,7 +24,7 @@ _GROUP_OF_KIND = {
     **dict.fromkeys(("entity", "substitution"), "words"),
 }
 _IDLE = word_set("meaning", "side effects") | {"the"}
-_OF_NAMES = ("other name", "other pronoun")
+_OF_NAMES = ("other name", "other pronoun", "number")  # the last also finds codes
 _MAY_AGREE = frozenset({"same figure", "other kind", "rounded"})  # "nine" and "9 in the morning"
 
 

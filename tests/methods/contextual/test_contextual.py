@@ -90,6 +90,9 @@ def test_one_figure_put_in_two_ways_is_no_sure_conflict(judged):
         ("Ann paid the bill.", "Bob paid the bill.", "entity"),
         ("Run git reset --soft.", "Run git reset --hard.", "symbol"),
         ("The plan costs 20 dollars a month.", "You pay 30 dollars monthly for this.", "number"),
+        ("Coupon SUMMER20 not accepted", "The code SPRING20 is rejected", "entity"),
+        ("Order 77100 not delivered", "order #77104 hasn't arrived", "number"),
+        ("They shipped 77,140 units.", "In all, 77,104 units were sent out.", "number"),
     ],
 )
 def test_no_judge_overrules_a_sure_conflict(make_nlp, a, b, kind):

@@ -35,9 +35,21 @@ def _compare_labels(pairing: Pairing, i: int, j: int) -> None:
     ours, theirs = (
         " ".join(view.text.tokens[slice(*view.extent(k))]) for view, k in ((a, i), (b, j))
     )
-    is_label = i and a.touches(i - 1) and SORTS[a.text.kinds[i - 1]] in ("noun", "name")
-    if is_label and ours != theirs and _DECIMAL.fullmatch(ours) and _DECIMAL.fullmatch(theirs):
+    are_decimals = _DECIMAL.fullmatch(ours) and _DECIMAL.fullmatch(theirs)
+    if are_decimals and ours != theirs and _follows_noun(a, i):
         pairing.report("number", "label", a, a.extent(i), b.extent(j), plain=True, doubt=True)
+
+
+def _follows_noun(view: View, i: int) -> bool:
+    return i > 0 and view.touches(i - 1) and SORTS[view.text.kinds[i - 1]] in ("noun", "name")
+
+
+def _is_identifier(view: View, i: int) -> bool:
+    """ "order 77100" and "#77100" count nothing, so neither is a rounding."""
+    start, end = view.extent(i)
+    is_named = _follows_noun(view, i) or view.text.token(start - 1) == "#"
+    is_bare = end - start == 1 and view.text.token(start).isdigit()
+    return is_named and is_bare and view.text.values[i].kind == "number"
 
 
 def _report_article(pairing: Pairing, view: View, i: int) -> None:
@@ -76,8 +88,14 @@ def _is_rounded(first: Value, second: Value) -> bool:
     short, long = sorted((Fraction(first.value), Fraction(second.value)), key=_digits)
     year = first.kind == "number" and 1000 <= short <= 2100
     converted = first.kind == "measure" and _digits(long) > 5  # "3 km" for "two miles"
-    margin = abs(long) / (12 if converted else 40)
+    margin = abs(long) / 12 if converted else min(abs(long) / 40, _last_place(short))
     return not year and _digits(short) < _digits(long) and abs(short - long) < margin
+
+
+def _last_place(number: Fraction) -> Fraction:
+    """What the last significant digit counts: 10 in 77,140, which so cannot stand for 77,104."""
+    size = min(abs(number), Fraction(10**30))
+    return Fraction(10) ** (int(f"{float(size):.6e}"[9:]) - max(1, _digits(number) - 1) + 1)
 
 
 def _digits(number: Fraction) -> int:
@@ -96,7 +114,8 @@ def _report_number(pairing: Pairing, i: int, j: int) -> None:
             x == y or "?" in (x, y) for x, y in zip(ours.value, theirs.value, strict=False)
         ):
             return  # "3 May" and "May 2024"
-        clues.append("rounded" if _is_rounded(ours, theirs) else ours.kind)
+        are_amounts = not (_is_identifier(a, i) or _is_identifier(b, j))
+        clues.append("rounded" if are_amounts and _is_rounded(ours, theirs) else ours.kind)
         before = {view.text.tokens[max(0, view.extent(k)[0] - 1)] for view, k in ((a, i), (b, j))}
         if len(before) > 1 and before & _HEDGES:
             clues.append("hedged")
