@@ -11,7 +11,7 @@ from itertools import zip_longest
 from spacy_structsim.lexicon.wordlists import word_set
 from spacy_structsim.quoting import clipped
 
-__all__ = ["is_editing", "is_small_edit", "literal_reasons"]
+__all__ = ["is_editing", "literal_reasons"]
 
 _Fault = tuple[str, str] | None
 
@@ -21,7 +21,7 @@ _NAME = re.compile(r"\w_|_\w|[/\\@]\w\w.*[./\\]|^[/\\~$.]+[^\W\d]|\w\(|[a-z]{2}[
 _SIGNS = re.compile(r"[{}=]|\w[(\[]| --?[a-zA-Z]")
 _MARKS = ".,;:!?\"'“”‘’()`"
 _ASKING = word_set("prompts", "asking")
-_SLIGHT = word_set("prompts", "slight")
+_FIGURE = re.compile(r"\d+(?:[./]\d+)*")
 _SENTENCE = re.compile(r"[^.!?]+[.!?]*")
 
 
@@ -36,21 +36,6 @@ _EDITING, _WORDING = _any_of("editing"), _any_of("editing", "wording")
 def is_editing(instruction: str) -> bool:
     """Whether it asks for work on the words of a text: "Translate what the user says."."""
     return bool(_EDITING.search(instruction))
-
-
-def is_small_edit(a: str, b: str) -> bool:
-    """Whether all that differs is one word, the order of two, or a phrase that only one has.
-
-    >>> is_small_edit("Write a poem.", "Write a very short poem.")
-    True
-    >>> is_small_edit("I forgot my password.", "I can't remember my password.")
-    False
-    """
-    x, y = ([word for word in _words(text.lower()) if word not in _SLIGHT] for text in (a, b))
-    for end in (0, -1):
-        while x and y and x[end] == y[end]:
-            del x[end], y[end]
-    return bool(x) != bool(y) or len(x) == len(y) == 1 or (len(x) == 2 and x == y[::-1])
 
 
 def literal_reasons(a: str, b: str) -> Iterator[str]:
@@ -85,14 +70,20 @@ def _identifier(a: str, b: str) -> _Fault:
 
 
 def _case(a: str, b: str) -> _Fault:
-    """My code is Xk42; my code is xk42. In code, the case of any word counts."""
-    is_code = _SIGNS.search(a) or _SIGNS.search(b)
+    """My code is Xk42; my code is xk42. Any word counts in code, or if the rest is cased alike."""
+    is_meant = _SIGNS.search(a) or _SIGNS.search(b) or _is_cased_alike(a, b)
     x, y = (_words(_uncapitalized(text)) for text in (a, b))
     others = {word.lower(): word for word in y if word not in x}
     for word in x:
-        if word not in y and word.lower() in others and (is_code or re.search(r"\d", word)):
+        if word not in y and word.lower() in others and (is_meant or re.search(r"\d", word)):
             return word, others[word.lower()]
     return None
+
+
+def _figure(a: str, b: str) -> _Fault:
+    """How many pounds are 1 kg; how many pounds are 1000 g."""
+    x, y = (set(_FIGURE.findall(text.replace(",", ""))) for text in (a, b))
+    return (min(x - y), min(y - x)) if x - y and y - x else None
 
 
 def _wording(a: str, b: str) -> _Fault:
@@ -120,6 +111,7 @@ _RULES: dict[str, Callable[[str, str], _Fault]] = {
     "data": _data,
     "identifier": _identifier,
     "case": _case,
+    "figure": _figure,
     "exact wording": _wording,
     "order": _order,
 }
@@ -128,6 +120,13 @@ _RULES: dict[str, Callable[[str, str], _Fault]] = {
 def _words(text: str) -> list[str]:
     words = (word.rstrip(_MARKS).lstrip(_MARKS[1:]) for word in text.split())
     return [word for word in words if word]
+
+
+def _is_cased_alike(a: str, b: str) -> bool:
+    """Whether a word or two differ, and no habit of typing explains it: "about Turkey"."""
+    pairs = enumerate(zip_longest(_words(a), _words(b)))
+    changed = {k: x for k, (x, y) in pairs if x != y}
+    return len(changed) <= 2 and 0 not in changed and {"i", "I"}.isdisjoint(changed.values())
 
 
 def _uncapitalized(text: str) -> str:

@@ -6,7 +6,8 @@ from functools import lru_cache
 
 from spacy.language import Language
 
-from spacy_structsim.integrations.cache.literals import is_editing, is_small_edit, literal_reasons
+from spacy_structsim.integrations.cache.edits import edit_reason
+from spacy_structsim.integrations.cache.literals import is_editing, literal_reasons
 from spacy_structsim.integrations.cache.prompts import Prompt, split_prompt
 from spacy_structsim.methods.account import CONFLICT_KINDS, findings_of
 from spacy_structsim.pipeline.passage import DocPassage
@@ -79,12 +80,12 @@ class Vetoer:
         a, b = self.passage(request), self.passage(stored)
         (account,) = self.scorer.accounts([a], [b])
         found = findings_of(account._replace(matches=[]), a.span, b.span)
-        # A judge overlooks "short" in "a short poem", so it has the say on free rewordings only.
-        is_unproven = found.decided_by != "structure" and is_small_edit(request, stored)
-        if found.verdict != "same" or is_unproven:
+        if found.verdict != "same":
             conflicts = [x for x in found.differences if x.kind in CONFLICT_KINDS]
             labels = [x.label for x in conflicts or found.differences]
             reasons = [*(labels or [f"verdict: {found.verdict}"]), *reasons]
+        elif edit := edit_reason(a.span, b.span, found.decided_by == "structure"):
+            reasons.append(edit)
         elif found.score < self._min_score:
             reasons.append(f"score: under {self._min_score:g}")
         if not reasons:
