@@ -42,6 +42,7 @@ def test_the_request_is_found_in_its_template(nlp, template):
         ("Fix the typos: teh cat", "Please fix the typos: teh cat"),
         ("How do I use os.getcwd?", "How can I use os.getcwd?"),
         ("Is my iPhone 12 waterproof?", "is my iphone 12 waterproof?"),
+        ("The fine was 12 000 euros.", "The fine was 12,000 euros."),
         ("how do I leave", "how do i leave"),
         ("how to cancel my subscription", "how do i cancel my subscription"),
         ("Explain recursion.", "Hi! Can you explain recursion?"),

@@ -21,7 +21,7 @@ _NAME = re.compile(r"\w_|_\w|[/\\@]\w\w.*[./\\]|^[/\\~$.]+[^\W\d]|\w\(|[a-z]{2}[
 _SIGNS = re.compile(r"[{}=]|\w[(\[]| --?[a-zA-Z]")
 _MARKS = ".,;:!?\"'“”‘’()`"
 _ASKING = word_set("prompts", "asking")
-_FIGURE = re.compile(r"\d+(?:[./]\d+)*")
+_FIGURE = re.compile(r"\d+(?:[.,/]\d+| \d{3}\b)*")
 _SENTENCE = re.compile(r"[^.!?]+[.!?]*")
 
 
@@ -82,8 +82,9 @@ def _case(a: str, b: str) -> _Fault:
 
 def _figure(a: str, b: str) -> _Fault:
     """How many pounds are 1 kg; how many pounds are 1000 g."""
-    x, y = (set(_FIGURE.findall(text.replace(",", ""))) for text in (a, b))
-    return (min(x - y), min(y - x)) if x - y and y - x else None
+    x, y = ({re.sub("[., ]", "", z): z for z in _FIGURE.findall(text)} for text in (a, b))
+    here, there = [x[k] for k in x if k not in y], [y[k] for k in y if k not in x]
+    return (here[0], there[0]) if here and there else None
 
 
 def _wording(a: str, b: str) -> _Fault:
