@@ -47,19 +47,33 @@ def test_the_wheel_has_the_whole_package_and_nothing_else(wheel):
     metadata = {name for name in wheel.namelist() if ".dist-info/" in name}
     assert set(wheel.namelist()) - metadata == files
     assert "spacy_structsim/py.typed" in files
-    assert {"LICENSE", "NOTICE.md"} <= {Path(name).name for name in metadata}
 
 
-def test_the_wheel_compares_outside_the_checkout(wheel, tmp_path):
+def test_the_wheel_has_each_licence_that_the_notice_names(wheel):
+    shipped = {Path(x).name: wheel.read(x) for x in wheel.namelist() if ".dist-info/" in x}
+    named = re.findall(r"\]\((\S*LICENSE)\)", shipped["NOTICE.md"].decode())
+    assert len(named) == 1 + len(list(PACKAGE.rglob("*LICENSE"))) > 1
+    assert [x for x in named if shipped[Path(x).name] != (ROOT / x).read_bytes()] == []
+
+
+def test_the_notice_names_each_table_and_weights_file():
+    notice, data = (ROOT / "NOTICE.md").read_text("utf-8"), PACKAGE / "lexicon/data"
+    files = [x.name for pattern in ("*.npz", "*.tsv", "*-v*.json") for x in data.glob(pattern)]
+    assert files and [name for name in files if f"`{name}`" not in notice] == []
+
+
+def test_both_methods_run_from_the_wheel_outside_the_checkout(wheel, tmp_path):
     wheel.extractall(site := tmp_path / "site")
     code = (
-        "import spacy, sys; nlp = spacy.load('en_core_web_sm'); nlp.add_pipe('struct_sim');"
+        "import spacy; nlp = spacy.load('en_core_web_sm'); nlp.add_pipe('struct_sim');"
         "a, b = nlp.pipe(['The dog bit the man.', 'The man bit the dog.']);"
         "found = a._.struct_compare(b); found.to_html();"
-        "print(found.differences[0].kind, sys.modules['spacy_structsim'].__file__)"
+        "import spacy_structsim; nlp = spacy_structsim.load(method='contextual');"
+        "other = nlp(a.text)._.struct_compare(nlp('The man was bitten by the dog.'));"
+        "print(found.differences[0].kind, other.verdict, spacy_structsim.__file__)"
     )
     printed = python("-c", code, cwd=tmp_path, env={**os.environ, "PYTHONPATH": str(site)})
-    assert printed.strip() == f"role_swap {site / 'spacy_structsim' / '__init__.py'}"
+    assert printed.strip() == f"role_swap same {site / 'spacy_structsim' / '__init__.py'}"
 
 
 def test_every_import_is_declared():
