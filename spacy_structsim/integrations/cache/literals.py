@@ -41,8 +41,8 @@ def is_editing(instruction: str) -> bool:
 def literal_reasons(a: str, b: str) -> Iterator[str]:
     """What stands against answering one request as the other, whatever they mean.
 
-    >>> list(literal_reasons("Open /tmp/Data.txt", "Open /tmp/data.txt"))
-    ['identifier: "/tmp/Data.txt" vs "/tmp/data.txt"']
+    >>> list(literal_reasons("Open /tmp/big.txt", "Open /tmp/large.txt"))
+    ['identifier: "/tmp/big.txt" vs "/tmp/large.txt"']
     """
     for kind, rule in _RULES.items():
         if fault := rule(a, b):

@@ -27,11 +27,11 @@ def call_of(prompt: str, llm_string: str) -> Call:
     *earlier, last = messages
     if _role(last) not in _USERS or not (blocks := _text_blocks(last)):
         return Call(llm_string, messages)
-    key = "content" if blocks[-1] is last else "text"
+    key = _text_key(blocks[-1])
     text, blocks[-1][key] = blocks[-1][key], None
     instructing = [x for x in earlier if _role(x) in _USERS + _SYSTEMS]
     found = [x for message in instructing for x in _text_blocks(message)] + blocks[:-1]
-    return Call(llm_string, messages, text, tuple(x.get("text", x.get("content")) for x in found))
+    return Call(llm_string, messages, text, tuple(x[_text_key(x)] for x in found))
 
 
 def _messages(prompt: str) -> list[dict[str, Any]]:
@@ -56,6 +56,10 @@ def _text_blocks(message: dict[str, Any]) -> list[dict[str, Any]]:
         return [message]
     blocks = [x for x in content if isinstance(x, dict)] if isinstance(content, list) else []
     return [x for x in blocks if x.get("type") == "text" and isinstance(x.get("text"), str)]
+
+
+def _text_key(block: dict[str, Any]) -> str:
+    return "text" if block.get("type") == "text" else "content"
 
 
 def dump_generations(generations: Sequence[Generation]) -> str:

@@ -37,13 +37,13 @@ class StructSimPostprocessor(BaseNodePostprocessor):
         if query_bundle is None:
             raise InputError("Reranking needs the query. Pass query_str or query_bundle.")
         query = query_bundle.query_str
-        payload = {
+        payload: dict[str, Any] = {
             EventPayload.NODES: nodes,
             EventPayload.QUERY_STR: query,
             EventPayload.MODEL_NAME: self.class_name(),
             EventPayload.TOP_K: self.top_n or len(nodes),
         }
-        with self.callback_manager.event(CBEventType.RERANKING, payload=dict(payload)) as event:
+        with self.callback_manager.event(CBEventType.RERANKING, payload=payload) as event:
             texts = [node.get_content() for node in nodes]
             best = ranked(self._nlp, query, texts, self.top_n, self.min_score)
             found = [NodeWithScore(node=nodes[k].node, score=score) for k, score in best]
