@@ -76,6 +76,8 @@ def test_splits_and_merges(either):
         (f"{RENT} {ROOF}", "The tenant pays the rent or the landlord repairs the roof."),
         ("It shall set the price.", "They shall set the price."),
         ("I think that I overpaid tax last year.", "I think that I underpaid tax last year."),
+        ("All timestamps are expressed in UTC.", "All timestamps are expressed in local time."),
+        ("Looking for a race horse.", "Looking for a horse race."),
         ("Call `Open` first.", "Call `open` first."),
         ("See [the terms](https://a.example/1).", "See [the terms](https://a.example/2)."),
         ('<p><a href="/a">Terms</a> apply.</p>', '<p><a href="/b">Terms</a> apply.</p>'),

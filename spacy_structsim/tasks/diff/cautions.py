@@ -5,34 +5,36 @@ A method forgives what an editor seldom does by chance: a new "or", or one word 
 
 import re
 from collections.abc import Mapping
+from itertools import takewhile
 
 from spacy_structsim.lexicon.wordlists import word_set, word_table
+from spacy_structsim.tasks.score import ScoredPair
 
 __all__ = ["is_doubtful"]
 
 _WORD = re.compile(r"\w+")
 _STEM = 4  # letters at the end of two words, from which only their prefixes differ
+# Chosen on development data: the share of words around a local edit, and the score that it needs.
+_MOSTLY, _LEAST_SCORE = 2 / 3, 0.9
 _SLIGHT = word_set("meaning", "fillers") | word_set("documents", "slight words")
 _LOOSENING = word_table("documents", "words that loosen a statement")
 _MODALS = {**word_table("grammar", "modals"), "will": "necessary"}
 _PRONOUNS = word_table("grammar", "pronouns")
 
 
-def is_doubtful(old: str, new: str, decided_by: str | None) -> bool:
-    """Whether two texts that a method calls the same should be read all the same.
+def is_doubtful(pair: ScoredPair) -> bool:
+    """Whether two texts that a method calls the same should be read even so.
 
-    >>> is_doubtful("Wine is never served.", "Wine is not normally served.", "structure")
+    >>> is_doubtful(ScoredPair("Wine is never served.", "Wine is not normally served.", 0.95))
     True
-    >>> is_doubtful("I overpaid the tax.", "I underpaid the tax.", "judge")
-    True
-    >>> is_doubtful("I forgot my password.", "I can't remember my password.", "judge")
-    False
     """
-    a, b = (_WORD.findall(text.lower()) for text in (old, new))
-    return (
-        _classes(a, _LOOSENING) != _classes(b, _LOOSENING)
-        or any(_is_exchanged(a, b, table) for table in (_MODALS, _PRONOUNS))
-        or (decided_by != "structure" and _is_small_edit(a, b))
+    a, b = (_WORD.findall(text.lower()) for text in (pair.a, pair.b))
+    if _classes(a, _LOOSENING) != _classes(b, _LOOSENING):
+        return True
+    if any(_is_exchanged(a, b, table) for table in (_MODALS, _PRONOUNS)):
+        return True
+    return pair._decided_by != "structure" and (
+        _is_small_edit(a, b) or (pair.score < _LEAST_SCORE and _is_local(a, b))
     )
 
 
@@ -56,3 +58,10 @@ def _is_small_edit(a: list[str], b: list[str]) -> bool:
     if len(unequal) == 1:
         return unequal[0][0][-_STEM:] == unequal[0][1][-_STEM:]
     return len(unequal) == 2 and unequal[0] == unequal[1][::-1]
+
+
+def _is_local(a: list[str], b: list[str]) -> bool:
+    """Whether most of the words stand as they were, before and after one edit."""
+    ends = (zip(a, b, strict=False), zip(reversed(a), reversed(b), strict=False))
+    kept = sum(1 for end in ends for _ in takewhile(lambda x: x[0] == x[1], end))
+    return kept > _MOSTLY * min(len(a), len(b))

@@ -168,7 +168,7 @@ def _by_method(pair: ScoredPair, old: Traced, new: Traced) -> Assessment:
 
     spots = (Spot(x.kind, extent(old, x.a), extent(new, x.b), x.cost) for x in pair.differences)
     status = _STATUSES[str(pair.verdict)]
-    if status == "reworded" and is_doubtful(pair.a, pair.b, pair._decided_by):
+    if status == "reworded" and is_doubtful(pair):
         status = "unsure"
     found = tuple(spot for spot in spots if spot.old or spot.new)
     return Assessment(status, found) if found else _literally(status, "wording", old, new)
