@@ -1,6 +1,6 @@
 """How well `diff` tells changes of meaning from rewordings, and what unchanged text costs.
 
-    python -m benchmarks.versions [--method contextual] [--data DIR] [--cache DIR] [--speed]
+    python -m benchmarks.versions [--method contextual] [--data DIR] [--cache DIR] [--speed N ...]
 
 A document is made of anchors. Its next version keeps, rewords, changes or removes each of them,
 adds sentences and moves paragraphs. Over the rounds, each anchor meets each fate once.
@@ -166,7 +166,7 @@ def _row(flagged: dict[str, float]) -> str:
     return " | ".join(f"{shares[x]:.1%}" if x in shares else "" for x in fates)
 
 
-def speed(nlp: Language, triples: Sequence[Triple]) -> Iterator[str]:
+def speed(nlp: Language, triples: Sequence[Triple], sizes: Sequence[int]) -> Iterator[str]:
     """Two versions of 100 pages, in processor seconds. The least of three runs counts."""
 
     def seconds(work: Callable[[], object]) -> float:
@@ -191,7 +191,7 @@ def speed(nlp: Language, triples: Sequence[Triple]) -> Iterator[str]:
     yield f"{len(long):,} sentences; parsing both versions whole takes {whole:.1f} s\n"
     yield "| Sentences that differ | `diff` | Parsing them | Ratio | Scoring them | Ratio |"
     yield "| --- | --- | --- | --- | --- | --- |"
-    for size in (0, 30, 300):
+    for size in sizes:
         edited = {k: long[k][1 + k % 2] for k in chance.sample(range(len(long)), size)}
         new = text([edited.get(k, x.anchor) for k, x in enumerate(long)])
         sides = [long[k].anchor for k in edited], list(edited.values())
@@ -215,17 +215,19 @@ def main(args: Sequence[str] | None = None) -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--method", default="aligned")
     parser.add_argument("--data", type=Path, metavar="DIR", help="Also use the public sets here.")
-    parser.add_argument("--most", type=int, default=300, help="Anchors from each set.")
+    parser.add_argument("--most", type=int, default=200, help="Anchors from each set.")
     parser.add_argument("--pairs", type=Path, nargs="+", default=[], metavar="FILE")
     parser.add_argument("--triples", type=Path, nargs="+", default=[], metavar="FILE")
     parser.add_argument("--cache", type=Path, metavar="DIR", help="Keep the models' outputs here.")
     parser.add_argument("--only", default="", metavar="REGEX", help="Of a set and a mix.")
     parser.add_argument("--errors", action="store_true", help="List the wrong outcomes.")
-    parser.add_argument("--speed", action="store_true", help="Time 100 pages instead.")
+    parser.add_argument(
+        "--speed", type=int, nargs="+", metavar="N", help="Time 100 pages, N sentences edited."
+    )
     options = parser.parse_args(args)
     nlp = _pipeline(options.method, None if options.speed else options.cache)
     if options.speed:
-        print(*speed(nlp, triples_of(read_triples(CASES / "fit.jsonl"))), sep="\n")
+        print(*speed(nlp, triples_of(read_triples(CASES / "fit.jsonl")), options.speed), sep="\n")
         return
     files = [*options.triples, CASES / "dev.jsonl", CASES / "reworded-dev.jsonl"]
     labelled = [*map(read_triples, files), *map(datasets.read_expected, options.pairs)]
