@@ -8,7 +8,6 @@ prompt's own meaning, and otherwise wrong. Each meaning is asked at most twice, 
 """
 
 import argparse
-import csv
 import random
 import sys
 import time
@@ -18,18 +17,14 @@ from statistics import median
 from typing import Any, NamedTuple
 
 import numpy as np
-import spacy
 from langchain_core.language_models import SimpleChatModel
 from numpy.typing import NDArray
 from scipy.cluster.hierarchy import DisjointSet
-from spacy.language import Language
 
 import spacy_structsim
 from benchmarks import datasets
-from benchmarks.cached import CachedEncoder, CachedJudge
-from benchmarks.minilm import MiniLM
+from benchmarks.with_models import cached_encoder, cached_pipeline
 from spacy_structsim.integrations.langchain import StructSimCache
-from spacy_structsim.models.judge import OnnxJudge
 
 __all__ = ["Stream", "cosine_curve", "main", "replay", "stream_of"]
 
@@ -118,8 +113,7 @@ def _of_triples(rows: Sequence[Sequence[str]], template: str = "{}") -> list[Lab
 
 def _sets(data: Path | None, medical: int) -> Iterator[tuple[str, list[Labelled]]]:
     for name in ("prompts-dev", "prompts-test"):
-        with (datasets.CASES / f"{name}.tsv").open(encoding="utf-8") as file:
-            _, *rows = csv.reader(file, delimiter="\t", quoting=csv.QUOTE_NONE)
+        _, *rows = datasets.read_rows(datasets.CASES / f"{name}.tsv")
         yield name, _of_triples(rows)
     yield "prompts-test in a template", _of_triples(rows, _TEMPLATE)
     keys = "anchor", "same", "different"
@@ -134,19 +128,9 @@ def _sets(data: Path | None, medical: int) -> Iterator[tuple[str, list[Labelled]
         yield "medical", [(x["a"], x["b"], x["same"]) for x in found[: 2 * medical]]
 
 
-def _pipeline(method: str, encoder: CachedEncoder, folder: Path) -> Language:
-    if method != "contextual":
-        return spacy_structsim.load(method=method)
-    judge = CachedJudge(OnnxJudge(threads=1), folder)
-    spacy.registry.misc.register("benchmarks.Encoder", func=lambda: encoder)
-    spacy.registry.misc.register("benchmarks.Judge", func=lambda: judge)
-    models = {role: {"@misc": f"benchmarks.{role.title()}"} for role in ("encoder", "judge")}
-    return spacy_structsim.load(method=method, contextual=models)
-
-
 def _hit_rows(options: argparse.Namespace) -> Iterator[str]:
-    encoder = CachedEncoder(MiniLM(), options.cache)
-    pipelines = {name: _pipeline(name, encoder, options.cache) for name in options.methods}
+    encoder = cached_encoder(options.cache)
+    pipelines = {name: cached_pipeline(name, options.cache) for name in options.methods}
     yield "| Set | Method | Possible | Right | Wrong | Cosine: right, with no more wrong | Cosine: wrong, with as many right | Cosine at 0.9 | Cosine's most right |"  # noqa: E501
     yield "| --- " * 9 + "|"
     for name, pairs in _sets(options.data, options.medical):

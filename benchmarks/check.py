@@ -5,7 +5,6 @@ python -m benchmarks.check --data DIR
 
 import argparse
 import csv
-import json
 import random
 import string
 import subprocess
@@ -20,13 +19,12 @@ import psutil
 from spacy.language import Language
 
 import spacy_structsim
-from benchmarks.datasets import read_sick_entailment, read_stsb
+from benchmarks.datasets import CASES, json_lines, read_rows, read_sick_entailment, read_stsb
 
 __all__ = ["main"]
 
 _STATUSES = {1.0: "supported", 0.0: "contradicted", 0.5: "not_found"}
-_CASES = Path(__file__).parent / "cases" / "claims.tsv"
-_ANSWERS = Path(__file__).parent / "cases" / "documents.jsonl"
+_ANSWERS = CASES / "documents.jsonl"
 _PARTS = ("sick", "cases", "answers", "long", "memory")
 _CLAIMS = 200
 
@@ -47,8 +45,7 @@ def _figures(name: str, nlp: Language, rows: Sequence[Sequence[str]]) -> Iterato
 
 
 def _answers(nlp: Language, path: Path) -> str:
-    """Each line has a `source`, a `claim` and what is `expected`."""
-    cases = map(json.loads, path.read_text("utf-8").splitlines())
+    cases = json_lines(path, "source", "claim", "expected")
     passed: dict[bool, list[bool]] = {True: [], False: []}
     for case in cases:
         if case["expected"] != "not_contradicted":  # which may be true or false
@@ -122,7 +119,7 @@ def main(args: Sequence[str] | None = None) -> None:
         rows = list(zip(map(_STATUSES.__getitem__, pairs.gold), pairs.b, pairs.a, strict=True))
         print(*_figures(f"SICK {options.split}", nlp, rows), sep="\n", flush=True)
     if "cases" in options.only:
-        cases = [line.split("\t") for line in _CASES.read_text("utf-8").splitlines()[1:]]
+        cases = read_rows(CASES / "claims.tsv")[1:]
         print(*_figures("own cases", nlp, cases), sep="\n", flush=True)
     if "answers" in options.only:
         print(*(_answers(nlp, path) for path in options.answers), sep="\n", flush=True)

@@ -7,7 +7,6 @@ development half, on which the constants were chosen. The others are the test ha
 """
 
 import argparse
-import json
 import random
 import re
 import time
@@ -20,14 +19,13 @@ import numpy as np
 from sklearn.metrics import roc_auc_score
 
 import spacy_structsim
+from benchmarks.datasets import CASES, json_lines, read_rows
 from spacy_structsim.models.encoder import OnnxEncoder
 
 __all__ = ["Intents", "assistant", "banking", "main", "mistyped"]
 
 Labelled = list[tuple[str, str]]  # texts and their intents; "" is none
 Answer = Callable[[str], tuple[str, float]]
-
-_CASES = Path(__file__).with_name("cases") / "intents.tsv"
 
 
 class Intents(NamedTuple):
@@ -47,7 +45,7 @@ def _half(entries: Labelled, queries: Labelled, split: str) -> Intents:
 
 def banking(data: Path, split: str) -> Intents:
     """BANKING77: the first five training texts of each intent, and the test texts."""
-    rows = list(map(json.loads, (data / "jobs/banking77.jsonl").read_bytes().splitlines()))
+    rows = json_lines(data / "jobs/banking77.jsonl", "text", "intent", "role")
     entries, queries = (
         [(row["text"], row["intent"]) for row in rows if row["role"] == role]
         for role in ("entry", "query")
@@ -57,8 +55,7 @@ def banking(data: Path, split: str) -> Intents:
 
 def assistant(split: str, first: int = 0) -> Intents:
     """Our own cases. Five of each intent's ten phrasings, from `first` on, are indexed."""
-    lines = (line.split("\t") for line in _CASES.read_text("utf-8").splitlines()[1:])
-    rows = [(text, intent) for intent, text in lines]
+    rows = [(text, intent) for intent, text in read_rows(CASES / "intents.tsv")[1:]]
     entries = [row for i, row in enumerate(rows) if row[1] and first <= i % 10 < first + 5]
     return _half(entries, [row for row in rows if row not in entries], split)
 

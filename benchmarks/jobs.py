@@ -22,6 +22,7 @@ import numpy as np
 
 import spacy_structsim
 from benchmarks import datasets
+from benchmarks.minilm import MiniLM
 from benchmarks.speed.common import bare_pipeline, seconds
 from spacy_structsim.lexicon.vectors import WordLlamaVectors
 from spacy_structsim.tasks.corpus import neighbours
@@ -30,7 +31,6 @@ __all__ = ["by_cosine", "main", "near_by_cosine", "sentences"]
 
 Rows = Iterator[tuple[str, str]]
 
-ROWS = ("dedupe", "search", "shortlist", "merges")
 _THREADS = ("OMP", "OPENBLAS", "MKL", "BLIS", "RAYON")
 _JOINTS = (", and ", ", but ", " while ", " because ", " after ", "; meanwhile, ")
 _SAMPLE = 5000  # sentences whose parsing is timed, half before the job and half after
@@ -155,7 +155,7 @@ def merges(options: argparse.Namespace) -> Rows:
     yield f"`dedupe` on {name}", f"recall {recall:.1%}, {wrong:,} wrong merges of {(~same).sum():,}"
     peers = {"WordLlama": WordLlamaVectors()}
     if options.minilm:
-        peers["all-MiniLM-L6-v2"] = _minilm
+        peers["all-MiniLM-L6-v2"] = MiniLM().encode
     for peer, embed in peers.items():
         near = near_by_cosine(np.asarray(embed(texts)))
         low, high = 0.8, 1.0 + 1e-6
@@ -168,12 +168,6 @@ def merges(options: argparse.Namespace) -> Rows:
             f"cosines of {peer} on {name}",
             f"recall {theirs:.1%}, {errors:,} wrong merges; ours are {wrong / errors:.2f}× these",
         )
-
-
-def _minilm(texts: Sequence[str]) -> np.ndarray:
-    from benchmarks.minilm import MiniLM
-
-    return MiniLM().encode(texts)
 
 
 def near_by_cosine(vectors: np.ndarray) -> list[list[tuple[float, int]]]:
@@ -196,19 +190,22 @@ def by_cosine(near: list[list[tuple[float, int]]], threshold: float) -> np.ndarr
     return np.array(heads)
 
 
+ROWS = {row.__name__: row for row in (dedupe, search, shortlist, merges)}
+
+
 def main() -> int:
     """Run each row in a new process, so that its peak memory is its own."""
     parser = argparse.ArgumentParser(prog="benchmarks.jobs", description=__doc__.splitlines()[0])
     add = parser.add_argument
     add("--data", type=Path, required=True, help="the folder with the public sets")
-    add("--only", nargs="+", choices=ROWS, default=ROWS)
+    add("--only", nargs="+", choices=ROWS, default=list(ROWS))
     add("--size", type=int, default=100_000, help="sentences, for dedupe and search")
     add("--split", choices=("dev", "test"), default="test", help="for shortlist and merges")
     add("--minilm", action="store_true", help="also merge by all-MiniLM-L6-v2, a download")
     add("--row", choices=ROWS, help=argparse.SUPPRESS)
     options = parser.parse_args()
     if options.row:
-        for work, result in globals()[options.row](options):
+        for work, result in ROWS[options.row](options):
             print(f"| {work} | {result} |", flush=True)
         return 0
     print("| work | result |\n| --- | --- |", flush=True)

@@ -8,6 +8,7 @@ from spacy.language import Language
 from spacy.tokens import Doc, DocBin
 
 from benchmarks.datasets import Pairs
+from spacy_structsim.atomic import atomic_file
 from spacy_structsim.drs.structure import RULES_VERSION
 
 __all__ = ["DEFAULT_CACHE", "parse_pairs"]
@@ -44,7 +45,6 @@ def _load(path: Path, nlp: Language) -> list[Doc] | None:
 
 def _save(path: Path, nlp: Language, docs: DocBin) -> list[Doc]:
     path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_suffix(".part")
-    docs.to_disk(draft)
-    draft.replace(path)
+    with atomic_file(path) as file:
+        file.write(docs.to_bytes())
     return list(docs.get_docs(nlp.vocab))

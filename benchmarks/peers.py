@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from benchmarks.datasets import Pairs
 from benchmarks.metrics import Values
+from spacy_structsim.atomic import atomic_file
 from spacy_structsim.lexicon.vectors import WordLlamaVectors
 
 __all__ = ["PEERS", "peer_scores"]
@@ -48,8 +49,6 @@ def peer_scores(peer: str, pairs: Pairs, folder: Path) -> Values:
         vectors /= np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-12)
         a, b = (vectors[[rows[text] for text in side]] for side in (pairs.a, pairs.b))
         folder.mkdir(parents=True, exist_ok=True)
-        draft = path.with_suffix(".part")
-        with draft.open("wb") as file:
+        with atomic_file(path) as file:
             np.save(file, (a * b).sum(axis=1).round(6))  # so that equal bags of words tie
-        draft.replace(path)
     return np.load(path)

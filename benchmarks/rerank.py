@@ -27,8 +27,8 @@ _END = re.compile(r"(?<=\.) ")
 
 def _cases(name: str) -> Iterator[tuple[str, list[str]]]:
     """The answering passage comes last, so it wins no tie."""
-    _, *lines = (datasets.CASES / f"{name}.tsv").read_text("utf-8").splitlines()
-    rows, chance = [line.split("\t") for line in lines], random.Random(0)
+    _, *rows = datasets.read_rows(datasets.CASES / f"{name}.tsv")
+    chance = random.Random(0)
     for query, *passages in rows:
         others = [
             x for row in rows if row[0] != query for text in row[1:] for x in _END.split(text)

@@ -17,18 +17,14 @@ from pathlib import Path
 from time import process_time
 from typing import NamedTuple
 
-import spacy
 from spacy.language import Language
 
 import spacy_structsim
 from benchmarks import datasets
-from benchmarks.cached import CachedEncoder, CachedJudge
-from benchmarks.datasets import Pairs, read_triples
-from spacy_structsim.models.encoder import OnnxEncoder
-from spacy_structsim.models.judge import OnnxJudge
+from benchmarks.datasets import CASES, Pairs, read_triples
+from benchmarks.with_models import cached_pipeline
 from spacy_structsim.tasks.diff import Change
 
-CASES = Path(__file__).parent / "cases"
 # The fates in one round. A rewrite leaves no sentence as it was, so it has nothing to hold on to.
 MIXES = {
     "edit": ("kept", "reworded", "kept", "changed", "kept", "removed", "kept", "added"),
@@ -202,15 +198,6 @@ def speed(nlp: Language, triples: Sequence[Triple], sizes: Sequence[int]) -> Ite
         yield f"| {size} | {ours:.2f} s | {' | '.join(ratios)} |"
 
 
-def _pipeline(method: str, cache: Path | None) -> Language:
-    if method != "contextual" or cache is None:
-        return spacy_structsim.load(method=method)
-    spacy.registry.misc("cached.encoder")(lambda: CachedEncoder(OnnxEncoder(threads=1), cache))
-    spacy.registry.misc("cached.judge")(lambda: CachedJudge(OnnxJudge(threads=1), cache))
-    models = {name: {"@misc": f"cached.{name}"} for name in ("encoder", "judge")}
-    return spacy_structsim.load(method=method, contextual=models)
-
-
 def main(args: Sequence[str] | None = None) -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--method", default="aligned")
@@ -225,7 +212,7 @@ def main(args: Sequence[str] | None = None) -> None:
         "--speed", type=int, nargs="+", metavar="N", help="Time 100 pages, N sentences edited."
     )
     options = parser.parse_args(args)
-    nlp = _pipeline(options.method, None if options.speed else options.cache)
+    nlp = cached_pipeline(options.method, None if options.speed else options.cache)
     if options.speed:
         print(*speed(nlp, triples_of(read_triples(CASES / "fit.jsonl")), options.speed), sep="\n")
         return

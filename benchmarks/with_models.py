@@ -41,9 +41,9 @@ def _judge(name: str, folder: Path) -> CachedJudge:
     return CachedJudge(OnnxJudge(name, threads=1), folder)
 
 
-def cached_pipeline(method: str, folder: Path) -> Language:
-    """A pipeline with the method's defaults, and any models' outputs kept in `folder`."""
-    if method != "contextual":
+def cached_pipeline(method: str, folder: Path | None) -> Language:
+    """A pipeline with the method's defaults, and any models' outputs kept in `folder`, if given."""
+    if method != "contextual" or folder is None:
         return spacy_structsim.load(method=method)
     spacy.registry.misc.register("benchmarks.Encoder", func=lambda: cached_encoder(folder))
     spacy.registry.misc.register("benchmarks.Judge", func=lambda: _judge(DEFAULT_JUDGE, folder))
