@@ -12,8 +12,8 @@ from spacy.tokens import Doc, DocBin, Span
 from spacy_structsim.parallel import Workers, chunked
 from spacy_structsim.pipeline.passage import DocPassage, passages
 from spacy_structsim.tasks.texts import Cleaned, parse
+from spacy_structsim.text.sentence_ends import after_abbreviations
 from spacy_structsim.text.traced import Range
-from spacy_structsim.text.verdicts import after_abbreviations
 from spacy_structsim.text.wordings import Wording
 from spacy_structsim.text.words import looks_like_clause, looks_like_headline
 

@@ -33,16 +33,12 @@ from spacy_structsim.text.leads import (
     stance_of_lead,
 )
 from spacy_structsim.text.lines import laid_out
+from spacy_structsim.text.sentence_ends import sentences_of
 from spacy_structsim.text.statements import statements
 from spacy_structsim.text.subjects import as_words, lowered
 from spacy_structsim.text.traced import Range, Traced, hull, joined
 from spacy_structsim.text.turns import in_third_person
-from spacy_structsim.text.verdicts import (
-    denies_several,
-    denies_what_follows,
-    sentences_of,
-    verdict_in,
-)
+from spacy_structsim.text.verdicts import denies_several, denies_what_follows, verdict_in
 from spacy_structsim.text.words import is_form, is_generic, is_name, words_of
 
 __all__ = ["Block", "blocks_of", "is_bare_heading"]

@@ -1,57 +1,13 @@
-"""Sentences, found with no parser, and those that pass a verdict on their neighbours."""
+"""Sentences that call their neighbours true or false."""
 
-import re
-from collections.abc import Iterator
+from spacy_structsim.text.words import patterns
 
-from spacy_structsim.text.traced import Traced
-from spacy_structsim.text.words import any_of, listed, patterns
+__all__ = ["denies_several", "denies_what_follows", "verdict_in"]
 
-__all__ = [
-    "after_abbreviations",
-    "denies_several",
-    "denies_what_follows",
-    "sentences_of",
-    "verdict_in",
-]
-
-_END = re.compile(r"""(?<![.!?])[.!?]+["')\]]*(?: ?\[[^\[\]]{1,80}\])* (?=["'(\[]?[A-Z\d])""")
-_STATE = re.compile(r", [A-Z]{2}$")  # "Goleta, CA." is no "ca."
-_ABBREVIATIONS = listed("abbreviations")
-_BEFORE_A_WORD = re.compile(
-    rf"(?i)(?<![\w.])(?<!\d )(?:{any_of('abbreviations before a word')}|no(?=\. \d))(\.) "
-)
 _AGAINST, _FOR = patterns("against what came before"), patterns("for what came before")
 _AHEAD = patterns("against what follows")
 _SEVERAL = patterns("several statements")
 _READ = 200  # characters of a sentence
-
-
-def sentences_of(text: Traced) -> Iterator[Traced]:
-    """The text, cut only where a sentence surely ends.
-
-    >>> [x.text for x in sentences_of(Traced.of("Dr. Lee left. It rained."))]
-    ['Dr. Lee left.', 'It rained.']
-    """
-    start = 0
-    for found in _END.finditer(text.text):
-        word = text.text[max(start, found.start() - 20) : found.start()].rpartition(" ")[2]
-        is_initial = re.fullmatch(r"\(?(?:[A-Za-z]\.)*[A-Za-z]", word)
-        is_state = _STATE.search(text.text[max(start, found.start() - 4) : found.start()])
-        if (
-            found[0][0] != "."
-            or is_state
-            or not (is_initial or word.lower().lstrip("([") in _ABBREVIATIONS)
-        ):
-            yield text[start : found.end() - 1]
-            start = found.end()
-    yield text[start:]
-
-
-def after_abbreviations(text: str) -> tuple[int, ...]:
-    """The offsets at which a parser may wrongly start a sentence, as in "Fig. 3"."""
-    return tuple(
-        at for found in _BEFORE_A_WORD.finditer(text) for at in (found.start(1), found.end())
-    )
 
 
 def verdict_in(sentence: str) -> bool | None:

@@ -15,7 +15,7 @@ from spacy_structsim.tasks.diff.pairing import Counterparts
 from spacy_structsim.tasks.diff.segments import Segment
 from spacy_structsim.tasks.texts import Cleaned, parse
 from spacy_structsim.text.elements import NOTHING
-from spacy_structsim.text.verdicts import after_abbreviations
+from spacy_structsim.text.sentence_ends import after_abbreviations
 
 __all__ = ["LONGEST", "cut_further"]
 

@@ -18,8 +18,8 @@ from spacy_structsim.tasks.diff.numbering import numberings
 from spacy_structsim.text.blocks import is_bare_heading
 from spacy_structsim.text.elements import MINOR_RANK, NOTHING, Document, Element, Field, tidy
 from spacy_structsim.text.lines import laid_out
+from spacy_structsim.text.sentence_ends import sentences_of
 from spacy_structsim.text.traced import Range, Traced, hull
-from spacy_structsim.text.verdicts import sentences_of
 
 __all__ = ["Segment", "segments_of"]
 
