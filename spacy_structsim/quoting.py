@@ -1,10 +1,15 @@
 """Users' text, made safe and short enough to show."""
 
-from spacy.tokens import Span
+from typing import Protocol
 
 __all__ = ["clipped", "printable", "quoted"]
 
 _LONGEST_PHRASE = 60  # characters
+
+
+class _Phrase(Protocol):
+    @property
+    def text(self) -> str: ...
 
 
 def printable(text: str) -> str:
@@ -26,6 +31,6 @@ def clipped(text: str, width: int = _LONGEST_PHRASE) -> str:
     return f"{line[: width - 5 - tail].rstrip()} ... {line[-tail:].lstrip()}"
 
 
-def quoted(span: Span | None) -> str:
-    """A phrase in quotes, or the word "nothing"."""
-    return "nothing" if span is None else f'"{clipped(span.text)}"'
+def quoted(phrase: _Phrase | None) -> str:
+    """A Span or a Place in quotes, or the word "nothing"."""
+    return "nothing" if phrase is None else f'"{clipped(phrase.text)}"'

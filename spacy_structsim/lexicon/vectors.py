@@ -24,6 +24,7 @@ __all__ = [
     "check_source",
     "checked_rows",
     "spellings",
+    "unit_rows",
 ]
 
 Table = NDArray[np.float32]
@@ -67,6 +68,11 @@ def checked_rows(source: Vectors, words: Sequence[str]) -> Table:
         f"The vectors {source.name!r} must return one row of finite numbers for each word, "
         f"with zeros for unknown ones. For {len(words)} words {fault}."
     )
+
+
+def unit_rows(rows: Table) -> Table:
+    """The rows at length 1. A row of zeros stays as it is."""
+    return rows / np.maximum(np.linalg.norm(rows, axis=1, keepdims=True), 1e-12)
 
 
 def spellings(word: str) -> tuple[str, ...]:

@@ -100,9 +100,8 @@ def _unparsed(nlp: Language, text: Cleaned) -> Doc:
     doc, breaks = tokenize(nlp, text.text), list(text.breaks)
     if len(doc) > MAX_SENTENCE:  # so that `length_fault` can tell without the parser
         breaks += [found.end() for found in _SURE_END.finditer(text.text)]
-    if (breaks or text._unbroken) and not doc.has_annotation(
-        "DEP"
-    ):  # Stanza and UDPipe parse as they tokenize
+    # Stanza and UDPipe parse as they tokenize.
+    if (breaks or text._unbroken) and not doc.has_annotation("DEP"):
         # All at once, since setting `token.is_sent_start` scans the whole Doc.
         starts: Any = doc.to_array(SENT_START)
         starts.view(np.int64)[np.isin(doc.to_array(IDX), text._unbroken)] = -1

@@ -1,5 +1,7 @@
 """Parts of users' own texts. Unlike Spans, they need no Doc, and can leave a worker."""
 
+import re
+from bisect import bisect_right
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass
 from typing import Any
@@ -8,10 +10,19 @@ from spacy.tokens import Span
 
 from spacy_structsim.methods.account import Difference
 from spacy_structsim.pipeline.comparison import Comparison
-from spacy_structsim.quoting import clipped
+from spacy_structsim.quoting import quoted
 from spacy_structsim.text.cleaning import Cleaned
+from spacy_structsim.text.elements import Document
 
-__all__ = ["Place", "TextDifference", "comparison_data", "place_of", "text_differences"]
+__all__ = [
+    "Locator",
+    "Place",
+    "TextDifference",
+    "comparison_data",
+    "marks_in",
+    "place_of",
+    "text_differences",
+]
 
 
 @dataclass(frozen=True)
@@ -35,8 +46,24 @@ class TextDifference:
     @property
     def label(self) -> str:
         """The kind and both phrases, safe to print: `number: "500 mg" vs "50 mg"`."""
-        a, b = (f'"{clipped(side.text)}"' if side else "nothing" for side in (self.a, self.b))
-        return f"{self.kind}: {a} vs {b}"
+        return f"{self.kind}: {quoted(self.a)} vs {quoted(self.b)}"
+
+
+class Locator:
+    """Says where in a document a character stands."""
+
+    def __init__(self, document: Document) -> None:
+        self.text, self._page_at = document.text, document.page_at
+        self._starts = [0, *(x.end() for x in re.finditer(r"\r\n?|\n", document.text))]
+
+    def line_and_page(self, offset: int) -> tuple[int, int | None]:
+        """Both count from 1. Only a PDF has pages."""
+        return bisect_right(self._starts, offset), self._page_at(offset)
+
+
+def marks_in(whole: Place, places: Iterable[Place | None]) -> list[tuple[int, int]]:
+    """The ranges of the places, counted from the start of `whole`."""
+    return [(x.start - whole.start, x.end - whole.start) for x in places if x]
 
 
 def place_of(text: Cleaned, start: int, end: int) -> Place:

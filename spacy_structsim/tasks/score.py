@@ -29,12 +29,12 @@ class ScoredPair:
     score: float
     verdict: str | None = None
     differences: tuple[TextDifference, ...] = field(default=(), repr=False)
-    _decided_by: str | None = field(default=None, repr=False, compare=False)
+    decided_by: str | None = field(default=None, repr=False, compare=False)
 
     def to_dict(self) -> dict[str, Any]:
         """Plain data, fit for JSON."""
-        public = {name: value for name, value in vars(self).items() if name[0] != "_"}
-        return {**public, "differences": [asdict(item) for item in self.differences]}
+        fields = {"a": self.a, "b": self.b, "score": self.score, "verdict": self.verdict}
+        return {**fields, "differences": [asdict(item) for item in self.differences]}
 
 
 def score(

@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from spacy_structsim.errors import SettingsError
+from spacy_structsim.lexicon.vectors import unit_rows
 from spacy_structsim.methods.account import Account
 from spacy_structsim.methods.aligned.comparing import differing_sentences, judged
 from spacy_structsim.methods.aligned.documents import Sentences
@@ -145,7 +146,7 @@ def unit_vectors(encoder: Encoder, texts: list[str]) -> NDArray[np.float32]:
             f"The encoder {encoder.name!r} must give one row of finite numbers for each text, and "
             f"gave the shape {rows.shape} for {len(texts)}."
         )
-    return rows / np.maximum(np.linalg.norm(rows, axis=1, keepdims=True), 1e-12)
+    return unit_rows(rows)
 
 
 def judgements(judge: Judge, premises: list[str], hypotheses: list[str]) -> NDArray[np.float64]:

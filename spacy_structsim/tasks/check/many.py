@@ -17,7 +17,7 @@ from spacy_structsim.tasks.check.reading import (
     read_sources,
 )
 from spacy_structsim.tasks.check.results import CheckResult
-from spacy_structsim.tasks.check.sources import Sources, SourceTexts, as_question, checked
+from spacy_structsim.tasks.check.sources import Sources, SourceTexts, as_question, check_document
 from spacy_structsim.tasks.texts import each_text, verdict_method_of
 from spacy_structsim.text.elements import Document
 
@@ -105,7 +105,7 @@ def _check(library: _Library, answers: list[Answer]) -> list[CheckResult | str]:
         try:
             sources = library.prepared(named)  # outside the memory zone, which they outlast
             with forgetting(library.nlp):
-                results.append(checked(sources, answer_document(text), question))
+                results.append(check_document(sources, answer_document(text), question))
         except InputError as error:
             results.append(str(error))
     return results

@@ -1,16 +1,16 @@
 """What `check` gives: claims, each with its score, its evidence and what stands against it."""
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import asdict, dataclass
 from itertools import zip_longest
 from typing import Any
 
 from spacy_structsim.methods.account import STATUSES
-from spacy_structsim.quoting import clipped
+from spacy_structsim.quoting import clipped, quoted
 from spacy_structsim.render.claims import Card, Quote, claims_html
 from spacy_structsim.render.page import fragment, page
-from spacy_structsim.tasks.places import Place
+from spacy_structsim.tasks.places import Place, marks_in
 
 __all__ = ["CheckResult", "Claim", "Evidence", "Reason", "card_of", "origin_of"]
 
@@ -38,7 +38,7 @@ class Reason:
     @property
     def label(self) -> str:
         """The kind and the phrases, safe to print: `number: "50 mg" vs "500 mg"`."""
-        phrases = (f'"{clipped(side.text)}"' for side in (self.claim, self.source) if side)
+        phrases = (quoted(side) for side in (self.claim, self.source) if side)
         return f"{self.kind}: {' vs '.join(phrases)}{' in the source' * (not self.claim)}"
 
 
@@ -154,20 +154,18 @@ def origin_of(evidence: Evidence) -> str:
 
 def card_of(claim: Claim) -> Card:
     """The claim and its passages, as the HTML views take them."""
-
-    def marks(whole: Place, places: Iterable[Place | None]) -> list[tuple[int, int]]:
-        return [(x.start - whole.start, x.end - whole.start) for x in places if x]
-
     first = claim.evidence or claim.nearest
     quotes = [
         Quote(
             x.text,
-            marks(x, (why.source for why in claim.reasons if first and x.source == first.source)),
+            marks_in(
+                x, (why.source for why in claim.reasons if first and x.source == first.source)
+            ),
             f"{origin_of(x)}, characters {x.start:,} to {x.end:,}",
         )
         for x in filter(None, (first, *claim.cited))
     ]
-    own = marks(claim, (reason.claim for reason in claim.reasons))
+    own = marks_in(claim, (reason.claim for reason in claim.reasons))
     return Card(
         claim.status, claim.score, claim.text, own, quotes, [x.label for x in claim.reasons]
     )

@@ -1,7 +1,5 @@
 """Sources on a method's shelf, and what it says of claims, as places in the user's own texts."""
 
-import re
-from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
 from typing import Any
@@ -21,13 +19,13 @@ from spacy_structsim.tasks.check.reading import (
     silent,
 )
 from spacy_structsim.tasks.check.results import CheckResult, Claim, Evidence, Reason
-from spacy_structsim.tasks.places import Place
+from spacy_structsim.tasks.places import Locator, Place
 from spacy_structsim.tasks.sentences import Sentence
 from spacy_structsim.tasks.texts import as_text, verdict_method_of
 from spacy_structsim.text.elements import Document
 from spacy_structsim.text.traced import Range
 
-__all__ = ["SourceTexts", "Sources", "as_question", "check", "checked", "prepare_sources"]
+__all__ = ["SourceTexts", "Sources", "as_question", "check", "check_document", "prepare_sources"]
 
 SourceTexts = str | Document | Iterable[str | Document] | Mapping[Any, str | Document]
 
@@ -40,7 +38,7 @@ class Sources:
     def __init__(self, nlp: Language, parsed: ParsedSources) -> None:
         method = verdict_method_of(nlp, "check")
         self._nlp, self._parsed = nlp, parsed
-        self._origins = [_Origin(*item) for item in parsed.documents.items()]
+        self._origins = [(name, Locator(document)) for name, document in parsed.documents.items()]
         self._shelf = method.shelve(parsed.passages, parsed.contexts) if parsed.sentences else None
 
     def __repr__(self) -> str:
@@ -76,7 +74,7 @@ class Sources:
             faults = (Reason(kind, _place(text, own.extent(*x)), None) for kind, x in gaps if x)
             return replace(claim, reasons=tuple(faults))
         theirs = self._parsed.sentences[support.passage]
-        source = self._origins[theirs.owner].text
+        source = self._origins[theirs.owner][1].text
         reasons = tuple(
             Reason(
                 kind,
@@ -95,7 +93,10 @@ class Sources:
     def _evidence(self, number: int, bounds: Range | None = None) -> Evidence:
         sentence = self._parsed.sentences[number]
         start, end = bounds or (sentence.passage.start, sentence.passage.end)
-        return self._origins[sentence.owner].evidence(sentence.extent(start, end, whole=True))
+        name, lines = self._origins[sentence.owner]
+        place = _place(lines.text, sentence.extent(start, end, whole=True))
+        line, page = lines.line_and_page(place.start)
+        return Evidence(**vars(place), source=name, line=line, page=page)
 
 
 def prepare_sources(
@@ -140,13 +141,13 @@ def check(
             "These sources were prepared with another pipeline. Pass that one, or call "
             "prepare_sources with this one."
         )
-    result = checked(source, answer, question, workers, show)
+    result = check_document(source, answer, question, workers, show)
     if not (result.claims or result.skipped):
         raise InputError(_NO_WORDS.format("text to check"))
     return result
 
 
-def checked(
+def check_document(
     sources: Sources,
     answer: Document,
     question: str | None,
@@ -167,20 +168,6 @@ def _as_progress(progress: Any) -> Progress:
     if progress and not callable(progress):
         raise ArgumentTypeError(f"progress must be a function, such as print, not {progress!r}.")
     return progress or silent
-
-
-class _Origin:
-    """A source, with the means to say where in it a passage stands."""
-
-    def __init__(self, name: Any, document: Document) -> None:
-        self.text, self._name, self._document = document.text, name, document
-        self._line_starts = [found.end() for found in re.finditer(r"\r\n?|\n", document.text)]
-
-    def evidence(self, extent: Range) -> Evidence:
-        place = _place(self.text, extent)
-        line = 1 + bisect_right(self._line_starts, place.start)
-        page = self._document.page_at(place.start)
-        return Evidence(**vars(place), source=self._name, line=line, page=page)
 
 
 def _place(text: str, extent: Range) -> Place:

@@ -1,7 +1,7 @@
 """Which pairs of texts to compare, and how each comes out. A text has only a few candidates."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,12 +13,12 @@ from spacy_structsim.tasks.corpus.keys import Keys, unit
 from spacy_structsim.tasks.corpus.neighbours import earlier_neighbours
 from spacy_structsim.tasks.corpus.records import unpack
 from spacy_structsim.tasks.texts import component_of, verdict_method_of
+from spacy_structsim.text.traced import Range
 
 __all__ = ["NEAR", "Outcome", "Pair", "Placed", "candidates", "compare_records"]
 
 Pair = tuple[int, int]  # the earlier row first
-Range = tuple[int, int] | None
-Placed = tuple[str, Range, Range, float]  # a difference: its kind, its characters and its cost
+Placed = tuple[str, Range | None, Range | None, float]  # a difference: kind, characters, cost
 
 NEAR = 0.8  # the least cosine of a candidate, by summed word vectors
 _NEAREST = 2
@@ -88,7 +88,7 @@ def _outcome(account: Account, a: Parse, b: Parse, least: float) -> Outcome:
     )
 
 
-def _characters(parse: Parse, tokens: Any) -> Range:
+def _characters(parse: Parse, tokens: Range | None) -> Range | None:
     if not tokens:
         return None
     offsets, (start, end) = parse.offsets(), tokens

@@ -7,7 +7,7 @@ from spacy_structsim.errors import SettingsError
 from spacy_structsim.tasks.arguments import as_share
 from spacy_structsim.tasks.dedupe.grouping import Comparisons, Groups, group
 from spacy_structsim.tasks.dedupe.inputs import Inputs
-from spacy_structsim.tasks.dedupe.pairs import Placed, Range
+from spacy_structsim.tasks.dedupe.pairs import Placed
 from spacy_structsim.tasks.dedupe.records import (
     Conflict,
     Duplicate,
@@ -19,6 +19,7 @@ from spacy_structsim.tasks.dedupe.records import (
 from spacy_structsim.tasks.dedupe.report import report
 from spacy_structsim.tasks.places import Place, TextDifference
 from spacy_structsim.tasks.texts import clean
+from spacy_structsim.text.traced import Range
 
 __all__ = ["DedupeResult", "check_rule", "result_of"]
 
@@ -139,7 +140,7 @@ class _Source:
         records = Record(*self.fields(a)), Record(*self.fields(b))
         return kind(*records, outcome.score, differences, a < self.inputs.existing)
 
-    def _places(self, place: int, ranges: list[Range]) -> list[Place | None]:
+    def _places(self, place: int, ranges: list[Range | None]) -> list[Place | None]:
         text, cleaned = self.inputs.texts[place], clean(self.inputs.compared[place])
         located = (found and cleaned.locate(*found) for found in ranges)
         return [found and Place(text[slice(*found)], *found) for found in located]

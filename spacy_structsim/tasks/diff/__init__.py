@@ -1,7 +1,9 @@
 """What changed in meaning between two versions of a document.
 
 segments.py   each version as sentences, headings, items, fields and code, with no parser
-equal.py      pairs those that have the same words
+numbering.py  sets apart the numbers of clauses
+pairing.py    holds the edits: which segments have become which
+equal.py      pairs the segments that have the same words
 cutting.py    ends the sentences that punctuation leaves in doubt
 similar.py    pairs the rest, through splits and merges
 judging.py    asks the method about those pairs alone

@@ -13,7 +13,7 @@ from spacy_structsim.tasks.score import ScoredPair
 __all__ = ["is_doubtful"]
 
 _WORD = re.compile(r"\w+")
-_STEM = 4  # letters at the end of two words, from which only their prefixes differ
+_ENDING = 4  # letters at the end of two words, from which only their prefixes differ
 # Chosen on development data: the share of words around a local edit, and the score that it needs.
 _MOSTLY, _LEAST_SCORE = 2 / 3, 0.9
 _SLIGHT = word_set("meaning", "fillers") | word_set("documents", "slight words")
@@ -33,8 +33,8 @@ def is_doubtful(pair: ScoredPair) -> bool:
         return True
     if any(_is_exchanged(a, b, table) for table in (_MODALS, _PRONOUNS)):
         return True
-    return pair._decided_by != "structure" and (
-        _is_small_edit(a, b) or (pair.score < _LEAST_SCORE and _is_local(a, b))
+    return pair.decided_by != "structure" and (
+        _is_overlooked(a, b) or (pair.score < _LEAST_SCORE and _is_local(a, b))
     )
 
 
@@ -48,7 +48,7 @@ def _is_exchanged(a: list[str], b: list[str], table: Mapping[str, str]) -> bool:
     return bool(ours - theirs and theirs - ours)
 
 
-def _is_small_edit(a: list[str], b: list[str]) -> bool:
+def _is_overlooked(a: list[str], b: list[str]) -> bool:
     """A judge overlooks "direct" in "direct loss", "horse race" for "race horse", and a prefix."""
     short, long = sorted(([x for x in words if x not in _SLIGHT] for words in (a, b)), key=len)
     if len(short) < len(long):
@@ -56,7 +56,7 @@ def _is_small_edit(a: list[str], b: list[str]) -> bool:
         return all(word in rest for word in short)
     unequal = [(x, y) for x, y in zip(short, long, strict=True) if x != y]
     if len(unequal) == 1:
-        return unequal[0][0][-_STEM:] == unequal[0][1][-_STEM:]
+        return unequal[0][0][-_ENDING:] == unequal[0][1][-_ENDING:]
     return len(unequal) == 2 and unequal[0] == unequal[1][::-1]
 
 

@@ -1,8 +1,6 @@
 """From two versions to their changes."""
 
 import os
-import re
-from bisect import bisect_right
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any
@@ -20,7 +18,7 @@ from spacy_structsim.tasks.diff.pairing import Counterparts, Edit, Run
 from spacy_structsim.tasks.diff.results import Change, DiffResult, Excerpt
 from spacy_structsim.tasks.diff.segments import Segment, segments_of
 from spacy_structsim.tasks.diff.similar import Likeness, pair_similar
-from spacy_structsim.tasks.places import Place, TextDifference
+from spacy_structsim.tasks.places import Locator, Place, TextDifference
 from spacy_structsim.tasks.texts import as_text, component_of, verdict_method_of
 from spacy_structsim.text.elements import Document
 from spacy_structsim.text.reading import document_of
@@ -53,8 +51,8 @@ def diff(
         raise ArgumentTypeError("progress must be a function of one string, such as print.")
     documents = _version(old, "old"), _version(new, "new")
     pairs = _equal_parts(nlp, documents)
-    likeness = None
-    if (free := (pairs.free(0), pairs.free(1))) and all(free):
+    likeness, free = None, (pairs.free(0), pairs.free(1))
+    if all(free):
         likeness = Likeness(component_of(nlp).scorer.vectors, [*free[0], *free[1]])
         pair_similar(pairs, likeness)
     for edit in list(pairs):  # a field is never another record's
@@ -123,20 +121,14 @@ def _is_replaced(edit: Edit, assessment: Assessment, likeness: Likeness) -> bool
     return are_sentences and likeness.cosine(edit.old, edit.new) < _RELATED
 
 
-class _Version:
-    """Turns ranges of a document into the places that users get."""
+def _place(version: Locator, extent: Range | None) -> Place | None:
+    return extent and Place(version.text[slice(*extent)], *extent)
 
-    def __init__(self, document: Document) -> None:
-        self._document = document
-        self._lines = [0, *(x.end() for x in re.finditer(r"\r\n?|\n", document.text))]
 
-    def place(self, extent: Range | None) -> Place | None:
-        return extent and Place(self._document.text[slice(*extent)], *extent)
-
-    def excerpt(self, run: Run) -> Excerpt:
-        start, end = hull(x.extent for x in run)
-        line, page = bisect_right(self._lines, start), self._document.page_at(start)
-        return Excerpt(self._document.text[start:end], start, end, line, page, _context(run[0]))
+def _excerpt(version: Locator, run: Run) -> Excerpt:
+    start, end = hull(x.extent for x in run)
+    line, page = version.line_and_page(start)
+    return Excerpt(version.text[start:end], start, end, line, page, _context(run[0]))
 
 
 def _context(segment: Segment) -> tuple[str, ...]:
@@ -153,23 +145,24 @@ def _changes(
     documents: tuple[Document, Document],
 ) -> Iterator[Change]:
     """In the new version's order. What was removed follows what it followed."""
-    old, new = map(_Version, documents)
+    old, new = map(Locator, documents)
     removed: dict[Edit | None, list[Change]] = {None: []}
     last = None
     for segment in pairs.sides[0]:
         if (edit := pairs.edits.get(segment)) is None:
-            removed.setdefault(last, []).append(Change("removed", old.excerpt((segment,)), None))
+            removed.setdefault(last, []).append(Change("removed", _excerpt(old, (segment,)), None))
         elif edit not in moved:
             last = edit
     yield from removed[None]
     for segment in pairs.sides[1]:
         if (edit := pairs.edits.get(segment)) is None:
-            yield Change("added", None, new.excerpt((segment,)))
+            yield Change("added", None, _excerpt(new, (segment,)))
         elif edit.new[0] is segment:
             status, spots = assessments[edit]
             differences = tuple(
-                TextDifference(kind, old.place(a), new.place(b), cost) for kind, a, b, cost in spots
+                TextDifference(kind, _place(old, a), _place(new, b), cost)
+                for kind, a, b, cost in spots
             )
-            sides = old.excerpt(edit.old), new.excerpt(edit.new)
+            sides = _excerpt(old, edit.old), _excerpt(new, edit.new)
             yield Change(status, *sides, edit in moved, differences)
             yield from removed.get(edit, ())

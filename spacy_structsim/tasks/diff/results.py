@@ -14,7 +14,7 @@ from spacy_structsim.render.changes import (
     changes_text,
 )
 from spacy_structsim.render.page import fragment, page
-from spacy_structsim.tasks.places import Place, TextDifference
+from spacy_structsim.tasks.places import Place, TextDifference, marks_in
 
 __all__ = ["Change", "DiffResult", "Excerpt"]
 
@@ -124,6 +124,5 @@ def _row(change: Change) -> ChangeRow:
 def _side(whole: Excerpt | None, places: list[Place | None]) -> VersionCell | None:
     if whole is None:
         return None
-    marks = [(x.start - whole.start, x.end - whole.start) for x in places if x]
     where = f"page {whole.page}" if whole.page else f"line {whole.line}"
-    return VersionCell(whole.text, marks, where, whole.context)
+    return VersionCell(whole.text, marks_in(whole, places), where, whole.context)

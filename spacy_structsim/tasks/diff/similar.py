@@ -12,7 +12,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from spacy_structsim.lexicon.vectors import Vectors, checked_rows
+from spacy_structsim.lexicon.vectors import Vectors, checked_rows, unit_rows
 from spacy_structsim.tasks.diff.pairing import Counterparts, Run
 from spacy_structsim.tasks.diff.segments import Segment
 
@@ -48,11 +48,11 @@ class Likeness:
 
     def rows(self, segments: Sequence[Segment]) -> NDArray[np.float32]:
         """A row of length 1 for each."""
-        return _unit(np.array([self._sums[x] for x in segments]))
+        return unit_rows(np.array([self._sums[x] for x in segments]))
 
     def cosine(self, a: Run, b: Run) -> float:
         """Of two runs."""
-        x, y = _unit(np.array([sum(self._sums[x] for x in run) for run in (a, b)]))
+        x, y = unit_rows(np.array([sum(self._sums[x] for x in run) for run in (a, b)]))
         return float(x @ y)
 
     def brings(self, part: Segment, others: Run, whole: Run) -> bool:
@@ -65,16 +65,12 @@ class Likeness:
 
     def _found(self, words: list[int], run: Run) -> NDArray[np.bool_]:
         others = [word for segment in run for word in self._words[segment]]
-        cosines = _unit(self._table[words]) @ _unit(self._table[others]).T
+        cosines = unit_rows(self._table[words]) @ unit_rows(self._table[others]).T
         return (cosines >= _SAME_WORD).any(axis=1) | np.isin(words, others)
 
 
 def _words(segment: Segment) -> list[str]:
     return _WORD.findall(segment.key.lower().replace("_", " "))[:_MOST_WORDS] or [segment.key[:40]]
-
-
-def _unit(rows: NDArray[np.float32]) -> NDArray[np.float32]:
-    return rows / np.maximum(np.linalg.norm(rows, axis=1, keepdims=True), 1e-12)
 
 
 def pair_similar(pairs: Counterparts, likeness: Likeness) -> None:
