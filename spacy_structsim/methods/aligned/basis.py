@@ -13,6 +13,7 @@ from spacy_structsim.methods.aligned.verdict.forms import changed_forms
 from spacy_structsim.methods.aligned.verdict.leftovers import unaccounted, unread
 from spacy_structsim.methods.aligned.verdict.retyping import is_retyped
 from spacy_structsim.methods.reading.text import Kind
+from spacy_structsim.methods.reading.ties import formed_opposites
 
 __all__ = ["GROUPS", "OF_EQUALS", "Basis", "basis_of", "combined"]
 
@@ -24,6 +25,7 @@ _GROUP_OF_KIND = {
     **dict.fromkeys(("entity", "substitution"), "words"),
 }
 _IDLE = word_set("meaning", "side effects") | {"the"}
+_NARROWING = (Kind.ADJECTIVE, Kind.NOUN_MODIFIER, Kind.VERB)
 _OF_NAMES = ("other name", "other pronoun", "number")  # the last also finds codes
 _MAY_AGREE = frozenset({"same figure", "other kind", "rounded"})  # "nine" and "9 in the morning"
 
@@ -43,6 +45,7 @@ class Basis(NamedTuple):
     forms: int = 0  # differences of form, and words of one text alone that are no English
     lone_figures: int = 0  # names and quantities that the other text lacks
     is_retyped: bool = False
+    is_subtle: bool = False  # a change that a judge overlooks
 
 
 OF_EQUALS = Basis(1.0, 1.0, (0.0,) * len(GROUPS), (0.0,) * len(GROUPS), is_retyped=True)
@@ -67,15 +70,32 @@ def basis_of(a: View, b: View, graded: float, conflicts: list[Weighed]) -> Basis
         len([*changed_forms(a, b), *strange, *unread(a.text, b.text), *unread(b.text, a.text)]),
         sum(kind in (Kind.NAME, Kind.VALUE) for kind, _ in left),
         is_retyped(a.text, b.text),
+        any(_has_other_prefix(x, y) or _only_narrows(x, y) for x, y in sides),
     )
+
+
+def _has_other_prefix(view: View, other: View) -> bool:
+    """ "*Under*paid" for "*over*paid", with no negation to turn it back."""
+    ours, theirs = ({x.text.spoken(i)[0] for i in x.unshared} for x in (view, other))
+    is_turned = len(view.text.negations) != len(other.text.negations)
+    return not is_turned and any(not theirs.isdisjoint(formed_opposites(x)) for x in ours)
+
+
+def _only_narrows(view: View, other: View) -> bool:
+    """ "*Written* notice" for "notice", where nothing else is reworded."""
+    if other.unshared or not (view.keeps_order() and other.keeps_order()):
+        return False
+    return any(view.text.kinds[i] in _NARROWING for i in unaccounted(view, other))
 
 
 def combined(parts: Sequence[Basis], score: float) -> Basis:
     """The basis of a long pair, from its score and the bases of its pairs of sentences."""
-    beliefs, sure, edits, forms, figures, _ = list(zip(OF_EQUALS, *parts, strict=True))[2:]
+    beliefs, sure, edits, forms, figures, _, subtle = list(zip(OF_EQUALS, *parts, strict=True))[2:]
     believed, certain = (tuple(map(max, zip(*rows, strict=True))) for rows in (beliefs, sure))
     fewest = min((part.edits for part in parts if not part.is_retyped), default=max(edits))
-    return Basis(score, 1.0, believed, certain, fewest, sum(forms), max(figures))
+    return Basis(
+        score, 1.0, believed, certain, fewest, sum(forms), max(figures), False, any(subtle)
+    )
 
 
 def _by_group(conflicts: list[Weighed]) -> tuple[float, ...]:

@@ -104,7 +104,7 @@ def _measures(pair: PairEvidence) -> tuple[Any, ...]:
     ]
     is_sure = max(sure["roles"], sure["figures"]) >= _SURE
     is_close = basis.edits <= _CLOSE and (verdict == "different" or basis.forms > 0)
-    binding = verdict != "same" and (is_sure or is_close)
+    binding = verdict != "same" and (is_sure or is_close or basis.is_subtle)
     return distances, np.array(signs, float), pair.share, binding, pair.cosines.min() > UNRELATED
 
 

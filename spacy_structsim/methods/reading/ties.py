@@ -13,7 +13,7 @@ from spacy_structsim.lexicon.morphology import lemma_of
 from spacy_structsim.lexicon.wordlists import word_groups
 from spacy_structsim.lexicon.wordnet import Entry, load_wordnet
 
-__all__ = ["OPPOSITE_PARTICLES", "Key", "Tie", "ties_of"]
+__all__ = ["OPPOSITE_PARTICLES", "Key", "Tie", "formed_opposites", "ties_of"]
 
 Key = str | int  # a word or its outline; a WordNet synset; or the negative of a parent synset
 
@@ -98,13 +98,13 @@ def ties_of(word: str, entries: list[Entry]) -> tuple[list[Key], dict[Key, int]]
         if not entries:  # only a word that WordNet lacks can be a misspelling
             ties[outline] = _SPELLING
     if word.startswith(_MARKED) or word.endswith("less") or " " in word:
-        ties.update(dict.fromkeys(_formed_opposites(word), _ANTONYM))
+        ties.update(dict.fromkeys(formed_opposites(word), _ANTONYM))
     for others, tie in _listed().get(word, ()):  # "man" and "woman" contrast, whatever WordNet says
         ties.update(dict.fromkeys(others, tie))
     return known_as, ties
 
 
-def _formed_opposites(word: str) -> Iterator[str]:
+def formed_opposites(word: str) -> Iterator[str]:
     """ "mute" for "unmute", "underpay" for "overpay", "turn on" for "turn off"."""
     if " " in word:
         verb, particle = word.rsplit(" ", 1)

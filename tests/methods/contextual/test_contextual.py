@@ -101,6 +101,22 @@ def test_no_judge_overrules_a_sure_conflict(make_nlp, a, b, kind):
     assert found.differences[0].kind == kind
 
 
+@pytest.mark.parametrize(
+    ("a", "b"),
+    [
+        ("The customer must give written notice.", "The customer must give notice."),
+        (
+            "Any overpaid amount is settled within 30 days.",
+            "Underpaid sums get settled in 30 days.",
+        ),
+        ("If Ann has overpaid, we correct it soon.", "Where Ann underpaid, this is fixed shortly."),
+    ],
+)
+def test_no_judge_passes_a_narrowing_word_or_an_opposite_prefix(make_nlp, a, b):
+    found = compare(counted(make_nlp, says=[1, 0, 0]), a, b)
+    assert found.verdict != "same" and found.decided_by == "structure"
+
+
 def test_a_judge_may_veto(make_nlp):
     nlp, pair = counted(make_nlp, says=[0, 0, 1]), ("Ann paid the bill.", "Ann paid the invoice.")
     assert compare(nlp, *pair, "aligned").verdict == "same"
