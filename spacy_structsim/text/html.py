@@ -19,6 +19,15 @@ _MARKDOWN = re.compile(r"^(?:#{1,6} |```|[-*] |\|)", re.M)
 _UNSEEN = HIDDEN_TAGS | listed("struck tags")
 _VOID = listed("void tags")
 _INVISIBLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.I)
+# The tags that end an element whose own end tag HTML lets one leave out.
+_ENDED_BY = {
+    "p": BLOCK_TAGS,
+    "li": {"li"},
+    "option": {"option"},
+    "tr": {"tr", "tbody", "tfoot"},
+    **{tag: {"dt", "dd"} for tag in ("dt", "dd")},
+    **{tag: {"td", "th", "tr", "tbody", "tfoot"} for tag in ("td", "th")},
+}
 _WIDEST = 50  # columns or rows that one cell spans
 
 
@@ -73,7 +82,7 @@ class _HtmlReader(HTMLParser):
         self._kind, self._rank = "paragraph", 0
         self._data: int | None = None  # where the text since the last tag starts
         self._open: Counter[str] = Counter()
-        self._hiding: tuple[str, int] | None = None  # a tag, and how many were open before it
+        self._hiding: list[str] = []  # the hidden element that is open, and those open in it
         self._grids: list[_Grid] = []
 
     def handle_data(self, data: str) -> None:
@@ -87,27 +96,29 @@ class _HtmlReader(HTMLParser):
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
         self._take_data()
         values = {name: value or "" for name, value in attrs}
-        if tag in ("p", "li") and self._hiding == (tag, self._open[tag] - 1):
-            self.handle_endtag(tag)  # which HTML lets one leave out
+        while self._hiding and tag in _ENDED_BY.get(self._hiding[-1], ()):
+            self._hiding.pop()
         if tag in _VOID:
             self._parts.append(Traced.made("\n" * (tag in ("br", "hr") and not self._hiding)))
             return
         hidden = "hidden" in values or _INVISIBLE.search(values.get("style", ""))
-        if not self._hiding and (hidden or tag in _UNSEEN):
-            self._hiding = tag, self._open[tag]
+        if self._hiding or hidden or tag in _UNSEEN:
+            self._hiding.append(tag)
+            return
         self._open[tag] += 1
-        if not self._hiding and tag not in INLINE_TAGS:
+        if tag not in INLINE_TAGS:
             self._open_block(tag, values)
 
     def handle_endtag(self, tag: str) -> None:
         self._take_data()
-        if not self._open[tag]:
-            return
-        if not self._hiding and tag not in INLINE_TAGS:
-            self._close_block(tag)
-        self._open[tag] -= 1
-        if self._hiding == (tag, self._open[tag]):
-            self._hiding = None
+        if tag in self._hiding:
+            while self._hiding.pop() != tag:
+                pass
+        elif self._open[tag]:
+            self._hiding.clear()  # what is hidden ends with the element around it
+            if tag not in INLINE_TAGS:
+                self._close_block(tag)
+            self._open[tag] -= 1
 
     def finish(self) -> None:
         self._take_data()

@@ -110,7 +110,8 @@ def _of_list(
     for node, record in zip(objects, records, strict=True):
         yield from _of_object(node, record._replace(path=path), key, owners, len(objects) > 1)
     lists = [node for node in nodes if node.mark == "["]
-    if len(lists) > 1 and all(not cell.mark for row in lists for cell in row.members):
+    is_even = len(lists) > 1 and all(len(row.members) == len(lists[0].members) for row in lists)
+    if is_even and all(not cell.mark for row in lists for cell in row.members):
         yield from table_elements([[cell.value for cell in row.members] for row in lists])
     else:
         for node in lists:

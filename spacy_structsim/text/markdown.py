@@ -7,10 +7,11 @@ is found again from where the last one ended.
 import re
 from collections.abc import Callable, Iterator
 from functools import cache
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 from markdown_it import MarkdownIt, rules_block
 from markdown_it.rules_block import StateBlock
+from markdown_it.rules_block.table import escapedSplit, getLine
 from markdown_it.token import Token
 
 from spacy_structsim.errors import InputError
@@ -29,7 +30,7 @@ _PROSE_FENCES = listed("fences of prose")
 _FIGURE = re.compile(r">=? ?[$€£]?\d+(?![.)] |\d)|\d{3,}[.)]")  # "> 5 mg", "1962."
 _TAG = re.compile(r"<(/?)([A-Za-z][\w-]*)")
 _TARGET = re.compile(r"\](?:\((?:[^()]|\([^()]*\))*\)|\[[^\]]*\])?")
-_STRUCK = re.compile(r"(?<!\w)~~[^~\n]+~~")
+_STRUCK = re.compile(r"(?<!\w)~~(?!\s)[^~\n]+(?<!\s)~~")
 _BOLD = re.compile(r"(\*\*|__)([^*_\n]{1,100})\1")
 _DUNDER = re.compile(r"__[a-z]+__")
 
@@ -38,7 +39,7 @@ _Rule = Callable[[StateBlock, int, int, bool], bool]
 
 def markdown_elements(original: str) -> Iterator[Element]:
     """The elements of a whole text."""
-    text = original.replace("\0", "\ufffd")
+    text = original.replace("\0", " ")
     text = " " + text[1:] if text.startswith("\ufeff") else text
     starts = [0, *(found.end() for found in re.finditer(r"\r\n?|\n", text)), len(text)]
     closed = {name.lower() for closing, name in _TAG.findall(text) if closing}
@@ -111,7 +112,21 @@ def _parser() -> MarkdownIt:
         ("reference", rules_block.reference, _is_note, []),
     ):
         parser.block.ruler.at(name, _unless(is_prose, rule), {"alt": alt})
+    parser.block.ruler.at("table", _whole_table, {"alt": ["paragraph", "reference"]})
     return parser
+
+
+def _whole_table(state: StateBlock, line: int, end: int, silent: bool) -> bool:
+    """Cells past the header's width stay in the last one, where markdown-it would drop them."""
+    first = len(state.tokens)
+    if not rules_block.table(state, line, end, silent):
+        return False
+    cells = (token for token in state.tokens[first:] if token.type == "inline")
+    for number, row in groupby(cells, lambda token: (token.map or [line])[0]):
+        *before, last = row
+        written = escapedSplit(getLine(state, number).strip().removeprefix("|"))
+        last.content = "|".join(written[len(before) :]).strip("| \t")
+    return True
 
 
 def _unless(is_prose: Callable[[str, StateBlock], bool], rule: _Rule) -> _Rule:
@@ -135,8 +150,8 @@ def _is_word(line: str, state: StateBlock) -> bool:
 
 
 def _is_note(line: str, state: StateBlock) -> bool:
-    """ "[Ann]: Yes." defines no link."""
-    return not re.search(r"\]:\s*(?:$|<|\S*[/#]|\S+\.\w)", line[:1000])
+    """ "[Ann]: Yes." and "[Score]: 4.5/5" define no link."""
+    return not re.search(r"\]:\s*(?:$|[<#/]|\S*(?:[.:]/|\.[a-z]{2}))", line[:1000])
 
 
 def _inline(text: str, token: Token, at: int, end: int) -> tuple[Traced, int]:

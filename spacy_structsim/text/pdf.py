@@ -4,6 +4,7 @@ Lines are taken in the order in which they were drawn, which is nearly always th
 """
 
 import logging
+import math
 import re
 from collections import Counter
 from collections.abc import Iterator
@@ -35,7 +36,7 @@ _CELL_GAP, _INDENT, _LARGER, _EXTRA_SPACE = 0.9, 0.7, 1.12, 0.25
 _LONGEST_HEADING = 150  # characters
 _ENDED = re.compile(r"""[.!?:]["'’”)\]]*$""")
 _MARK = re.compile(r"(?:[^\w\s(\"“'‘$€£\[]|\(?\w{1,2}[.)]|\(cid:\d+\))")
-_PAGE_NUMBER = re.compile(r"(?i)[-– ]*(?:page )?#(?: ?(?:of|/) ?#)?[-– ]*")
+_PAGE_NUMBER = re.compile(r"(?i)[-– ]*(?:page )?(\d{1,9})(?: ?(?:of|/) ?\d+)?[-– ]*")
 
 
 class _TextLine(NamedTuple):
@@ -83,6 +84,9 @@ def _pages(data: bytes, name: str) -> list[list[_TextLine]]:
         pages = list(islice(PDFPage.get_pages(BytesIO(data)), MAX_PAGES + 1))
         for number, page in enumerate(pages if len(pages) <= MAX_PAGES else ()):
             interpreter.process_page(page)
+            if angle := _angle(device.get_result()):
+                page.rotate = (page.rotate + angle) % 360
+                interpreter.process_page(page)
             found.append(_lines(device.get_result(), number))
     except PDFEncryptionError as error:
         raise InputError(
@@ -103,6 +107,14 @@ def _characters(container: Any) -> Iterator[LTChar]:
             yield item
         elif isinstance(item, LTContainer):
             yield from _characters(item)
+
+
+def _angle(page: Any) -> int:
+    """By how many degrees most of the text is turned, as a wide table is on an upright page."""
+    turns = Counter(
+        round(math.atan2(x.matrix[1], x.matrix[0]) / (math.pi / 2)) for x in _characters(page)
+    )
+    return 90 * max(turns, key=turns.__getitem__, default=0)
 
 
 def _lines(page: Any, number: int) -> list[_TextLine]:
@@ -134,23 +146,34 @@ def _without_margins(pages: list[list[_TextLine]]) -> Iterator[_TextLine]:
 
     def key(line: _TextLine) -> tuple[str, int]:
         number = rf"(?<![\d.,])\b{line.page + 1}\b(?![.,]\d)"
-        digits = re.sub(r"\d+", "#", line.text)
-        is_number = _PAGE_NUMBER.fullmatch(digits)
-        return "#" if is_number else re.sub(number, "#", line.text), round(line.bottom / 3)
+        return re.sub(number, "#", line.text), round(line.bottom / 3)
 
     edges = [
         {min(page, key=lambda x: x.bottom), max(page, key=lambda x: x.bottom)} if page else set()
         for page in pages
     ]
     counts, seen = Counter(key(line) for edge in edges for line in edge), set()
+    numbers = _page_numbers([line for edge in edges for line in edge])
     for page, edge in zip(pages, edges, strict=True):
         for line in page:
             is_running = line in edge and counts[key(line)] > max(1, len(pages) // 3)
-            if line in edge and key(line)[0] == "#" and len(page) > 1:
+            if line in numbers and len(page) > 1:
                 continue
             if not is_running or (key(line) not in seen and _ENDED.search(line.text)):
                 yield line
             seen.add(key(line) if is_running else None)
+
+
+def _page_numbers(edges: list[_TextLine]) -> set[_TextLine]:
+    """A bare figure is one only if it counts the pages: it may be a year, or a table's total."""
+    found = {x: match for x in edges if (match := _PAGE_NUMBER.fullmatch(x.text))}
+    firsts = {line: int(match[1]) - line.page for line, match in found.items()}
+    counts = Counter(firsts.values())
+    return {
+        line
+        for line, first in firsts.items()
+        if first == 1 or counts[first] > 1 or "page" in line.text.lower()
+    }
 
 
 def _paragraphs(lines: list[_TextLine]) -> Iterator[list[_TextLine]]:

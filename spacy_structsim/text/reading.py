@@ -64,7 +64,11 @@ def binary_document(data: bytes, name: str) -> Document:
             "pip install pdfminer.six mammoth"
         ) from error
     if data.startswith(_ZIP):
-        return docx.read_docx(data, name)
+        document, unread = docx.read_docx(data, name)
+        if unread:
+            message = f"{name} has {' and '.join(unread)}, which are not read. Type them as text."
+            warnings.warn(message, StructSimWarning, stacklevel=3)
+        return document
     document, blank = pdf.read_pdf(data, name)
     if blank:
         pages = clipped(", ".join(map(str, blank)))

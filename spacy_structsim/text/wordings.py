@@ -24,6 +24,7 @@ _NUMBERED = patterns("numbered passage")
 _NUMBERING = re.compile(r"(?i)^(?:[a-z]+ (?=\d{1,2}(?:[.:)]|$)))?\d{1,2}(?:\.\d+)*[.:)]?(?: |$)")
 _NOTE = re.compile(r"\[\^?\w{1,10}\]:? ")
 _FIGURE = re.compile(r"(?<![\w.-])(?<![Tt]op )(?!(?:19|20)\d\d\b)\d")  # but no year, nor "top 5"
+_LAST_SIGNS = re.compile(r"(?<![^\w\s',-])[^\w\s',-]+$")
 _UNDER_STANCE = {
     "denied": "It is false that ",
     "negated": "It is false that ",
@@ -197,7 +198,7 @@ def _stands_alone(block: Block, text: Traced, is_clause: IsClause) -> bool:
 
 def _states_nothing(block: Block, text: Traced, is_clause: IsClause) -> bool:
     words = text.text.rstrip(" .!?:,…")
-    bare = re.sub(r"[^\w\s',-]+$", "", words).strip(" .!")  # less an emoji
+    bare = _LAST_SIGNS.sub("", words).strip(" .!")  # less an emoji
     if not any(map(str.isalnum, words)) and not block.statements:
         return True
     if block.kind != "field" and (

@@ -42,6 +42,13 @@ def test_a_block_has_its_place_and_its_context():
         ("It has 48,000 books\nand 3,000 maps", ["It has 48,000 books and 3,000 maps"]),
         ("It stops if x=1, y=2.", ["It stops if x=1, y=2."]),
         ("[Ann]: Yes.", ["[Ann]: Yes."]),
+        ("[Score]: 4.5/5", ["[Score]: 4.5/5"]),
+        ("See [it].\n\n[it]: docs/a.md", ["See it."]),
+        ("It takes ~~5 days, or ~~$9.", ["It takes ~~5 days, or ~~$9."]),
+        ("It rains.\0\0", ["It rains."]),
+        ("| Plan | Price |\n|-|-|\n| Pro | $5 | no refunds |", ["Pro", "$5 | no refunds"]),
+        ("> Sign | Use\n> -|-\n> `a\\|b` | `c|d`", ["a|b", "c|d"]),
+        ('{"tags": [["red", "blue"], ["green"]]}', ["red", "blue", "green"]),
         ("{It is} not JSON.", ["{It is} not JSON."]),
         ("It costs ~~$9~~ $5.", ["It costs $5."]),
         ("<p>It is 10<sup>2</sup> m &lt;b&gt;x&lt;/b&gt;.</p>", ["It is 10² m <b>x</b>."]),
@@ -50,6 +57,23 @@ def test_a_block_has_its_place_and_its_context():
 )
 def test_prose_is_not_taken_for_markup_or_data(text, words):
     assert [block.text.text for block in blocks(text)] == words
+
+
+@pytest.mark.parametrize(
+    "page",
+    [
+        "<p><s>Old.</p><p>Seen.</p>",
+        "<div><p hidden>Old.</div>Seen.",
+        "<p hidden>Old.<h2>Seen.</h2>",
+        "<ul><li hidden>Old.</ul>Seen.",
+        "<ul><li hidden>Old.<ul><li>Old.</ul><li>Seen.</ul>",
+        "<table><tr hidden><td>Old.<tr><td>Seen.</table>",
+        "<select><option hidden>Old.<option>Seen.</select>",
+        "<div><div hidden><div>Old.</div>Old.</div>Seen.</div>",
+    ],
+)
+def test_hidden_text_ends_where_a_browser_ends_it(page):
+    assert [block.text.text for block in blocks("<!doctype html>" + page)] == ["Seen."]
 
 
 @pytest.mark.parametrize(

@@ -3,12 +3,16 @@ import zipfile
 
 import docx
 import pytest
+from docx.oxml import parse_xml
+from docx.oxml.ns import nsdecls
 from reportlab.lib.styles import getSampleStyleSheet
 from reportlab.pdfgen.canvas import Canvas
 from reportlab.platypus import PageBreak, Paragraph, SimpleDocTemplate, Table
 
 from spacy_structsim import StructSimError, StructSimWarning, check, read_document
 from spacy_structsim.cli import main
+from spacy_structsim.cli.files.prose import source_files
+from spacy_structsim.text.blocks import blocks_of
 
 PARTS = [
     ("h1", "Harbour Ferries"),
@@ -112,6 +116,64 @@ def test_a_page_with_no_text_is_named(tmp_path):
     with pytest.warns(StructSimWarning, match="no text on page 2"):
         document = read_document(tmp_path / "a.pdf")
     assert document.page_at(document.text.index("It pours")) == 3
+
+
+def sentences(path):
+    return [block.text.text for block in blocks_of(read_document(path))]
+
+
+@pytest.mark.parametrize(
+    ("feet", "kept"),
+    [(["1", "2"], []), (["- 17 -", "- 18 -"], []), (["240", "2"], ["240"]), (["Page 9", "2"], [])],
+)
+def test_a_figure_at_the_foot_goes_only_if_it_counts_pages(tmp_path, feet, kept):
+    write_pages(
+        tmp_path / "a.pdf", [{700: "It rains.", 40: feet[0]}, {600: "It pours.", 40: feet[1]}]
+    )
+    assert sentences(tmp_path / "a.pdf") == ["It rains.", *kept, "It pours."]
+
+
+@pytest.mark.parametrize("angle", [90, 180, 270])
+def test_a_page_is_turned_to_be_read(tmp_path, angle):
+    canvas = Canvas(str(tmp_path / "a.pdf"))
+    canvas.translate(300, 400)
+    canvas.rotate(angle)
+    canvas.drawString(0, 0, "The fee is $500.")
+    canvas.save()
+    assert sentences(tmp_path / "a.pdf") == ["The fee is $500."]
+
+
+def write_fee(path, xml):
+    document = docx.Document()
+    paragraph = document.add_paragraph("The fee is ")
+    paragraph._p.extend(parse_xml(f"<w:p {nsdecls('w', 'm')}>{xml}</w:p>"))
+    document.save(path)
+
+
+@pytest.mark.parametrize(
+    "xml",
+    [
+        '<w:fldSimple w:instr="MERGEFIELD fee"><w:r><w:t>$5 a day</w:t></w:r></w:fldSimple>',
+        '<w:dir w:val="ltr"><w:r><w:t>$5</w:t><w:cr/><w:t>a day</w:t></w:r></w:dir>',
+        '<w:r><w:t>$5</w:t><w:br w:type="page"/><w:t>a</w:t><w:ptab/><w:t>day</w:t></w:r>',
+        "<w:r><w:rPr><w:vanish/></w:rPr><w:t>not</w:t></w:r><w:r><w:t>$5 a day</w:t></w:r>",
+    ],
+)
+def test_a_docx_file_reads_as_word_shows_it(tmp_path, xml):
+    write_fee(tmp_path / "a.docx", xml)
+    assert sentences(tmp_path / "a.docx") == ["The fee is $5 a day"]
+
+
+def test_an_equation_is_not_left_out_in_silence(tmp_path):
+    write_fee(tmp_path / "a.docx", "<m:oMath><m:r><m:t>5</m:t></m:r></m:oMath>")
+    with pytest.warns(StructSimWarning, match="has equations"):
+        read_document(tmp_path / "a.docx")
+
+
+def test_a_folder_may_hold_a_document_that_is_open_in_word(tmp_path):
+    for name in ("terms.docx", "~$terms.docx"):
+        (tmp_path / name).write_bytes(b"\3Ann")
+    assert source_files([str(tmp_path)], "-") == [str(tmp_path / "terms.docx")]
 
 
 def write_zip(path, name, content):

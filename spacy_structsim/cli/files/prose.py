@@ -20,6 +20,7 @@ _READABLE = (
     ".txt", ".text", ".md", ".markdown", ".mdx", ".rst", ".html", ".htm", ".json", ".jsonl", ".csv",
     ".tsv", ".pdf", ".docx",
 )  # fmt: skip
+_HIDDEN = (".", "~$")  # Word keeps the latter beside a document that is open
 
 
 def check_argument(nlp: Language, text: str, name: str) -> str:
@@ -56,7 +57,9 @@ def _is_folder(path: str) -> bool:
 
 def _within(folder: str, text: str) -> list[str]:
     found = sorted(x for x in Path(folder).rglob("*") if x.is_file())
-    found = [x for x in found if not any(p.startswith(".") for p in x.relative_to(folder).parts)]
+    found = [
+        x for x in found if not any(p.startswith(_HIDDEN) for p in x.relative_to(folder).parts)
+    ]
     own = Path(text).resolve()
     used = [x for x in found if x.suffix.lower() in _READABLE and x.resolve() != own]
     used = [x for x in used if x.stat().st_size]
