@@ -1,6 +1,7 @@
 """Checks of the columns and settings that callers pass to the jobs."""
 
-from collections.abc import Iterable, Iterator, Mapping, Set
+import math
+from collections.abc import Callable, Iterable, Iterator, Mapping, Set
 from numbers import Integral, Real
 from typing import Any
 
@@ -8,7 +9,18 @@ from spacy.tokens import Doc, Span
 
 from spacy_structsim.errors import ArgumentTypeError, SettingsError
 
-__all__ = ["as_count", "as_list", "as_share", "each"]
+__all__ = [
+    "Progress",
+    "as_count",
+    "as_list",
+    "as_progress",
+    "as_share",
+    "each",
+    "is_missing",
+    "silent",
+]
+
+Progress = Callable[[str], None]
 
 
 def each(values: Any, name: str) -> Iterator[Any]:
@@ -29,6 +41,12 @@ def as_list(values: Any, name: str) -> list[Any]:
     return list(each(values, name))
 
 
+def is_missing(value: Any) -> bool:
+    """Whether a cell is empty: None, NaN, or the NA of pandas, which need not be installed."""
+    is_nan = isinstance(value, float) and math.isnan(value)
+    return value is None or is_nan or type(value).__name__ == "NAType"
+
+
 def as_share(value: Any, name: str) -> float:
     """The setting, if it is a number from 0 to 1."""
     if isinstance(value, bool) or not isinstance(value, Real) or not 0 <= float(value) <= 1:
@@ -41,3 +59,14 @@ def as_count(value: Any, name: str) -> int:
     if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < 1:
         raise SettingsError(f"{name} must be a whole number from 1 up, not {value!r}.")
     return int(value)
+
+
+def as_progress(progress: Any) -> Progress:
+    """The function to tell of each step."""
+    if progress and not callable(progress):
+        raise ArgumentTypeError(f"progress must be a function, such as print, not {progress!r}.")
+    return progress or silent
+
+
+def silent(step: str) -> None:
+    """Show no progress."""

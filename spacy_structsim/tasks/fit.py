@@ -2,7 +2,7 @@
 
 import os
 import warnings
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from numbers import Integral
 from typing import Any
@@ -17,7 +17,7 @@ from spacy_structsim.methods.base import FittableMethod, FittedWeights
 from spacy_structsim.parallel import chunked
 from spacy_structsim.pipeline.factories import DEFAULT_METHOD
 from spacy_structsim.pipeline.passage import DocPassage
-from spacy_structsim.tasks.arguments import as_list
+from spacy_structsim.tasks.arguments import Progress, as_list, as_progress
 from spacy_structsim.tasks.labels import agreement, is_binary, unit_labels
 from spacy_structsim.tasks.texts import clean, component_of, tokenize
 
@@ -67,7 +67,7 @@ def fit(
     scale: tuple[float, float] | None = None,
     held_out: float = 0.2,
     seed: int = 0,
-    progress: Callable[[str], None] | None = None,
+    progress: Progress | None = None,
 ) -> FitResult:
     """Fit weights for the pipeline's vectors and knowledge, starting from the weights that it has.
 
@@ -91,7 +91,7 @@ def fit(
     _check_count(len(a), "")
     targets = unit_labels(given, scale)
     binary = is_binary(targets)
-    report = progress or (lambda stage: None)
+    report = as_progress(progress)
 
     read = _read(nlp, method, [*a, *b], report)
     usable = np.array([x in read and y in read for x, y in zip(a, b, strict=True)])
@@ -165,7 +165,7 @@ def _fittable(nlp: Language) -> FittableMethod[Any, Any]:
 
 
 def _read(
-    nlp: Language, method: FittableMethod[Any, Any], texts: list[str], report: Callable[[str], None]
+    nlp: Language, method: FittableMethod[Any, Any], texts: list[str], report: Progress
 ) -> dict[str, Any]:
     """Each different text that is short enough. Long ones are not even parsed."""
     texts = [text for text in dict.fromkeys(texts) if len(text) <= nlp.max_length]

@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import accumulate
 from typing import NamedTuple
 
@@ -11,6 +11,7 @@ from spacy.tokens import Doc, DocBin, Span
 
 from spacy_structsim.parallel import Workers, chunked
 from spacy_structsim.pipeline.passage import DocPassage, passages
+from spacy_structsim.tasks.arguments import Progress
 from spacy_structsim.tasks.texts import Cleaned, parse
 from spacy_structsim.text.sentence_ends import after_abbreviations
 from spacy_structsim.text.traced import Range
@@ -53,7 +54,7 @@ def read_sentences(
     nlp: Language,
     texts: Sequence[Sequence[Wording]],
     pool: Workers,
-    progress: Callable[[str], None],
+    progress: Progress,
 ) -> Iterator[Sentence]:
     """Each sentence that has a letter or a digit."""
     size = min(_BATCH, nlp.max_length)

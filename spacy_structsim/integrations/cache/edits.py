@@ -10,7 +10,7 @@ edit passes only if it is courtesy, or if the rules know its two words for synon
 from spacy.tokens import Span, Token
 
 from spacy_structsim.lexicon.wordlists import word_set
-from spacy_structsim.quoting import clipped
+from spacy_structsim.quoting import quoted
 
 __all__ = ["edit_reason"]
 
@@ -84,6 +84,4 @@ def _follows_how(token: Token) -> bool:
 
 
 def _quoted(tokens: list[Token]) -> str:
-    if not tokens:
-        return "nothing"
-    return f'"{clipped(tokens[0].doc[tokens[0].i : tokens[-1].i + 1].text)}"'
+    return quoted(tokens[0].doc[tokens[0].i : tokens[-1].i + 1] if tokens else None)

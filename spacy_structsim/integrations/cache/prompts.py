@@ -13,6 +13,7 @@ import re
 from typing import NamedTuple
 
 from spacy_structsim.lexicon.wordlists import word_set
+from spacy_structsim.text.traced import Range
 
 __all__ = ["Prompt", "split_prompt"]
 
@@ -23,7 +24,6 @@ _TAGGED = re.compile(rf"<({_LABELS})>(.+)</\1>", re.I)
 _SENTENCE_END = re.compile(r"(?<=[.!?]) +")
 _CODE = re.compile(r"^[^\w\"'“‘(¿]|[{};,]$|\w\(|[=|\t]")  # or a list, a table or a heading
 _JSON = re.compile(r"\s*(\{.*\}|\[.*\])")
-_Range = tuple[int, int]
 
 
 class Prompt(NamedTuple):
@@ -57,7 +57,7 @@ def split_prompt(text: str) -> Prompt:
     return Prompt(before.strip() and before, text[start:end].strip(), after.strip() and after)
 
 
-def _lines(text: str) -> list[_Range]:
+def _lines(text: str) -> list[Range]:
     """Those that have something, and are outside fences, less their trailing space."""
     found, start, is_fenced = [], 0, False
     for line in text.splitlines(keepends=True):
@@ -69,7 +69,7 @@ def _lines(text: str) -> list[_Range]:
     return found
 
 
-def _labelled(text: str, lines: list[_Range]) -> _Range | None:
+def _labelled(text: str, lines: list[Range]) -> Range | None:
     """What follows the last "Question:" or the like, on its line or the next."""
     for k in reversed(range(len(lines))):
         start, end = lines[k]
@@ -83,12 +83,12 @@ def _labelled(text: str, lines: list[_Range]) -> _Range | None:
     return None
 
 
-def _sentences(text: str, start: int, end: int) -> list[_Range]:
+def _sentences(text: str, start: int, end: int) -> list[Range]:
     gaps = [x for gap in _SENTENCE_END.finditer(text, start, end) for x in gap.span()]
     return list(zip([start, *gaps[1::2]], [*gaps[::2], end], strict=True))
 
 
-def _asking(text: str, parts: list[_Range]) -> _Range | None:
+def _asking(text: str, parts: list[Range]) -> Range | None:
     """The last question, or else a first part that leads in to the rest, or else the last part."""
     if questions := [x for x in parts if text[x[1] - 1] == "?"]:
         return questions[-1]

@@ -1,6 +1,5 @@
 """Check a stream of answers, each against its own sources, a chunk at a time."""
 
-import math
 from collections.abc import Hashable, Iterable, Iterator, Sized
 from itertools import count
 from typing import Any, NamedTuple
@@ -9,7 +8,7 @@ from spacy.language import Language
 
 from spacy_structsim.errors import InputError
 from spacy_structsim.parallel import chunked, forgetting, map_chunks
-from spacy_structsim.tasks.arguments import each
+from spacy_structsim.tasks.arguments import each, is_missing
 from spacy_structsim.tasks.check.reading import (
     answer_document,
     documents_of,
@@ -124,11 +123,10 @@ def _in_step(columns: dict[str, Iterator[Any]]) -> Iterator[Answer]:
         if ended:
             raise InputError(f"Give as many of each argument: {ended[0]} ended after {i}.")
         question = row.get("questions")
-        is_missing = isinstance(question, float) and math.isnan(question)  # as pandas has it
         yield Answer(
             row["texts"],
             named_sources(row["sources"], f"sources[{i}]"),
-            None if is_missing else as_question(question, f"questions[{i}]"),
+            None if is_missing(question) else as_question(question, f"questions[{i}]"),
         )
 
 

@@ -6,7 +6,7 @@ method.shelve(sources.passages, sources.contexts).supports(answer.passages, ques
 """
 
 import os
-from collections.abc import Callable, Iterable, Mapping, Set
+from collections.abc import Iterable, Mapping, Set
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -16,7 +16,7 @@ from spacy.tokens import Doc, Span
 from spacy_structsim.errors import ArgumentTypeError
 from spacy_structsim.methods.base import Context, Passage
 from spacy_structsim.parallel import Workers
-from spacy_structsim.tasks.arguments import each
+from spacy_structsim.tasks.arguments import Progress, each, silent
 from spacy_structsim.tasks.sentences import Sentence, is_clause, read_sentences
 from spacy_structsim.tasks.texts import as_text, each_text
 from spacy_structsim.text.blocks import blocks_of
@@ -28,16 +28,12 @@ from spacy_structsim.text.wordings import claimed, declines, scopes_of, stated
 __all__ = [
     "ParsedAnswer",
     "ParsedSources",
-    "Progress",
     "answer_document",
     "documents_of",
     "named_sources",
     "read_answer",
     "read_sources",
-    "silent",
 ]
-
-Progress = Callable[[str], None]
 
 
 class ParsedSources(NamedTuple):
@@ -76,10 +72,6 @@ class ParsedAnswer(NamedTuple):
     def extents(self) -> list[Range]:
         """Where in the text each of those stands."""
         return [x.extent(x.passage.start, x.passage.end, whole=True) for x in self.sentences]
-
-
-def silent(step: str) -> None:
-    """Show no progress."""
 
 
 def read_sources(

@@ -1,22 +1,21 @@
 """Sources on a method's shelf, and what it says of claims, as places in the user's own texts."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
 from spacy.language import Language
 
-from spacy_structsim.errors import ArgumentTypeError, InputError, SettingsError
+from spacy_structsim.errors import InputError, SettingsError
 from spacy_structsim.methods.account import STATUSES, Support
+from spacy_structsim.tasks.arguments import Progress, as_progress, silent
 from spacy_structsim.tasks.check.reading import (
     ParsedAnswer,
     ParsedSources,
-    Progress,
     answer_document,
     documents_of,
     read_answer,
     read_sources,
-    silent,
 )
 from spacy_structsim.tasks.check.results import CheckResult, Claim, Evidence, Reason
 from spacy_structsim.tasks.places import Locator, Place
@@ -104,11 +103,11 @@ def prepare_sources(
     source: SourceTexts,
     *,
     workers: int = 1,
-    progress: Callable[[str], None] | None = None,
+    progress: Progress | None = None,
 ) -> Sources:
     """Parse and index sources once, to `check` many texts against. The arguments are as there."""
     verdict_method_of(nlp, "check")
-    parsed = read_sources(nlp, documents_of(source), workers, _as_progress(progress))
+    parsed = read_sources(nlp, documents_of(source), workers, as_progress(progress))
     if not parsed.sentences:
         raise InputError(_NO_WORDS.format("source"))
     return Sources(nlp, parsed)
@@ -121,7 +120,7 @@ def check(
     question: str | None = None,
     *,
     workers: int = 1,
-    progress: Callable[[str], None] | None = None,
+    progress: Progress | None = None,
 ) -> CheckResult:
     """Find out whether the sources support each sentence of `text`, which may answer a `question`.
 
@@ -131,7 +130,7 @@ def check(
     step.
     """
     verdict_method_of(nlp, "check")
-    show, answer, question = _as_progress(progress), answer_document(text), as_question(question)
+    show, answer, question = as_progress(progress), answer_document(text), as_question(question)
     if not any(map(str.isalnum, answer.text)):
         raise InputError(_NO_WORDS.format("text to check"))
     if not isinstance(source, Sources):
@@ -162,12 +161,6 @@ def check_document(
 def as_question(value: Any, where: str = "question") -> str | None:
     """The question, or None for a blank one."""
     return None if value is None else as_text(value, where).strip() or None
-
-
-def _as_progress(progress: Any) -> Progress:
-    if progress and not callable(progress):
-        raise ArgumentTypeError(f"progress must be a function, such as print, not {progress!r}.")
-    return progress or silent
 
 
 def _place(text: str, extent: Range) -> Place:

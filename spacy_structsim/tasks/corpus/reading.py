@@ -1,6 +1,6 @@
 """From users' texts and ids to records and keys."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from numbers import Integral
 from typing import Any
 
@@ -10,15 +10,14 @@ from spacy_structsim.errors import InputError
 from spacy_structsim.parallel import Workers, chunked
 from spacy_structsim.pipeline.passage import DocPassage
 from spacy_structsim.pipeline.settings import METHODS
-from spacy_structsim.tasks.arguments import each
+from spacy_structsim.tasks.arguments import Progress, each
 from spacy_structsim.tasks.corpus.keys import Keys, joined, keys_of
 from spacy_structsim.tasks.corpus.records import pack
 from spacy_structsim.tasks.texts import clean, component_of, parse
 
-__all__ = ["Id", "Progress", "checked_ids", "read_all"]
+__all__ = ["Id", "checked_ids", "read_all"]
 
 Id = str | int
-Progress = Callable[[str], None]
 
 _TEXTS = 256  # to a chunk
 
@@ -39,17 +38,14 @@ def checked_ids(ids: Any, count: int, first: int = 0) -> list[Id]:
     return found
 
 
-def read_all(
-    pool: Workers, texts: Sequence[str], progress: Progress | None
-) -> tuple[list[bytes], Keys]:
+def read_all(pool: Workers, texts: Sequence[str], progress: Progress) -> tuple[list[bytes], Keys]:
     """The record and the keys of each of one or more texts."""
     records: list[bytes] = []
     parts = []
     for found, keys in pool.map(_read_chunk, chunked(texts, _TEXTS, len)):
         records += found
         parts.append(keys)
-        if progress:
-            progress(f"Parsed {len(records):,} of {len(texts):,} texts")
+        progress(f"Parsed {len(records):,} of {len(texts):,} texts")
     return records, joined(parts)
 
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from spacy.language import Language
 
 from spacy_structsim.parallel import Workers, chunked
-from spacy_structsim.tasks.corpus.reading import Progress
+from spacy_structsim.tasks.arguments import Progress
 from spacy_structsim.tasks.dedupe.pairs import Outcome, Pair, compare_records
 
 __all__ = ["Comparisons", "Groups", "group"]
@@ -28,14 +28,13 @@ class Comparisons:
         self.nlp, self.records, self.pairs = nlp, records, pairs
         self.outcomes: dict[Pair, Outcome] = {}
 
-    def compare_all(self, pool: Workers, progress: Progress | None) -> None:
+    def compare_all(self, pool: Workers, progress: Progress) -> None:
         """Compare the candidate pairs."""
         chunks = list(chunked(self.pairs, _PAIRS))
         results = pool.map(compare_records, map(self._task, chunks))
         for chunk, outcomes in zip(chunks, results, strict=True):
             self.outcomes.update(zip(chunk, outcomes, strict=True))
-            if progress:
-                progress(f"Compared {len(self.outcomes):,} of {len(self.pairs):,} pairs")
+            progress(f"Compared {len(self.outcomes):,} of {len(self.pairs):,} pairs")
 
     def of(self, pairs: Sequence[Pair]) -> list[Outcome]:
         """The outcomes, of which any that are missing are worked out here."""

@@ -1,6 +1,5 @@
 """What `dedupe` is given: texts, or rows of several, after any that exist already."""
 
-import math
 import re
 from collections.abc import Iterable
 from typing import Any, NamedTuple
@@ -8,7 +7,7 @@ from typing import Any, NamedTuple
 from spacy.language import Language
 
 from spacy_structsim.errors import InputError, SettingsError
-from spacy_structsim.tasks.arguments import each
+from spacy_structsim.tasks.arguments import each, is_missing
 from spacy_structsim.tasks.corpus.reading import Id
 from spacy_structsim.tasks.dedupe.copies import rows_of
 from spacy_structsim.tasks.texts import as_text, check_length, clean
@@ -59,9 +58,9 @@ def read_rows(nlp: Language, values: Any, name: str, keep_blank: bool) -> list[s
     for i, value in enumerate(each(values, name)):
         where = f"{name}[{i}]"
         if isinstance(value, tuple | list):
-            cells = ((k, cell) for k, cell in enumerate(value) if not _is_missing(cell))
+            cells = ((k, cell) for k, cell in enumerate(value) if not is_missing(cell))
             text = joined(as_text(cell, f"{where}[{k}]") for k, cell in cells)
-        elif not _is_missing(value):
+        elif not is_missing(value):
             text = as_text(value, where)
         elif keep_blank:
             text = ""
@@ -97,9 +96,3 @@ def _without(pattern: re.Pattern[str], text: str) -> str:
     """Spaces keep the offsets. Texts that would be left with nothing must not become copies."""
     rest = pattern.sub(lambda found: " " * len(found[0]), text)
     return rest if any(map(str.isalnum, rest)) else text
-
-
-def _is_missing(value: Any) -> bool:
-    """None, NaN, or the NA of pandas, which need not be installed."""
-    is_nan = isinstance(value, float) and math.isnan(value)
-    return value is None or is_nan or type(value).__name__ == "NAType"

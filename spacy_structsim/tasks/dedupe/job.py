@@ -8,7 +8,8 @@ from spacy.language import Language
 from spacy_structsim.errors import InputError
 from spacy_structsim.methods.base import EncodingMethod
 from spacy_structsim.parallel import Workers
-from spacy_structsim.tasks.corpus.reading import Id, Progress, checked_ids, read_all
+from spacy_structsim.tasks.arguments import Progress, as_progress
+from spacy_structsim.tasks.corpus.reading import Id, checked_ids, read_all
 from spacy_structsim.tasks.dedupe.grouping import Comparisons
 from spacy_structsim.tasks.dedupe.inputs import as_pattern, inputs_of, read_rows
 from spacy_structsim.tasks.dedupe.pairs import NEAR, candidates
@@ -48,7 +49,7 @@ def dedupe(
     method = verdict_method_of(nlp, "dedupe")
     near = method.near if isinstance(method, EncodingMethod) else NEAR
     check_rule(threshold, unsure=unsure, keep_blank=keep_blank)
-    pattern = as_pattern(ignore, "ignore")
+    pattern, progress = as_pattern(ignore, "ignore"), as_progress(progress)
     if against is None and against_ids is not None:
         raise InputError("against_ids are the ids of existing texts. Give those as against.")
     pool = Workers(nlp, workers=workers, scheduler=scheduler)
@@ -61,11 +62,9 @@ def dedupe(
     if len(distinct) > settled:
         with pool:
             records, keys = read_all(pool, distinct, progress)
-            if progress:
-                progress("Finding candidates")
+            progress("Finding candidates")
             pairs = [pair for pair in candidates(keys, near) if pair[1] >= settled]
             comparisons = Comparisons(nlp, records, pairs)
             comparisons.compare_all(pool, progress)
-    if progress:
-        progress("Grouping")
+    progress("Grouping")
     return result_of(inputs, comparisons, threshold, unsure)

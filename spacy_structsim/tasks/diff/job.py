@@ -2,13 +2,14 @@
 
 import os
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from spacy.language import Language
 
 from spacy_structsim.errors import ArgumentTypeError, InputError
 from spacy_structsim.parallel import process_count
+from spacy_structsim.tasks.arguments import Progress, as_progress
 from spacy_structsim.tasks.diff.context import in_context
 from spacy_structsim.tasks.diff.cutting import cut_further
 from spacy_structsim.tasks.diff.equal import pair_equal, pair_recut
@@ -38,7 +39,7 @@ def diff(
     new: str | Document,
     *,
     workers: int = 1,
-    progress: Callable[[str], None] | None = None,
+    progress: Progress | None = None,
 ) -> DiffResult:
     """What changed in meaning from one version of a document to the next.
 
@@ -46,9 +47,7 @@ def diff(
     processes compare the sentences that differ, and `progress` is told of each.
     """
     verdict_method_of(nlp, "diff")
-    workers = process_count(workers)
-    if progress is not None and not callable(progress):
-        raise ArgumentTypeError("progress must be a function of one string, such as print.")
+    workers, progress = process_count(workers), as_progress(progress)
     documents = _version(old, "old"), _version(new, "new")
     pairs = _equal_parts(nlp, documents)
     likeness, free = None, (pairs.free(0), pairs.free(1))

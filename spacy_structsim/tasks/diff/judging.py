@@ -1,12 +1,13 @@
 """What each edit does to the meaning. Only segments that differ are parsed."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from difflib import SequenceMatcher
 from typing import NamedTuple
 
 from spacy.language import Language
 
+from spacy_structsim.tasks.arguments import Progress
 from spacy_structsim.tasks.diff.cautions import is_doubtful
 from spacy_structsim.tasks.diff.cutting import LONGEST
 from spacy_structsim.tasks.diff.numbering import REFERENCE
@@ -62,7 +63,7 @@ def judged(
     edits: Sequence[Edit],
     renumbered: Mapping[str, str],
     workers: int,
-    progress: Callable[[str], None] | None,
+    progress: Progress,
 ) -> list[Assessment]:
     """The assessment on each edit. `renumbered` has the new number of each clause."""
     questions = [
@@ -72,8 +73,7 @@ def judged(
     texts = list(dict.fromkeys((a.text, b.text) for a, b in asked))
     answers = {}
     for count, pair in enumerate(score_pairs(nlp, texts, workers=workers) if texts else ()):
-        if progress:
-            progress(f"Comparing sentence {count + 1:,} of {len(texts):,}")
+        progress(f"Comparing sentence {count + 1:,} of {len(texts):,}")
         answers[pair.a, pair.b] = pair
     return [
         gravest(

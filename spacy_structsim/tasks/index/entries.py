@@ -4,7 +4,6 @@ A text that was added under several ids is parsed and stored once, as a row.
 """
 
 import json
-import math
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -16,7 +15,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from spacy_structsim.errors import InputError
-from spacy_structsim.tasks.arguments import as_list
+from spacy_structsim.tasks.arguments import as_list, is_missing
 from spacy_structsim.tasks.corpus.keys import Keys
 from spacy_structsim.tasks.corpus.reading import Id
 from spacy_structsim.tasks.index.shortlist import Shortlist
@@ -137,7 +136,7 @@ def not_found(name: Id | None, known: Iterable[Id]) -> str:
 def checked_groups(groups: Any, count: int | None, name: str = "groups") -> list[Id | None]:
     """A plain string, an integer or None for each of `count` texts."""
     found: list[Id | None] = []
-    for i, value in enumerate(map(_or_none, _one_each(groups, count, name))):
+    for i, value in enumerate(_one_each(groups, count, name)):
         if isinstance(value, bool) or not isinstance(value, str | Integral | None):
             raise InputError(
                 f"{name}[{i}] is {value!r:.60}. Each must be a string, a whole number or None."
@@ -153,7 +152,7 @@ def checked_groups(groups: Any, count: int | None, name: str = "groups") -> list
 def checked_data(data: Any, count: int) -> list[str | None]:
     """Each of `count` values as JSON text."""
     found = []
-    for i, value in enumerate(map(_or_none, _one_each(data, count, "data"))):
+    for i, value in enumerate(_one_each(data, count, "data")):
         try:
             text = json.dumps(value, allow_nan=False, default=_from_numpy)
         except (TypeError, ValueError, RecursionError) as error:
@@ -163,11 +162,6 @@ def checked_data(data: Any, count: int) -> list[str | None]:
             ) from error
         found.append(None if value is None else text)
     return found
-
-
-def _or_none(value: Any) -> Any:
-    """pandas reads an empty cell as NaN."""
-    return None if isinstance(value, float) and math.isnan(value) else value
 
 
 def _from_numpy(value: Any) -> Any:
@@ -182,4 +176,4 @@ def _one_each(values: Iterable[Any] | None, count: int | None, name: str) -> lis
         raise InputError(
             f"There are {count} texts, and {name} has {len(found)} items. Give one for each text."
         )
-    return found
+    return [None if is_missing(value) else value for value in found]

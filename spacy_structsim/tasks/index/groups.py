@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 from spacy.language import Language
 
-from spacy_structsim.lexicon.vectors import WordLlamaVectors
+from spacy_structsim.lexicon.vectors import WordLlamaVectors, unit_rows
 from spacy_structsim.methods.account import Account, Scores
 from spacy_structsim.methods.base import EncodingMethod
 from spacy_structsim.pipeline.passage import AnyPassage, DocPassage
@@ -99,9 +99,7 @@ class GroupRanker:
         places = [columns.setdefault(word, len(columns)) for word in chain.from_iterable(words)]
         starts = np.cumsum([0, *map(len, words)])
         table = _cached(self._words, list(columns), WordLlamaVectors())
-        vectors = _at_length_1(
-            csr_array((np.ones(len(places), np.float32), places, starts)) @ table
-        )
+        vectors = unit_rows(csr_array((np.ones(len(places), np.float32), places, starts)) @ table)
         if has_encoder := isinstance(self._scorer.method(), EncodingMethod):
             encoded = self._encoded(held, keys, candidates)
             vectors = np.hstack(
@@ -113,7 +111,7 @@ class GroupRanker:
         cosines = [x[: len(y.ids)] @ vectors[0] for x, y in zip(parts, candidates, strict=True)]
         if has_encoder:
             return blends, cosines
-        own, directions = places[: starts[1]], _at_length_1(table)
+        own, directions = places[: starts[1]], unit_rows(table)
         coverage = word_coverage(
             directions[own] @ directions.T,
             np.linalg.norm(table[own], axis=1),
@@ -201,7 +199,3 @@ def _cached(cache: dict[str, Any], texts: list[str], vectors: Callable[[list[str
         found.update(new)
         cache.update(new)
     return np.array([found[text] for text in texts])
-
-
-def _at_length_1(rows: Rows) -> Rows:
-    return rows / np.maximum(np.linalg.norm(rows, axis=1, keepdims=True), 1e-9)

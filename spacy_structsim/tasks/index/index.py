@@ -13,10 +13,10 @@ from spacy_structsim.parallel import Workers
 from spacy_structsim.parse import Parse
 from spacy_structsim.pipeline.comparison import Comparison
 from spacy_structsim.pipeline.passage import AnyPassage, DocPassage
-from spacy_structsim.tasks.arguments import as_count, as_list, as_share
+from spacy_structsim.tasks.arguments import Progress, as_count, as_list, as_progress, as_share
 from spacy_structsim.tasks.calibrate import Calibration, calibrate_answers
 from spacy_structsim.tasks.corpus.keys import keys_of
-from spacy_structsim.tasks.corpus.reading import Id, Progress, checked_ids, read_all
+from spacy_structsim.tasks.corpus.reading import Id, checked_ids, read_all
 from spacy_structsim.tasks.corpus.records import doc_of, unpack
 from spacy_structsim.tasks.index import folder
 from spacy_structsim.tasks.index.entries import (
@@ -88,6 +88,7 @@ class Index:
         back. With `replace`, a text whose id is in the index takes that entry's place.
         """
         self._check_settings()
+        progress = as_progress(progress)
         pool = Workers(self._nlp, workers=workers, scheduler=scheduler)
         given = list(each_fitting(self._nlp, texts, "texts"))
         if replace and ids is None:
@@ -101,8 +102,7 @@ class Index:
             if new := [text for text in dict.fromkeys(given) if text not in held.rows]:
                 with pool:
                     records, keys = read_all(pool, new, progress)
-                if progress:
-                    progress("Indexing the vectors")
+                progress("Indexing the vectors")
                 held = held.with_rows(new, records, keys)
             entries = map(Stored, map(held.rows.__getitem__, given), *tags)
             self._held = held.with_entries(dict(zip(names, entries, strict=True)))
