@@ -1,7 +1,8 @@
 """The protocol through which the pipeline and the jobs know a method.
 
 Method            scores                             score, evaluate, calibrate, Index
-VerdictMethod     also verdicts, and one-way support dedupe, check
+VerdictMethod     also verdicts, and one-way support dedupe, check, diff, the integrations
+EncodingMethod    also a vector for each text        finding candidates
 FittableMethod    also learns from labelled pairs    fit
 """
 
