@@ -17,7 +17,7 @@ from spacy_structsim.tasks.check.sources import SourceTexts
 from spacy_structsim.tasks.evaluate import labelled_scores
 from spacy_structsim.tasks.labels import read_labels
 
-__all__ = ["Calibration", "Cutoff", "calibrate", "calibrate_answers", "calibrate_check", "cutoffs"]
+__all__ = ["Calibration", "Cutoff", "calibrate", "calibrate_check", "calibrate_search", "cutoffs"]
 
 _RISK = 0.05  # that the true precision is below a cutoff's `precision_floor`
 
@@ -188,7 +188,7 @@ def calibrate_check(
     return Calibration(wanted, len(gold), int(gold.sum()), cutoffs(scores, gold), "answer")
 
 
-def calibrate_answers(
+def calibrate_search(
     scores: list[float], rights: list[bool], answerable: list[bool], wanted: float
 ) -> Calibration:
     """For a search: each best hit's score and whether it is right, and which queries have one.

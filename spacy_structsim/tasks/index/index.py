@@ -14,7 +14,7 @@ from spacy_structsim.parse import Parse
 from spacy_structsim.pipeline.comparison import Comparison
 from spacy_structsim.pipeline.passage import AnyPassage, DocPassage
 from spacy_structsim.tasks.arguments import Progress, as_count, as_list, as_progress, as_share
-from spacy_structsim.tasks.calibrate import Calibration, calibrate_answers
+from spacy_structsim.tasks.calibrate import Calibration, calibrate_search
 from spacy_structsim.tasks.corpus.keys import keys_of
 from spacy_structsim.tasks.corpus.reading import Id, checked_ids, read_all
 from spacy_structsim.tasks.corpus.records import doc_of, unpack
@@ -168,7 +168,7 @@ class Index:
             for hit in self.search(text, 1):
                 scores.append(hit.score)
                 rights.append(label == (hit.group if label in held.groups else hit.id))
-        return calibrate_answers(scores, rights, [x is not None for x in labels], wanted)
+        return calibrate_search(scores, rights, [x is not None for x in labels], wanted)
 
     def to_disk(self, path: str | os.PathLike[str]) -> None:
         """Write the index as a folder, which replaces an earlier index only when it is whole."""
