@@ -1,10 +1,11 @@
 """Write a file or a folder so that it appears whole, or not at all.
 
 The work goes to a hidden name beside the target, which it replaces at the end. Any exception, such
-as Ctrl-C, removes the draft and keeps what was there.
+as Ctrl-C, removes the draft and keeps what was there. Only a killed process leaves its draft.
 """
 
 import os
+import re
 import shutil
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
@@ -14,7 +15,16 @@ from uuid import uuid4
 
 from spacy_structsim.errors import InputError
 
-__all__ = ["atomic_file", "atomic_folder", "check_target", "is_among", "write_folder", "writing"]
+__all__ = [
+    "atomic_file",
+    "atomic_folder",
+    "check_target",
+    "is_among",
+    "remove_drafts",
+    "set_aside",
+    "write_folder",
+    "writing",
+]
 
 PathLike = str | os.PathLike[str]
 
@@ -95,6 +105,23 @@ def atomic_folder(path: PathLike) -> Iterator[Path]:
             if earlier.exists() and not target.exists():
                 earlier.rename(target)
             shutil.rmtree(earlier, ignore_errors=True)
+
+
+def set_aside(path: PathLike) -> list[Path]:
+    """What the folder `path` was, if a process was killed in the instant of replacing it."""
+    return _left_beside(path, "old")
+
+
+def remove_drafts(path: PathLike) -> None:
+    """Remove what killed processes wrote for the folder `path`. Hold its writers' lock."""
+    for draft in _left_beside(path, "part"):
+        shutil.rmtree(draft, ignore_errors=True)
+
+
+def _left_beside(path: PathLike, suffix: str) -> list[Path]:
+    target = Path(path).expanduser().resolve()
+    name = re.compile(rf"\.{re.escape(target.name[:40])}\.[0-9a-f]+\.{suffix}")
+    return sorted(x for x in target.parent.glob(f".*.{suffix}") if name.fullmatch(x.name))
 
 
 @contextmanager

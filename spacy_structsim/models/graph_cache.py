@@ -8,7 +8,7 @@ from pathlib import Path
 from filelock import FileLock
 from huggingface_hub import cached_assets_path
 
-from spacy_structsim.atomic import atomic_folder
+from spacy_structsim.atomic import atomic_folder, remove_drafts
 from spacy_structsim.errors import InputError, StructSimError
 from spacy_structsim.models.deberta import VERSION, write_graph
 from spacy_structsim.models.files import CHECKPOINT, ModelFiles, sha256
@@ -43,8 +43,8 @@ def built_graph(files: ModelFiles) -> Path:
 
 
 def _build(files: ModelFiles, folder: Path) -> None:
-    for leftover in (folder, *folder.parent.glob(f".{folder.name}.*")):  # of a killed process
-        shutil.rmtree(leftover, ignore_errors=True)
+    shutil.rmtree(folder, ignore_errors=True)
+    remove_drafts(folder)
     with atomic_folder(folder) as draft:
         with files.reading(CHECKPOINT, but=OSError):  # a full disk is not the checkpoint's fault
             write_graph(files.folder / CHECKPOINT, files.settings("config.json"), draft)

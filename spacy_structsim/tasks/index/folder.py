@@ -17,7 +17,14 @@ from numpy.typing import NDArray
 from spacy.language import Language
 from thinc.api import Model, to_numpy
 
-from spacy_structsim.atomic import PathLike, check_target, write_folder, writing
+from spacy_structsim.atomic import (
+    PathLike,
+    check_target,
+    remove_drafts,
+    set_aside,
+    write_folder,
+    writing,
+)
 from spacy_structsim.errors import ArgumentTypeError, InputError, SettingsError, StructSimWarning
 from spacy_structsim.pipeline.components import StructLinks
 from spacy_structsim.pipeline.settings import METHODS
@@ -68,6 +75,7 @@ def locked(path: PathLike, on_wait: Callable[[], None]) -> Iterator[None]:
             on_wait()
             lock.acquire()
     try:
+        remove_drafts(path)
         yield
     finally:
         lock.release()
@@ -105,6 +113,11 @@ def manifest_of(path: PathLike) -> dict[str, Any]:
     """The manifest, if it is sound and in our format."""
     file = _path(path) / MANIFEST
     if not file.is_file():
+        if earlier := set_aside(path):
+            raise InputError(
+                f"A process was killed while it replaced the index {path}. To get it back as it "
+                f"was, rename {earlier[0]} to that."
+            )
         raise InputError(
             f"There is no index at {path}: it has no {MANIFEST}. Make one with `structsim index` "
             "or Index.to_disk."
