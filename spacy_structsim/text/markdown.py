@@ -43,7 +43,7 @@ def markdown_elements(original: str) -> Iterator[Element]:
     text = " " + text[1:] if text.startswith("\ufeff") else text
     starts = [0, *(found.end() for found in re.finditer(r"\r\n?|\n", text)), len(text)]
     closed = {name.lower() for closing, name in _TAG.findall(text) if closing}
-    tokens = _parser().parse(text, {"closed": closed, "has comments": "-->" in text})
+    tokens = _parser().parse(text, {"closed": closed})
     depth = at = 0
     opens_item = False
     rows: list[list[Traced]] = []
@@ -107,6 +107,7 @@ def _parser() -> MarkdownIt:
     ends = ["paragraph", "reference", "blockquote"]
     for name, rule, is_prose, alt in (
         ("blockquote", rules_block.blockquote, _is_figure, [*ends, "list"]),
+        ("fence", rules_block.fence, _is_underline, [*ends, "list"]),
         ("list", rules_block.list_block, _is_figure, ends),
         ("html_block", rules_block.html_block, _is_word, ends),
         ("reference", rules_block.reference, _is_note, []),
@@ -141,10 +142,15 @@ def _is_figure(line: str, state: StateBlock) -> bool:
     return bool(_FIGURE.match(line))
 
 
+def _is_underline(line: str, state: StateBlock) -> bool:
+    """A long row of tildes, as under a title in reStructuredText, starts no block of code."""
+    return bool(re.fullmatch(r"~{5,}\s*", line))
+
+
 def _is_word(line: str, state: StateBlock) -> bool:
     """ "<div> is a tag" starts no block of HTML, and Markdown goes on inside <context>."""
     if not (tag := _TAG.match(line)):
-        return not (line.startswith("<!--") and state.env["has comments"])
+        return not (line.startswith("<!--") and state.src.rfind("-->") > state.bMarks[state.line])
     name = tag[2].lower()
     return name not in state.env["closed"] or not (name in BLOCK_TAGS or name in HIDDEN_TAGS)
 

@@ -78,8 +78,10 @@ def test_all_opens_under_later_rules_and_with_more_weights(folder, make_nlp, mon
     for module in (storage, records):
         monkeypatch.setattr(module, "RULES_VERSION", RULES_VERSION + 1)
     derived = []
-    build = drs_build.build_structure
-    monkeypatch.setattr(drs_build, "build_structure", lambda x: derived.append(x.words) or build(x))
+    build = drs_build.build_structures
+    monkeypatch.setattr(
+        drs_build, "build_structures", lambda xs: derived.extend(x.words for x in xs) or build(xs)
+    )
     later = METHODS["aligned"]._replace(files={"weights": ("v1", "v2")})
     monkeypatch.setitem(METHODS, "aligned", later)
     assert samples.read_index(folder, make_nlp()) == expected(folder, "index")

@@ -45,6 +45,8 @@ def test_a_block_has_its_place_and_its_context():
         ("[Score]: 4.5/5", ["[Score]: 4.5/5"]),
         ("See [it].\n\n[it]: docs/a.md", ["See it."]),
         ("It takes ~~5 days, or ~~$9.", ["It takes ~~5 days, or ~~$9."]),
+        ("~~~~~~\n\nIt rains. It pours.", ["~~~~~~", "It rains.", "It pours."]),
+        ("Go --> left.\n\n<!-- It rains.", ["Go --> left.", "<!-- It rains."]),
         ("It rains.\0\0", ["It rains."]),
         ("| Plan | Price |\n|-|-|\n| Pro | $5 | no refunds |", ["Pro", "$5 | no refunds"]),
         ("> Sign | Use\n> -|-\n> `a\\|b` | `c|d`", ["a|b", "c|d"]),
