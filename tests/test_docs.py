@@ -84,5 +84,14 @@ def test_the_readme_shows_a_command_and_what_its_python_prints():
 @pytest.mark.parametrize("page", PAGES)
 def test_links_lead_somewhere(page):
     text = re.sub(r"```.*?```|`[^`\n]*`", "", (ROOT / page).read_text("utf-8"), flags=re.S)
-    targets = [link for link in re.findall(r"\]\(([^)#]+)", text) if "://" not in link]
-    assert [link for link in targets if not ((ROOT / page).parent / link).exists()] == []
+    links = [link for link in re.findall(r"\]\(([^)]+)", text) if "://" not in link]
+    assert [link for link in links if not leads_somewhere(ROOT / page, link)] == []
+
+
+def leads_somewhere(page, link):
+    name, _, anchor = link.partition("#")
+    target = page.parent / name if name else page
+    if not (anchor and target.exists()):
+        return target.exists()
+    headings = re.findall(r"^#+ (.*)", target.read_text("utf-8"), re.M)
+    return anchor in [re.sub(r"[^\w -]", "", x.lower()).replace(" ", "-") for x in headings]
