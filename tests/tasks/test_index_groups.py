@@ -79,6 +79,16 @@ def test_an_entrys_very_text_scores_1_and_a_saved_index_gives_the_same(make_nlp,
     assert Index.from_disk(tmp_path, nlp).search("Where is your office?", 99) == hits
 
 
+def test_markup_and_unicode_forms_leave_scores_alone(nlp):
+    def scores(written):
+        index = Index(nlp)
+        texts = ["Is the café open?", "Where is the café?"]
+        index.add(list(map(written, texts)), groups=["hours", "place"])
+        return [hit.score for hit in index.search(written("When does the café open?"))]
+
+    assert scores(lambda text: f"<b>{text}</b>".replace("é", "e\u0301")) == scores(str)
+
+
 def test_a_close_rival_lowers_the_score(nlp):
     index = faq(nlp)
     (alone,) = index.search("my card is missing", 1)

@@ -6,6 +6,7 @@ from string import ascii_lowercase
 
 from spacy_structsim.lexicon.spelling import is_known
 from spacy_structsim.tasks.corpus.reading import Id
+from spacy_structsim.text.cleaning import clean
 
 __all__ = ["name_as_text", "plain_words", "respelt"]
 
@@ -16,12 +17,12 @@ _CHANGEABLE = 5  # letters; a shorter word is one wrong or extra key away from t
 
 
 def plain_words(text: str) -> list[str]:
-    """The words in lower case; the symbols, if there are no words.
+    """The words, cleaned and in lower case; the symbols, if there are no words.
 
     >>> plain_words("Where’s my PIN?"), plain_words("?!")
     (["where's", 'my', 'pin'], ['?!'])
     """
-    return _WORD.findall(text.lower().replace("’", "'")) or text.split()
+    return _WORD.findall(clean(text).text.lower()) or text.split()
 
 
 def name_as_text(group: Id | None) -> str:
