@@ -3,6 +3,7 @@
 import math
 from collections.abc import Mapping, Sequence
 from typing import Any
+from unicodedata import normalize
 
 from spacy_structsim.errors import SettingsError
 from spacy_structsim.lexicon.morphology import lemma_of
@@ -47,7 +48,7 @@ class Knowledge:
 
     def _key(self, term: str) -> str:
         """Register a term as written, and with its last word as a singular noun or a plain verb."""
-        *words, last = term.lower().split()
+        *words, last = normalize("NFC", term).lower().split()
         singular = last if term.isupper() else lemma_of(last, "NNS")  # "AIDS" is no plural
         forms = [" ".join([*words, form]) for form in (singular, last)]
         key = next((self.canonical[form] for form in forms if form in self.canonical), forms[0])

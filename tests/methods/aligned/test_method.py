@@ -65,6 +65,12 @@ def test_a_sentence_is_covered_by_a_long_text(nlp):
     assert nlp(REPORT[3])._.struct_coverage(nlp(" ".join(REPORT))) == pytest.approx(1)
 
 
+def test_a_term_matches_however_its_accents_were_saved(make_nlp):
+    texts = ["We opened a café.", "We opened a kiosk."]
+    own = [make_nlp(aligned={"synonyms": [[x, "kiosk"]]}) for x in ("café", "cafe\u0301")]
+    assert [a._.struct_compare(b).verdict for a, b in (x.pipe(texts) for x in own)] == ["same"] * 2
+
+
 def test_own_synonyms_of_several_words(nlp, make_nlp):
     texts = "Reset my two-factor authentication.", "Reset my MFA."
     own = make_nlp(aligned={"synonyms": [["MFA", "two-factor authentication"]]})
