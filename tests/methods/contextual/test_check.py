@@ -81,6 +81,31 @@ def test_no_judge_can_vouch_for_a_name_or_a_figure(make_nlp):
 
 
 @pytest.mark.parametrize(
+    ("source", "true", "false"),
+    [
+        (
+            "The firm hires across the U.S. each spring.",
+            "The firm recruits in the United States.",
+            "The firm recruits Ursula Smith.",
+        ),
+        (
+            "Jordan, 37, was found at sea.",
+            "A 37-year-old sailor got rescued.",
+            "A 73-year-old sailor got rescued.",
+        ),
+        (
+            "Refunds follow (usually within 48 hours).he desk has 2 clerks.",
+            "Money comes back inside 48 hours.",
+            "Money comes back inside 2 hours.",
+        ),
+    ],
+)
+def test_a_name_or_a_figure_in_another_form_is_not_new(make_nlp, source, true, false):
+    nlp = counted(make_nlp, [1.0, 0.0, 0.0])
+    assert [structsim.check(nlp, x, source).supported for x in (true, false)] == [True, False]
+
+
+@pytest.mark.parametrize(
     "text", ["The Harwick library opened in 1926.", "The library is not closed on Sundays."]
 )
 def test_a_changed_fact_is_contradicted(judged, text):

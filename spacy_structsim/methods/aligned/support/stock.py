@@ -3,10 +3,12 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from spacy_structsim.lexicon.morphology import lemma_of
 from spacy_structsim.lexicon.wordlists import word_set
+from spacy_structsim.lexicon.wordnet import load_wordnet
 from spacy_structsim.methods.aligned.conflicts.pairing import ALIKE
 from spacy_structsim.methods.aligned.support.figures import gives_figure
 from spacy_structsim.methods.reading.acronyms import long_forms
@@ -24,6 +26,7 @@ _IDLE = (
 _PIECE = re.compile(r"[^\W\d_]+|\d+")
 _TIME = re.compile(r"(?<!\d)(\d\d?):(\d\d?)")
 _CODE = re.compile(r"(?:,|\bis) ([A-Z]{2})\b")  # "Goleta, CA" may say California
+_INITIALS = re.compile(r"\b(?:[A-Z]\.?){2,}")
 _HARDLY_FIGURES = (["one"], ["first"], ["second"], ["third"])  # "one guest ..., a second ..."
 _STEM = 5  # letters by which two forms of a word are known
 
@@ -55,6 +58,8 @@ class Stock:
         self._known = {x for term in texts[0].lexicon.terms(list(keys)) for x in term.known_as}
         written = " ".join([*(text.written() for text in texts), *headings])
         self._pieces, self._codes = _pieces(written), {x.lower() for x in _CODE.findall(written)}
+        self._initials = {x.replace(".", "") for x in _INITIALS.findall(written)}
+        self._beside = {x for x in pairwise(_run(written)) if x[0].isdigit() or x[1].isdigit()}
         self._stances = {pair for text in texts for pair in _stances(text).values()}
 
     def novelty(self, claim: Text, near: Sequence[Text], question: str) -> Novelty:
@@ -63,6 +68,7 @@ class Stock:
         words, names, figures, flipped = found
         abbreviated = {i for text in near for i, _ in long_forms(claim, text)}
         abbreviated.update(i for text in near for _, run in long_forms(text, claim) for i in run)
+        abbreviated.update(i for run, x in _names(claim) if x in self._initials for i in run)
         for i in content_words(claim):
             own = _pieces(" ".join(claim.cased[slice(*claim.extents[i])]), widely=False)
             if (
@@ -74,7 +80,7 @@ class Stock:
             if i in claim.values:
                 digits = _figures(claim, i)
                 is_written = digits and all(x in self._pieces or x in asked for x in digits)
-                if not is_written and not any(
+                if not (is_written or self._has_copy(claim, i)) and not any(
                     gives_figure(x, j, claim, i) for x in near for j in x.values
                 ):
                     figures.append(i)
@@ -93,12 +99,39 @@ class Stock:
         ]
         return found
 
+    def _has_copy(self, claim: Text, i: int) -> bool:
+        """Whether a source has "48 hours" as it is written, whatever the parser made of it there.
+
+        An age needs only its number: "Jordan, 37, said".
+        """
+        run, end = _run(" ".join(claim.spoken(i))), claim.extents[i][1]
+        if run[1:] == ["year"] and "old" in claim.tokens[end : end + 2]:
+            return run[0] in self._pieces
+        is_plain = all(x.isalnum() or x == "-" for x in claim.spoken(i)[1:])
+        is_plain = is_plain and claim.spoken(i)[0].replace("/", "").isdigit()
+        return is_plain and len(run) > 1 and self._beside.issuperset(pairwise(run))
+
+
+def _names(claim: Text) -> list[tuple[list[int], str]]:
+    """The words and the initials of each well-known name: "US" is no Ursula Smith."""
+    runs = groupby(range(len(claim.keys)), lambda i: claim.kinds[i] == Kind.NAME)
+    names = [list(run) for is_name, run in runs if is_name]
+    return [
+        (run, "".join(claim.keys[i][0] for i in run).upper())
+        for run in names
+        if load_wordnet().senses(" ".join(claim.keys[i] for i in run), "n")
+    ]
+
+
+def _run(text: str) -> list[str]:
+    return [_stem(piece) for piece in _PIECE.findall(text.lower())]
+
 
 def _pieces(text: str, widely: bool = True) -> set[str]:
     """Runs of letters, by their stems, and of digits. `widely`, also times and camel case."""
     if widely:
         text += " " + re.sub(r"(?<=[a-z])(?=[A-Z])", " ", text)
-    found = {_stem(piece) for piece in _PIECE.findall(text.lower())}
+    found = set(_run(text))
     times = _TIME.findall(text) if widely else ()
     return found | {f"{int(hour) % 24:02}:{int(minute):02}" for hour, minute in times}
 
