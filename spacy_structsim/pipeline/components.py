@@ -33,7 +33,7 @@ from spacy_structsim.pipeline.storage import LINK_PARSERS, store
 __all__ = ["StructDrs", "StructLinks", "StructSim"]
 
 _SAVED = "files.json"
-_TOGETHER = 16  # Docs. A step that runs on many in a row finds its code in the processor's cache.
+_TOGETHER = 32  # Docs. A step that runs on many in a row finds its code in the processor's cache.
 
 ErrorHandler = Callable[[str, Any, list[Doc], Exception], Any]
 

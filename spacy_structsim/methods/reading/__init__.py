@@ -37,13 +37,13 @@ def read_text(
     firsts = [first for first, _ in reader.extents]
     return Text(
         lexicon,
-        reader.keys,
+        tuple(reader.keys),
         _forms(reader, spelling, lexicon),
-        reader.kinds,
-        reader.extents,
-        heads,
+        tuple(map(int, reader.kinds)),
+        tuple(reader.extents),
+        tuple(heads),
         arcs,
-        operators,
+        tuple(operators),
         _tenses(reader),
         {reader.index[n.token]: source.values[n.token] for n in reader.spoken if n.sort == "value"},
         parse.lower,
@@ -52,13 +52,13 @@ def read_text(
         parse.spaces,
         courtesy.tokens,
         (start, end),
-        sorted({bisect_left(firsts, i) for i, _ in source.sentences(start, end)}),
+        tuple(sorted({bisect_left(firsts, i) for i, _ in source.sentences(start, end)})),
         source.doubts(start, end),
         (spelling, " ".join(inherited)),
     )
 
 
-def _forms(reader: Reader, spelling: str, lexicon: Lexicon) -> list[str]:
+def _forms(reader: Reader, spelling: str, lexicon: Lexicon) -> tuple[str, ...]:
     """The different tokens as written, but for the user's own terms, which have one form each."""
     forms = dict.fromkeys(spelling.split())
     if own := lexicon.knowledge.canonical:
@@ -67,7 +67,7 @@ def _forms(reader: Reader, spelling: str, lexicon: Lexicon) -> list[str]:
                 for token in reader.parse.lower[start:end]:
                     forms.pop(token, None)
                 forms[key] = None
-    return list(forms)
+    return tuple(forms)
 
 
 def _tenses(reader: Reader) -> dict[int, str]:

@@ -8,6 +8,8 @@ from spacy_structsim.parse import Parse
 
 __all__ = ["IndexedDoc"]
 
+_NO_DOUBTS: frozenset[str] = frozenset()
+
 
 class IndexedDoc:
     """A Doc's parse and structure, indexed so that reading a part costs only that part."""
@@ -25,7 +27,8 @@ class IndexedDoc:
 
     def doubts(self, start: int, end: int) -> frozenset[str]:
         """The reasons to doubt the parse of any sentence that reaches into the range."""
-        doubts = self.structure.doubts
+        if not (doubts := self.structure.doubts):
+            return _NO_DOUBTS
         first = bisect_right(doubts, start, key=lambda doubt: doubt.end)
         last = bisect_left(doubts, end, key=lambda doubt: doubt.start)
         return frozenset(doubt.reason for doubt in doubts[first:last])

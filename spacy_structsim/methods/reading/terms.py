@@ -104,7 +104,7 @@ class Lexicon:
         """The different terms among these keys."""
         return Terms(self.terms(list(dict.fromkeys(keys))), len(self._yardsticks[1]))
 
-    def sums(self, texts: Sequence[list[str]]) -> NDArray[np.float32]:
+    def sums(self, texts: Sequence[Sequence[str]]) -> NDArray[np.float32]:
         """For each list of keys, the sum of their vectors by their weights, at length `GRID`."""
         totals = np.zeros((len(texts), len(self._yardsticks[1])))
         for start in range(0, len(texts), _SUMMED):

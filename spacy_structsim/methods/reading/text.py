@@ -84,16 +84,19 @@ class TextOperator(NamedTuple):
 
 @dataclass(eq=False)
 class Text:
-    """Parallel lists with one entry per word, and what holds between the words."""
+    """Parallel tuples with one entry per word, and what holds between the words.
+
+    A Doc keeps its Text, and the garbage collector need not visit a tuple of strings or numbers.
+    """
 
     lexicon: Lexicon
-    keys: list[str]
-    forms: list[str]  # for the summed vector: the different tokens as written
-    kinds: list[int]
-    extents: list[tuple[int, int]]  # token ranges in the Doc
-    heads: list[int]  # the word that each mainly depends on, or itself
+    keys: tuple[str, ...]
+    forms: tuple[str, ...]  # for the summed vector: the different tokens as written
+    kinds: tuple[int, ...]
+    extents: tuple[tuple[int, int], ...]  # token ranges in the Doc
+    heads: tuple[int, ...]  # the word that each mainly depends on, or itself
     arcs: list[Arc]
-    operators: list[TextOperator]
+    operators: tuple[TextOperator, ...]
     tenses: dict[int, str]
     values: dict[int, Value]
     tokens: list[str]  # the Doc's, in lower case
@@ -102,7 +105,7 @@ class Text:
     spaces: list[int]
     courtesy: frozenset[int]  # the tokens that were left out as such
     bounds: tuple[int, int]
-    breaks: list[int]  # the first word of each sentence
+    breaks: tuple[int, ...]  # the first word of each sentence
     doubts: frozenset[str]
     # The tokens less case, spacing and contractions; and what is inherited.
     wording: tuple[str, str]

@@ -86,7 +86,7 @@ def test_no_judge_can_vouch_for_a_name_or_a_figure(make_nlp):
         (
             "The firm hires across the U.S. each spring.",
             "The firm recruits in the United States.",
-            "The firm recruits Ursula Smith.",
+            "The firm recruits in the United Kingdom.",
         ),
         (
             "Jordan, 37, was found at sea.",

@@ -126,7 +126,7 @@ def _gapped(text: Text) -> Iterator[Arc]:
         verb = text.heads[first]
         if SORTS[text.kinds[verb]] == "verb":
             yield Arc("modifier", verb, second, "manner")
-            if text.kinds[second + 1 : second + 2] == [Kind.LINKER]:
+            if text.kinds[second + 1 : second + 2] == (Kind.LINKER,):
                 yield Arc(text.keys[second + 1], verb, text.heads[second + 1], "place")
 
 

@@ -34,7 +34,7 @@ def with_operators_on(passage: Text, used: set[int]) -> Text:
     """The passage with only the operators that bear on these words."""
     predicates = {j for j in used if SORTS[passage.kinds[j]] in ("verb", "adjective")} or used
     kept = [op for op in passage.operators if op.focus in used or predicates <= set(op.reach)]
-    return replace(passage, operators=kept)
+    return replace(passage, operators=tuple(kept))
 
 
 def weaker_force(found: Proposal, a: View, b: View) -> Objection | None:
