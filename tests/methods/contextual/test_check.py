@@ -73,6 +73,13 @@ def test_what_the_source_lacks_is_pointed_at(judged, text, fault):
     assert any(fault in x and len(x) < len(text) / 2 for x in places), places
 
 
+def test_a_changed_figure_is_contradicted_amid_other_words_and_a_derived_one_is_not(judged):
+    source = "The ferry company has a staff of 240. Six of the twelve pumps failed."
+    claims = ["The ferry company now employs a crew and staff of 420.", "Half of the pumps failed."]
+    statuses = [x.status for x in structsim.check(judged, claims, source).claims]
+    assert statuses == ["contradicted", "not_found"]
+
+
 def test_no_judge_can_vouch_for_a_name_or_a_figure(make_nlp):
     nlp = counted(make_nlp, [1.0, 0.0, 0.0])
     assert claim_of(nlp, "The roof got a makeover.").status == "supported"

@@ -19,6 +19,7 @@ __all__ = ["ClaimModel", "measures_of", "shipped_claim_model"]
 _NEAR = 4  # sentences
 _OTHERS = 0.15  # the power of each claim's chance but the worst
 _CONFLICTS = ("number", "entity", "negation", "antonym", "role_swap", "unasserted", "modality")
+_MISREAD, _SHORT = frozenset({"entity", "negation", "antonym", "modality"}), 5  # words
 _SURE = frozenset({*_CONFLICTS, "direction", "symbol", "narrower", "tense"})
 
 
@@ -93,13 +94,16 @@ def _is_left_open(claim: Text, names: list[int], passage: Text) -> bool:
 def _is_binding(claim: Text, judgement: Judgement) -> bool:
     """Whether a passage has all the claim's words, and differs in what the rules are sure of.
 
-    An instruction is often drawn from a passage that only describes or allows it.
+    An instruction is often drawn from a passage that only describes or allows it. A long claim
+    often joins several passages, and one of them alone then seems to have another name or sense.
     """
     if judgement.status != "not_found":
         return judgement.status == "contradicted"
     kinds = {objection.kind for objection in judgement.objections}
     is_command = any(op.kind == "command" for op in claim.operators)
     is_sure = bool(kinds) and kinds <= _SURE and not judgement.unsaid
+    if kinds <= _MISREAD and len(content_words(claim)) > _SHORT:
+        return False
     return is_sure and not (is_command and kinds.isdisjoint({"narrower", "number"}))
 
 

@@ -20,10 +20,8 @@ _ON_TOPIC = 0.4  # a cosine, from which a passage is worth showing and may contr
 _MOST_WORDS = 0.7
 _WITHHELD = 0.5  # the highest score of a claim that no model may pass
 _WITHHOLDING = ("binding", "new name", "name left open", "new figure")
-_CHANGES = (
-    *("new name", "new figure", "flipped words"),
-    *(f"{kind} nearby" for kind in ("number", "entity", "negation", "antonym")),
-)
+_PLAIN_CHANGES = ("new figure", "number nearby", "flipped words")
+_CHANGES = (*_PLAIN_CHANGES, "new name", "entity nearby", "negation nearby", "antonym nearby")
 
 
 class JudgedShelf:
@@ -85,11 +83,20 @@ def decide(model: ClaimModel, measures: Mapping[str, float], claims: int) -> tup
     if measures["contradicted"]:
         is_accused = against >= 0 or not measures["judged"]
     else:
-        is_near = measures["share of new words"] >= -0.25 and measures["words nearby"] >= 0.5
-        is_near = is_near and measures["cosine"] >= _ON_TOPIC
-        needed = _AGREES if any(measures[name] for name in _CHANGES) else _ACCUSES
-        is_accused = is_near and against >= _odds(needed) and chance < _DOUBTED
+        is_accused = chance < _DOUBTED and against >= _odds_to_accuse(measures)
     return "contradicted" if is_accused else "not_found", chance
+
+
+def _odds_to_accuse(measures: Mapping[str, float]) -> float:
+    """The more that the words show of a change, the less sure of it the judge need be."""
+    if measures["words nearby"] < 0.5 or not measures["judged"]:
+        return math.inf
+    # Where the rules bind and yet do not accuse, the figure may be derived: "half" of twelve.
+    if any(measures[name] for name in _PLAIN_CHANGES) and not measures["binding"]:
+        return 0.0
+    if measures["share of new words"] < -0.25 or measures["cosine"] < _ON_TOPIC:
+        return math.inf
+    return _odds(_AGREES if any(measures[name] for name in _CHANGES) else _ACCUSES)
 
 
 def _odds(chance: float) -> float:
