@@ -13,9 +13,10 @@ from spacy.language import Language
 
 from benchmarks.datasets import read_stsb
 
-__all__ = ["MODEL", "Rows", "Texts", "bare_pipeline", "seconds", "spread"]
+__all__ = ["METHODS", "MODEL", "Rows", "Texts", "bare_pipeline", "seconds", "spread"]
 
 MODEL = "en_core_web_sm"
+METHODS = ("aligned", "relation_coverage", "grammar_matrix")  # benchmarks.models times contextual
 
 # Each row has the work, our figure, the peer's, and the result.
 Rows = Iterator[tuple[str, str, str, str]]

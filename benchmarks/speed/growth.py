@@ -10,9 +10,8 @@ from multiprocessing import get_context
 from typing import NamedTuple
 
 import spacy_structsim
-from benchmarks.speed.common import MODEL, Rows, Texts
+from benchmarks.speed.common import METHODS, MODEL, Rows, Texts
 from spacy_structsim.errors import InputError
-from spacy_structsim.pipeline.settings import METHODS
 
 __all__ = ["growth", "odd_texts"]
 

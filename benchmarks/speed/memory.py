@@ -13,8 +13,7 @@ from typing import Any
 import psutil
 
 import spacy_structsim
-from benchmarks.speed.common import MODEL, Rows, Texts, bare_pipeline, seconds
-from spacy_structsim.pipeline.settings import METHODS
+from benchmarks.speed.common import METHODS, MODEL, Rows, Texts, bare_pipeline, seconds
 
 __all__ = ["documents", "footprint", "matrix_memory", "stream"]
 
