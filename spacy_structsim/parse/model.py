@@ -4,14 +4,14 @@ Rules read these lists rather than spaCy's `Token`s, which cost an object per ac
 """
 
 import sys
-from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import partial
 from itertools import accumulate, pairwise
-from typing import Any
 
 from spacy.attrs import DEP, HEAD, LEMMA, ORTH, POS, SPACY, TAG
 from spacy.tokens import Doc
 
+from spacy_structsim.lexicon.memory import Memory
 from spacy_structsim.parse.universal import from_universal, is_universal
 
 __all__ = ["SUBJECTS", "Parse"]
@@ -34,26 +34,12 @@ _TAG_OF_DEP = {
 }  # fmt: skip
 
 
-_CAPACITY = 50_000
+# One object for each string, which is then hashed once and compared by its address.
+_BY_HASH, _LABELS, _LOWER = (Memory[str](50_000) for _ in range(3))
 
 
-class _Strings(dict[Any, str]):
-    """One object for each string, which is then hashed once and compared by its address."""
-
-    def read(self, keys: list[Any], make: Callable[[Any], str]) -> list[str]:
-        try:
-            return list(map(self.__getitem__, keys))
-        except KeyError:
-            if len(self) > _CAPACITY:
-                self.clear()
-            return [self.get(x) or self.setdefault(x, make(x)) for x in keys]
-
-
-_BY_HASH, _LABELS, _LOWER = _Strings(), _Strings(), _Strings()
-
-
-def _lower(word: str) -> str:
-    return word.lower().replace("’", "'")
+def _lower(words: list[str]) -> list[str]:
+    return [word.lower().replace("’", "'") for word in words]
 
 
 @dataclass(slots=True)
@@ -73,7 +59,7 @@ class Parse:
     children: list[list[int]] = field(init=False)
 
     def __post_init__(self) -> None:
-        self.lower = _LOWER.read(self.words, _lower)
+        self.lower = _LOWER.recall(self.words, _lower)
         if is_universal(self.lower, self.tags, self.deps, self.heads):
             self.deps, self.heads = from_universal(self.lower, self.tags, self.deps, self.heads)
         if "" in self.tags:
@@ -95,8 +81,11 @@ class Parse:
         string = doc.vocab.strings.__getitem__
         table = doc.to_array(_COLUMNS)
         orths, lemmas, tags, labels, _, spaces, coarse = table.T.tolist()
-        words, lemmas = _BY_HASH.read(orths, string), _BY_HASH.read(lemmas, string)
-        tags, labels = (_LABELS.read(x, lambda y: sys.intern(string(y))) for x in (tags, labels))
+        strings = partial(map, string)
+        words, lemmas = _BY_HASH.recall(orths, strings), _BY_HASH.recall(lemmas, strings)
+        tags, labels = (
+            _LABELS.recall(x, lambda new: map(sys.intern, strings(new))) for x in (tags, labels)
+        )
         if "" in tags:
             tags = [
                 tag or _TAG_OF_POS.get(string(x), "") for tag, x in zip(tags, coarse, strict=True)

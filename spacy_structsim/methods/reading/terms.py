@@ -1,14 +1,15 @@
 """What the method knows of single words, and the table of one list of words against another."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from functools import cache, cached_property
-from itertools import chain, filterfalse
+from itertools import chain
 from operator import attrgetter
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from spacy_structsim.lexicon.memory import Memory
 from spacy_structsim.lexicon.vectors import Vectors, checked_rows
 from spacy_structsim.lexicon.wordlists import word_table
 from spacy_structsim.lexicon.wordnet import load_wordnet
@@ -62,25 +63,6 @@ class Term(NamedTuple):
         return float(self.vector @ other.vector) / GRID**2
 
 
-_Made = TypeVar("_Made")
-
-
-class _Memory(Generic[_Made]):
-    """What was made for each key. Those that are new are made in one call."""
-
-    def __init__(self) -> None:
-        self._known: dict[str, _Made] = {}
-
-    def recall(self, keys: Sequence[str], make: Callable[[list[str]], list[_Made]]) -> list[_Made]:
-        # Replaced when full, never cleared, so that another thread keeps what it has seen.
-        if len(self._known) > _CAPACITY:
-            self._known = {}
-        known = self._known
-        if missing := list(dict.fromkeys(filterfalse(known.__contains__, keys))):
-            known.update(zip(missing, make(missing), strict=True))
-        return list(map(known.__getitem__, keys))
-
-
 _Point = tuple[NDArray[np.float32], float]  # a term's `vector` and `size`
 
 
@@ -90,7 +72,7 @@ class Lexicon:
     def __init__(self, vectors: Vectors, knowledge: Knowledge) -> None:
         self.knowledge = knowledge
         self._vectors = vectors
-        self._terms, self._points = _Memory[Term](), _Memory[_Point]()
+        self._terms, self._points = Memory[Term](_CAPACITY), Memory[_Point](_CAPACITY)
 
     def terms(self, keys: Sequence[str]) -> list[Term]:
         """The term for each lemma or quantity."""

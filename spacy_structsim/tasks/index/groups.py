@@ -7,12 +7,13 @@ score falls as a rival comes near, since a narrow lead is the surest sign of a w
 
 from collections.abc import Callable, Sequence
 from itertools import chain, islice, pairwise
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 from spacy.language import Language
 
+from spacy_structsim.lexicon.memory import Memory
 from spacy_structsim.lexicon.vectors import WordLlamaVectors, unit_rows
 from spacy_structsim.methods.account import Account, Scores
 from spacy_structsim.methods.base import EncodingMethod
@@ -55,8 +56,7 @@ class GroupRanker:
 
     def __init__(self, nlp: Language) -> None:
         self._nlp, self._scorer = nlp, component_of(nlp).scorer
-        self._words: dict[str, Rows] = {}
-        self._names: dict[str, Rows] = {}
+        self._words, self._names = Memory[Rows](_CACHED), Memory[NDArray[np.int8]](_CACHED)
 
     def ranked(
         self,
@@ -98,7 +98,7 @@ class GroupRanker:
         columns: dict[str, int] = {}
         places = [columns.setdefault(word, len(columns)) for word in chain.from_iterable(words)]
         starts = np.cumsum([0, *map(len, words)])
-        table = _cached(self._words, list(columns), WordLlamaVectors())
+        table = np.array(self._words.recall(list(columns), WordLlamaVectors()))
         vectors = unit_rows(csr_array((np.ones(len(places), np.float32), places, starts)) @ table)
         if has_encoder := isinstance(self._scorer.method(), EncodingMethod):
             encoded = self._encoded(held, keys, candidates)
@@ -121,7 +121,7 @@ class GroupRanker:
 
     def _encoded(self, held: Entries, keys: Keys, candidates: Sequence[_Candidate]) -> Rows:
         """The encoder's rows: the query's, then each candidate's phrasings and name."""
-        names = iter(_cached(self._names, [x.name for x in candidates if x.name], self._encode))
+        names = iter(self._names.recall([x.name for x in candidates if x.name], self._encode))
         parts = [keys.vectors]
         for x in candidates:
             parts += [held.shortlist.vectors[x.rows], *([next(names)[None]] if x.name else [])]
@@ -187,15 +187,3 @@ def _beside_rivals(ranked: list[tuple[float, Id]]) -> list[tuple[float, Id]]:
         doubt = min(1.0, (1 - score) / max(1 - (first if i else second), 1e-9))
         found.append((score * (1 - _RIVAL * doubt), name))
     return found
-
-
-def _cached(cache: dict[str, Any], texts: list[str], vectors: Callable[[list[str]], Any]) -> Any:
-    """A row for each text. Another thread may empty the cache at any time."""
-    found = {text: cache.get(text) for text in texts}
-    if missing := [text for text, row in found.items() if row is None]:
-        if len(cache) > _CACHED:
-            cache.clear()
-        new = dict(zip(missing, vectors(missing), strict=True))
-        found.update(new)
-        cache.update(new)
-    return np.array([found[text] for text in texts])
