@@ -9,7 +9,7 @@ from typer.core import TyperCommand
 
 from spacy_structsim.atomic import atomic_file, is_among
 from spacy_structsim.cli.check_log import check_log
-from spacy_structsim.cli.file_options import InputOptions, LogOptions, OutputOptions
+from spacy_structsim.cli.file_options import HtmlOption, InputOptions, LogOptions, OutputOptions
 from spacy_structsim.cli.files.logs import LOG_NAMES, is_log
 from spacy_structsim.cli.files.prose import check_argument, read_prose, source_files
 from spacy_structsim.cli.files.source import name_of, notify
@@ -70,7 +70,7 @@ def check(
         ),
     ] = None,
     gate: Gate,
-    html: Annotated[str | None, typer.Option(metavar="FILE", help="Also write a web page.")] = None,
+    html: HtmlOption = None,
     output: OutputOptions,
     method: MethodOption = None,
     pipeline: Pipeline,

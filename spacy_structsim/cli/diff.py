@@ -6,7 +6,7 @@ from typing import Annotated, Any
 import typer
 
 from spacy_structsim.atomic import atomic_file
-from spacy_structsim.cli.file_options import EncodingOption, OutputOptions
+from spacy_structsim.cli.file_options import EncodingOption, HtmlOption, OutputOptions
 from spacy_structsim.cli.files.prose import read_prose
 from spacy_structsim.cli.files.source import name_of
 from spacy_structsim.cli.messages import say, status_line
@@ -52,7 +52,7 @@ def diff(
         str | None,
         typer.Option(metavar="NAME", help="What to call the document, in place of both paths."),
     ] = None,
-    html: Annotated[str | None, typer.Option(metavar="FILE", help="Also write a web page.")] = None,
+    html: HtmlOption = None,
     output: OutputOptions,
     method: MethodOption = None,
     pipeline: Pipeline,

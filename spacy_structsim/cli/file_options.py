@@ -32,6 +32,7 @@ __all__ = [
     "ColumnAOption",
     "ColumnBOption",
     "EncodingOption",
+    "HtmlOption",
     "IdColumnOption",
     "InputOptions",
     "LabelledColumns",
@@ -50,6 +51,7 @@ ColumnAOption = Annotated[str | None, _column("--column-a", "The first texts")]
 ColumnBOption = Annotated[str | None, _column("--column-b", "The second texts")]
 TextColumnOption = Annotated[str | None, _column("--text-column", "The texts")]
 IdColumnOption = Annotated[str | None, _column("--id-column", "The ids")]
+HtmlOption = Annotated[str | None, typer.Option(metavar="FILE", help="Also write a web page.")]
 EncodingOption = Annotated[
     str | None, typer.Option("--encoding", help="If not UTF-8, UTF-16 or Windows-1252.")
 ]
