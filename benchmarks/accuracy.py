@@ -21,7 +21,7 @@ from benchmarks.metrics import Values, auc, best_threshold, interval, pearson, s
 from benchmarks.parsing import DEFAULT_CACHE, parse_pairs
 from benchmarks.peers import PEERS, peer_scores
 from benchmarks.with_models import CONTEXTUAL, RIVALS, contextual_scorer, rival_scores
-from spacy_structsim.methods.aligned import Aligned
+from spacy_structsim.compare.aligned import Aligned
 from spacy_structsim.models.judge import DEFAULT_JUDGE
 from spacy_structsim.pipeline.passage import passages, prepared
 from spacy_structsim.pipeline.scorer import Scorer
@@ -151,7 +151,7 @@ def our_results(
     left, right = (prepared(side, aligned) for side in (a, b))
     if ablate:
         scores |= ablations(aligned, left, right, scores["aligned"])
-    return scores, [item.verdict for item in aligned.accounts(left, right)] if verdicts else []
+    return scores, [item.verdict for item in aligned.results(left, right)] if verdicts else []
 
 
 def _all_results(
@@ -173,9 +173,9 @@ def _all_results(
     if contextual:
         a, b = map(passages, parse_pairs(nlp, pairs, options.cache))
         for name in contextual:
-            accounts = contextual_scorer(name, options.judge, options.cache).accounts(a, b)
-            scores[name] = np.array([account.score for account in accounts])
-            verdicts[name] = [str(account.verdict) for account in accounts]
+            results = contextual_scorer(name, options.judge, options.cache).results(a, b)
+            scores[name] = np.array([result.score for result in results])
+            verdicts[name] = [str(result.verdict) for result in results]
     return scores, verdicts
 
 

@@ -18,16 +18,16 @@ import spacy_structsim
 from benchmarks.answer_sets import GROUPS, Answer, Case, read_cases
 from benchmarks.datasets import read_stsb
 from benchmarks.metrics import auc, balanced_accuracy
-from spacy_structsim.models.base import ENTAILMENT
-from spacy_structsim.models.encoder import OnnxEncoder
-from spacy_structsim.models.judge import OnnxJudge
-from spacy_structsim.tasks.check import CheckResult
-from spacy_structsim.tasks.check.reading import (
+from spacy_structsim.jobs.check import CheckResult
+from spacy_structsim.jobs.check.reading import (
     answer_document,
     documents_of,
     read_answer,
     read_sources,
 )
+from spacy_structsim.models.base import ENTAILMENT
+from spacy_structsim.models.encoder import OnnxEncoder
+from spacy_structsim.models.judge import OnnxJudge
 
 __all__ = ["main"]
 

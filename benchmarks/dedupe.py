@@ -20,8 +20,8 @@ import spacy_structsim
 from benchmarks import datasets
 from benchmarks.jobs import by_cosine, near_by_cosine
 from benchmarks.with_models import cached_encoder, cached_pipeline
-from spacy_structsim.tasks.dedupe import DedupeResult
-from spacy_structsim.tasks.dedupe.inputs import joined
+from spacy_structsim.jobs.dedupe import DedupeResult
+from spacy_structsim.jobs.dedupe.inputs import joined
 
 __all__ = ["Collection", "main", "medical", "tickets"]
 

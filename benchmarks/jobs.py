@@ -24,8 +24,8 @@ import spacy_structsim
 from benchmarks import datasets
 from benchmarks.minilm import MiniLM
 from benchmarks.speed.common import bare_pipeline, seconds
+from spacy_structsim.jobs.corpus import neighbours
 from spacy_structsim.lexicon.vectors import WordLlamaVectors
-from spacy_structsim.tasks.corpus import neighbours
 
 __all__ = ["by_cosine", "main", "near_by_cosine", "sentences"]
 

@@ -22,11 +22,11 @@ from benchmarks.datasets import read_li, read_msrp
 from benchmarks.papers import table
 from benchmarks.parsing import DEFAULT_CACHE, parse_pairs
 from spacy_structsim.errors import StructSimError, StructSimWarning
-from spacy_structsim.links.from_parse import links_from_parse
-from spacy_structsim.links.link_grammar import links_from_link_grammar
-from spacy_structsim.links.model import Linkage, LinkArc
-from spacy_structsim.links.selection import link_type, select
-from spacy_structsim.parse import Parse
+from spacy_structsim.structure.links.from_parse import links_from_parse
+from spacy_structsim.structure.links.link_grammar import links_from_link_grammar
+from spacy_structsim.structure.links.model import Linkage, LinkArc
+from spacy_structsim.structure.links.selection import link_type, select
+from spacy_structsim.structure.parse import Parse
 
 __all__ = ["Tally", "main"]
 

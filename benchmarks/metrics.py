@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from spacy_structsim.tasks.labels import agreement
+from spacy_structsim.jobs.labels import agreement
 
 __all__ = [
     "Decisions",

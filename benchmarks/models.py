@@ -25,8 +25,8 @@ from spacy.language import Language
 import spacy_structsim
 from benchmarks.datasets import read_stsb
 from benchmarks.speed.common import Texts, seconds, spread
+from spacy_structsim.jobs.texts import component_of
 from spacy_structsim.models.judge import DEFAULT_JUDGE
-from spacy_structsim.tasks.texts import component_of
 
 __all__ = ["main"]
 

@@ -9,7 +9,7 @@ from spacy.tokens import Doc, DocBin
 
 from benchmarks.datasets import Pairs
 from spacy_structsim.atomic import atomic_file
-from spacy_structsim.drs.structure import RULES_VERSION
+from spacy_structsim.structure.drs.structure import RULES_VERSION
 
 __all__ = ["DEFAULT_CACHE", "parse_pairs"]
 

@@ -12,8 +12,8 @@ import spacy
 from spacy.tokens import Doc
 
 from benchmarks.pmb import CORE_ROLES, Meaning, Role, Spans, overlap, read_pmb
-from spacy_structsim.drs.build import build_structure
-from spacy_structsim.parse import Parse
+from spacy_structsim.structure.drs.build import build_structure
+from spacy_structsim.structure.parse import Parse
 
 SPEAKERS = ("i", "you", "we")  # constants in the PMB, with no span to match
 

@@ -23,7 +23,7 @@ import spacy_structsim
 from benchmarks import datasets
 from benchmarks.datasets import CASES, Pairs, read_triples
 from benchmarks.with_models import cached_pipeline
-from spacy_structsim.tasks.diff import Change
+from spacy_structsim.jobs.diff import Change
 
 # The fates in one round. A rewrite leaves no sentence as it was, so it has nothing to hold on to.
 MIXES = {

@@ -19,12 +19,12 @@ from sklearn.feature_extraction import DictVectorizer
 from sklearn.linear_model import LogisticRegression
 
 from benchmarks.pmb import CORE_ROLES, Meaning, overlap, read_pmb
-from spacy_structsim.drs.build import draft_structures
-from spacy_structsim.drs.referents import is_animate
-from spacy_structsim.drs.roles import DEFAULT_ROLES
 from spacy_structsim.lexicon.wordlists import DATA
 from spacy_structsim.lexicon.wordnet import load_wordnet
-from spacy_structsim.parse import Parse
+from spacy_structsim.structure.drs.build import draft_structures
+from spacy_structsim.structure.drs.referents import is_animate
+from spacy_structsim.structure.drs.roles import DEFAULT_ROLES
+from spacy_structsim.structure.parse import Parse
 
 # The other roles that a subject or object can have. Rarer ones count as the slot's default.
 OTHER_ROLES = {

@@ -22,20 +22,20 @@ from benchmarks.cached import CachedEncoder, CachedJudge
 from benchmarks.datasets import CASES
 from benchmarks.metrics import auc, balanced_accuracy
 from benchmarks.parsing import DEFAULT_CACHE
-from spacy_structsim.lexicon.wordlists import DATA
-from spacy_structsim.methods.aligned.support.scoring import ClaimModel
-from spacy_structsim.methods.aligned.support.shelf import SentenceShelf
-from spacy_structsim.methods.contextual.support.hearing import Court
-from spacy_structsim.methods.contextual.support.shelf import decide, measures_heard
-from spacy_structsim.models.encoder import OnnxEncoder
-from spacy_structsim.models.judge import OnnxJudge
-from spacy_structsim.tasks.check.reading import (
+from spacy_structsim.compare.aligned.support.scoring import ClaimModel
+from spacy_structsim.compare.aligned.support.shelf import SentenceIndex
+from spacy_structsim.compare.contextual.support.hearing import ClaimVerifier
+from spacy_structsim.compare.contextual.support.shelf import decide, measures_heard
+from spacy_structsim.jobs.check.reading import (
     answer_document,
     documents_of,
     read_answer,
     read_sources,
 )
-from spacy_structsim.tasks.texts import verdict_method_of
+from spacy_structsim.jobs.texts import verdict_method_of
+from spacy_structsim.lexicon.wordlists import DATA
+from spacy_structsim.models.encoder import OnnxEncoder
+from spacy_structsim.models.judge import OnnxJudge
 
 _OF_JUDGE = {"entailment", "weakest clause", "no contradiction"}
 _NOT_WEIGHED = {"judged", "short answer"}
@@ -48,14 +48,14 @@ _SHARES = {"RAGTruth": 1.0, "SummEdits": 1.0, "single sentences": 0.6, "cases": 
 _MOST = {"RAGTruth": 3, "SummEdits": 16}  # answers of one source
 _PULL = 3e-4
 
-Measures = dict[str, float]
+Features = dict[str, float]
 
 
 class Heard(NamedTuple):
     """An answer, and for each place that makes a claim, the measures of each of its wordings."""
 
     answer: Answer
-    claims: dict[tuple[int, int], list[Measures]]
+    claims: dict[tuple[int, int], list[Features]]
 
 
 Sets = dict[str, dict[str, list[list[Heard]]]]  # by group, by name, by source
@@ -65,9 +65,9 @@ def hear(nlp: Language, case: Case, encoder: CachedEncoder, judge: CachedJudge) 
     sources = read_sources(nlp, documents_of(case.source))
     if not sources.sentences:
         return []
-    shelf = verdict_method_of(nlp, "check").shelve(sources.passages, sources.contexts)
-    assert isinstance(shelf, SentenceShelf)
-    court, found = Court(shelf, encoder, judge), []
+    shelf = verdict_method_of(nlp, "check").index_sources(sources.passages, sources.contexts)
+    assert isinstance(shelf, SentenceIndex)
+    court, found = ClaimVerifier(shelf, encoder, judge), []
     for answer in case.answers:
         read = read_answer(nlp, answer_document(answer.text), case.question, sources.scopes)
         found.append(Heard(answer, {}))
@@ -78,7 +78,7 @@ def hear(nlp: Language, case: Case, encoder: CachedEncoder, judge: CachedJudge) 
     return [x for x in found if x.claims]
 
 
-def labelled(source: list[Heard]) -> Iterator[tuple[Measures, bool]]:
+def labelled(source: list[Heard]) -> Iterator[tuple[Features, bool]]:
     """Without marked faults, an answer's one sentence that no faithful answer has is the fault."""
     true = {x.answer.text[a:b] for x in source if x.answer.faithful for a, b in x.claims}
     for answer, claims in source:
@@ -93,7 +93,7 @@ def labelled(source: list[Heard]) -> Iterator[tuple[Measures, bool]]:
 
 def fit_weights(sets: Sets, left_out: set[str]) -> dict[str, float]:
     """Logistic regression with no weight below 0. True and false claims count alike in each set."""
-    rows: list[tuple[Measures, bool, float]] = []
+    rows: list[tuple[Features, bool, float]] = []
     for group, named in sets.items():
         for name, sources in named.items():
             claims = [x for source in sources for x in labelled(source)]

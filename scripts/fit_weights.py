@@ -14,11 +14,11 @@ from benchmarks import datasets
 from benchmarks.datasets import CASES
 from benchmarks.parsing import DEFAULT_CACHE, parse_pairs
 from scripts.starting_weights import starting_weights
+from spacy_structsim.compare.aligned import Aligned
+from spacy_structsim.compare.aligned.fitting import Examples, fit_weights
+from spacy_structsim.compare.aligned.weights import LATEST
 from spacy_structsim.lexicon.vectors import WordLlamaVectors
 from spacy_structsim.lexicon.wordlists import DATA
-from spacy_structsim.methods.aligned import Aligned
-from spacy_structsim.methods.aligned.fitting import Examples, fit_weights
-from spacy_structsim.methods.aligned.weights import LATEST
 from spacy_structsim.pipeline.passage import DocPassage
 
 FITTED_ON = "STS-B train, 6,000 pairs of PAWS dev, three quarters of CANNOT, model-labelled triples"

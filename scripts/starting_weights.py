@@ -1,9 +1,9 @@
-"""Where the fit of the shipped weights starts: beliefs set by judgement, before any data."""
+"""Where the fit of the shipped weights starts: probabilities set by judgement, before any data."""
 
 from typing import Any
 
-from spacy_structsim.methods.aligned.conflicts import CONTEXT_CLUES
-from spacy_structsim.methods.aligned.weights import FORMAT, SCALES, Weights, graded_names
+from spacy_structsim.compare.aligned.conflicts import CONTEXT_FEATURES
+from spacy_structsim.compare.aligned.weights import FORMAT, SCALES, Weights, graded_names
 
 TIES = {
     "none": -2.0, "sibling": -2.5, "loose": -1.0, "kind": -0.5, "opposing": -2.0, "spelling": 1.0,
@@ -11,7 +11,7 @@ TIES = {
     "converse": 2.0, "other_value": -1.0, "user_antonym": 1.0,
 }  # fmt: skip
 
-# Log odds that a proposed conflict is real: the rule's own under "", then what each clue adds.
+# Log odds that a proposed conflict is real: the rule's own under "", then what each feature adds.
 RULES: dict[str, dict[str, float]] = {
     "negation": {"": 2.0, "focus loose": -1.5, "none shared": -2.0, "negative word": -1.5},
     "negating word": {"": -1.0, "other negates": -2.0},
@@ -87,7 +87,7 @@ def starting_weights() -> Weights:
     verdict = {"same_from": 0.63, "different_below": 0.4, "doubt_from": 0.25, "conflict_from": 0.6}
     depths = dict.fromkeys(SCALES, 0.7) | {"tense": 0.3, "role_swap": 0.85}
     rules = {
-        rule: dict.fromkeys(sorted(CONTEXT_CLUES), DOUBT)
+        rule: dict.fromkeys(sorted(CONTEXT_FEATURES), DOUBT)
         | odds
         | {"": odds[""] - USUAL_STEPS * DOUBT}
         for rule, odds in RULES.items()

@@ -11,35 +11,36 @@ if not is_command():
     import spacy_structsim.pipeline.factories  # noqa: F401
 
 if TYPE_CHECKING:
-    from spacy_structsim.drs.model import Condition, Doubt, Operator, Referent, Relation
+    from spacy_structsim.compare.results import Difference, Match, Matrix
+    from spacy_structsim.documents.cleaning import Cleaned, clean
+    from spacy_structsim.documents.elements import Document
+    from spacy_structsim.documents.reading import read_document
     from spacy_structsim.errors import StructSimError, StructSimWarning
-    from spacy_structsim.methods.account import Difference, Match, Matrix
-    from spacy_structsim.pipeline.comparison import Comparison
-    from spacy_structsim.pipeline.diagrams import displacy_data, displacy_render
-    from spacy_structsim.pipeline.drs import DRS
-    from spacy_structsim.pipeline.loading import load
-    from spacy_structsim.pipeline.views import Link
-    from spacy_structsim.tasks.calibrate import Calibration, Cutoff, calibrate, calibrate_check
-    from spacy_structsim.tasks.check import (
+    from spacy_structsim.jobs.calibrate import Calibration, Cutoff, calibrate, calibrate_check
+    from spacy_structsim.jobs.check import (
         CheckResult,
         Claim,
         Evidence,
-        Reason,
         Sources,
         check,
         check_many,
         prepare_sources,
     )
-    from spacy_structsim.tasks.dedupe import DedupeResult, dedupe
-    from spacy_structsim.tasks.diff import Change, DiffResult, Excerpt, diff
-    from spacy_structsim.tasks.evaluate import Evaluation, evaluate
-    from spacy_structsim.tasks.fit import FitResult, fit
-    from spacy_structsim.tasks.index import Hit, Index
-    from spacy_structsim.tasks.places import Place, TextDifference
-    from spacy_structsim.tasks.score import ScoredPair, score
-    from spacy_structsim.text.cleaning import Cleaned, clean
-    from spacy_structsim.text.elements import Document
-    from spacy_structsim.text.reading import read_document
+    from spacy_structsim.jobs.dedupe import DedupeResult, dedupe
+    from spacy_structsim.jobs.diff import Change, DiffResult, Excerpt, diff
+    from spacy_structsim.jobs.evaluate import Evaluation, evaluate
+    from spacy_structsim.jobs.fit import FitResult, fit
+    from spacy_structsim.jobs.index import Hit, Index
+    from spacy_structsim.jobs.places import Place
+    from spacy_structsim.jobs.score import ScoredPair, score
+    from spacy_structsim.pipeline.comparison import Comparison
+    from spacy_structsim.pipeline.diagrams import displacy_data, displacy_render
+    from spacy_structsim.pipeline.drs import DRS
+    from spacy_structsim.pipeline.loading import load
+    from spacy_structsim.pipeline.views import Link
+    from spacy_structsim.structure.drs.model import Condition, Doubt, Operator, Referent, Relation
+
+    Reason = TextDifference = Difference
 
 __all__ = [
     "DRS",
@@ -93,41 +94,42 @@ __all__ = [
 ]
 
 _EXPORTS = {
-    "drs.model": ("Condition", "Doubt", "Operator", "Referent", "Relation"),
+    "structure.drs.model": ("Condition", "Doubt", "Operator", "Referent", "Relation"),
     "errors": ("StructSimError", "StructSimWarning"),
-    "methods.account": ("Difference", "Match", "Matrix"),
+    "compare.results": ("Difference", "Match", "Matrix"),
     "pipeline.comparison": ("Comparison",),
     "pipeline.diagrams": ("displacy_data", "displacy_render"),
     "pipeline.drs": ("DRS",),
     "pipeline.loading": ("load",),
     "pipeline.views": ("Link",),
-    "text.cleaning": ("Cleaned", "clean"),
-    "text.elements": ("Document",),
-    "text.reading": ("read_document",),
-    "tasks.score": ("ScoredPair", "score"),
-    "tasks.evaluate": ("Evaluation", "evaluate"),
-    "tasks.calibrate": ("Calibration", "Cutoff", "calibrate", "calibrate_check"),
-    "tasks.places": ("Place", "TextDifference"),
-    "tasks.dedupe": ("DedupeResult", "dedupe"),
-    "tasks.diff": ("Change", "DiffResult", "Excerpt", "diff"),
-    "tasks.index": ("Hit", "Index"),
-    "tasks.check": (
+    "documents.cleaning": ("Cleaned", "clean"),
+    "documents.elements": ("Document",),
+    "documents.reading": ("read_document",),
+    "jobs.score": ("ScoredPair", "score"),
+    "jobs.evaluate": ("Evaluation", "evaluate"),
+    "jobs.calibrate": ("Calibration", "Cutoff", "calibrate", "calibrate_check"),
+    "jobs.places": ("Place",),
+    "jobs.dedupe": ("DedupeResult", "dedupe"),
+    "jobs.diff": ("Change", "DiffResult", "Excerpt", "diff"),
+    "jobs.index": ("Hit", "Index"),
+    "jobs.check": (
         "CheckResult",
         "Claim",
         "Evidence",
-        "Reason",
         "Sources",
         "check",
         "check_many",
         "prepare_sources",
     ),
-    "tasks.fit": ("FitResult", "fit"),
+    "jobs.fit": ("FitResult", "fit"),
 }
 
 
 def __getattr__(name: str) -> Any:
     if name == "__version__":
         return import_module("importlib.metadata").version("spacy-structsim")
+    if name in ("Reason", "TextDifference"):
+        name = "Difference"
     for module, names in _EXPORTS.items():
         if name in names:
             return getattr(import_module(f"{__name__}.{module}"), name)

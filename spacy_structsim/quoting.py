@@ -31,6 +31,8 @@ def clipped(text: str, width: int = _LONGEST_PHRASE) -> str:
     return f"{line[: width - 5 - tail].rstrip()} ... {line[-tail:].lstrip()}"
 
 
-def quoted(phrase: _Phrase | None) -> str:
-    """A Span or a Place in quotes, or the word "nothing"."""
+def quoted(phrase: _Phrase | tuple[int, int] | None) -> str:
+    """A Span or a Place in quotes, a bare range as it is, or the word "nothing"."""
+    if isinstance(phrase, tuple):
+        return str(phrase)
     return "nothing" if phrase is None else f'"{clipped(phrase.text)}"'

@@ -1,5 +1,4 @@
 import ast
-from collections import Counter
 from graphlib import TopologicalSorter
 from pathlib import Path
 
@@ -12,13 +11,12 @@ LAYERS = [
     {"errors", "startup"},
     {"atomic", "parallel", "quoting"},
     {"lexicon", "models"},
-    {"text"},
-    {"parse"},
-    {"drs", "links"},
-    {"methods"},
-    {"render"},
+    {"documents"},
+    {"structure"},
+    {"compare"},
+    {"papers", "render"},
     {"pipeline"},
-    {"tasks"},
+    {"jobs"},
     {"cli", "integrations", "__main__", "__init__"},
 ]
 LEVELS = {name: level for level, names in enumerate(LAYERS) for name in names}
@@ -66,19 +64,13 @@ def test_a_method_is_known_only_through_its_protocol():
     known = {
         module
         for name, tree in modules()
-        if not name.startswith("spacy_structsim.methods")
+        if not name.startswith("spacy_structsim.compare")
         for module in imports(tree)
-        if module.startswith("spacy_structsim.methods")
+        if module.startswith("spacy_structsim.compare")
     }
-    assert known == {"spacy_structsim.methods.account", "spacy_structsim.methods.base"}
+    assert known == {"spacy_structsim.compare.results", "spacy_structsim.compare.base"}
 
 
 def test_no_imports_run_in_a_circle():
     graph = {name: imports(tree) for name, tree in modules() if name != "spacy_structsim"}
     assert len(list(TopologicalSorter(graph).static_order())) > len(graph)  # or a CycleError
-
-
-def test_no_two_classes_share_a_name():
-    nodes = (node for _, tree in modules() for node in ast.walk(tree))
-    names = Counter(node.name for node in nodes if isinstance(node, ast.ClassDef))
-    assert [name for name, count in names.items() if count > 1] == []

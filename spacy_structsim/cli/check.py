@@ -16,11 +16,11 @@ from spacy_structsim.cli.files.source import name_of, notify
 from spacy_structsim.cli.gate import Gate, advise
 from spacy_structsim.cli.messages import say, status_line
 from spacy_structsim.cli.options import MethodOption, Pipeline, SchedulerOption, WorkersOption
+from spacy_structsim.documents.elements import Document
 from spacy_structsim.errors import InputError
-from spacy_structsim.tasks.check import Claim
-from spacy_structsim.tasks.check import check as check_text
-from spacy_structsim.tasks.check.results import origin_of
-from spacy_structsim.text.elements import Document
+from spacy_structsim.jobs.check import Claim
+from spacy_structsim.jobs.check import check as check_text
+from spacy_structsim.jobs.check.results import origin_of
 
 __all__ = ["CheckCommand", "check"]
 

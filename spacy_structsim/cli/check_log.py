@@ -15,11 +15,11 @@ from spacy_structsim.cli.gate import Gate, advise
 from spacy_structsim.cli.messages import counted, say, status_line
 from spacy_structsim.cli.rows import OutputNames, listed_cell
 from spacy_structsim.errors import InputError
+from spacy_structsim.jobs.check import CheckResult
+from spacy_structsim.jobs.check.many import check_answers
+from spacy_structsim.jobs.check.results import origin_of
+from spacy_structsim.jobs.check.tally import Tally
 from spacy_structsim.quoting import clipped
-from spacy_structsim.tasks.check import CheckResult
-from spacy_structsim.tasks.check.many import check_answers
-from spacy_structsim.tasks.check.results import origin_of
-from spacy_structsim.tasks.check.tally import Tally
 
 __all__ = ["check_log"]
 

@@ -10,10 +10,10 @@ from spacy_structsim.atomic import atomic_file
 from spacy_structsim.cli.files.prose import check_argument
 from spacy_structsim.cli.files.writing import input_files
 from spacy_structsim.cli.options import MethodOption, Pipeline
+from spacy_structsim.documents.cleaning import clean
 from spacy_structsim.errors import InputError
-from spacy_structsim.tasks.places import comparison_data
-from spacy_structsim.tasks.texts import component_of, parse
-from spacy_structsim.text.cleaning import clean
+from spacy_structsim.jobs.places import comparison_data
+from spacy_structsim.jobs.texts import component_of, parse
 
 __all__ = ["CompareCommand", "compare"]
 

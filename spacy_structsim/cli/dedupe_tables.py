@@ -5,8 +5,8 @@ from dataclasses import asdict
 from typing import Any
 
 from spacy_structsim.cli.files.source import notify
-from spacy_structsim.tasks.dedupe import DedupeResult
-from spacy_structsim.tasks.dedupe.records import Twins
+from spacy_structsim.jobs.dedupe import DedupeResult
+from spacy_structsim.jobs.dedupe.records import Twins
 
 __all__ = ["CLUSTERED", "KEPT", "PAIRED", "clustered_rows", "kept_rows", "pair_rows"]
 

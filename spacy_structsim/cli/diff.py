@@ -12,11 +12,11 @@ from spacy_structsim.cli.files.source import name_of
 from spacy_structsim.cli.messages import say, status_line
 from spacy_structsim.cli.options import MethodOption, Pipeline, WorkersOption
 from spacy_structsim.errors import InputError
+from spacy_structsim.jobs.diff import Change
+from spacy_structsim.jobs.diff import diff as diff_texts
+from spacy_structsim.jobs.texts import component_of
 from spacy_structsim.pipeline.settings import check_choice
 from spacy_structsim.quoting import printable
-from spacy_structsim.tasks.diff import Change
-from spacy_structsim.tasks.diff import diff as diff_texts
-from spacy_structsim.tasks.texts import component_of
 
 __all__ = ["diff"]
 

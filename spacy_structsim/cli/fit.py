@@ -38,7 +38,7 @@ def fit(
     input: InputOptions,
 ) -> None:
     """Fit the weights of aligned or contextual to your labelled pairs, or to other vectors."""
-    from spacy_structsim.tasks.fit import fit as fit_pairs  # slow to import
+    from spacy_structsim.jobs.fit import fit as fit_pairs  # slow to import
 
     if output == "-":
         raise InputError("--output takes a file's name, such as weights.json.")

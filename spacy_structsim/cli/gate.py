@@ -8,10 +8,10 @@ import typer
 from spacy.language import Language
 
 from spacy_structsim.cli.messages import say
+from spacy_structsim.jobs.arguments import as_share
+from spacy_structsim.jobs.check import CheckResult
+from spacy_structsim.jobs.texts import component_of
 from spacy_structsim.pipeline.settings import check_choice
-from spacy_structsim.tasks.arguments import as_share
-from spacy_structsim.tasks.check import CheckResult
-from spacy_structsim.tasks.texts import component_of
 
 __all__ = ["Gate", "advise"]
 

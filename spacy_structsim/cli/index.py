@@ -24,10 +24,10 @@ from spacy_structsim.cli.messages import say, status_line
 from spacy_structsim.cli.options import MethodOption, Pipeline, SchedulerOption, WorkersOption
 from spacy_structsim.cli.stored import IndexArgument, Spellings, open_index
 from spacy_structsim.errors import InputError
-from spacy_structsim.tasks.corpus.reading import Id
-from spacy_structsim.tasks.index import Index, folder
-from spacy_structsim.tasks.index.entries import Entries
-from spacy_structsim.tasks.index.index import entries_of
+from spacy_structsim.jobs.corpus.reading import Id
+from spacy_structsim.jobs.index import Index, folder
+from spacy_structsim.jobs.index.entries import Entries
+from spacy_structsim.jobs.index.index import entries_of
 
 __all__ = ["index", "remove"]
 

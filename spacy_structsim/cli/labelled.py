@@ -25,10 +25,10 @@ from spacy_structsim.cli.options import MethodOption, Pipeline, SchedulerOption,
 from spacy_structsim.cli.search import labelled_queries
 from spacy_structsim.cli.stored import open_index
 from spacy_structsim.errors import InputError
-from spacy_structsim.tasks.calibrate import Calibration, calibrate_check
-from spacy_structsim.tasks.calibrate import calibrate as calibrate_pairs
-from spacy_structsim.tasks.evaluate import Evaluation
-from spacy_structsim.tasks.evaluate import evaluate as evaluate_pairs
+from spacy_structsim.jobs.calibrate import Calibration, calibrate_check
+from spacy_structsim.jobs.calibrate import calibrate as calibrate_pairs
+from spacy_structsim.jobs.evaluate import Evaluation
+from spacy_structsim.jobs.evaluate import evaluate as evaluate_pairs
 
 __all__ = ["calibrate", "evaluate"]
 

@@ -8,7 +8,7 @@ from typing import TypeVar
 
 __all__ = ["counted", "say", "status_line"]
 
-Item = TypeVar("Item")
+Difference = TypeVar("Difference")
 
 _REDRAW = 0.2  # seconds
 
@@ -32,7 +32,9 @@ def status_line() -> Iterator[Callable[[str], None]]:
         show("")
 
 
-def counted(items: Iterable[Item], what: str, show: Callable[[str], None]) -> Iterator[Item]:
+def counted(
+    items: Iterable[Difference], what: str, show: Callable[[str], None]
+) -> Iterator[Difference]:
     """The items, with "1,200 `what`" given now and then to `show`, from `status_line()`."""
     shown = monotonic()
     for count, item in enumerate(items, 1):

@@ -10,11 +10,11 @@ import typer
 from spacy.language import Language
 
 from spacy_structsim.errors import SettingsError
+from spacy_structsim.jobs.texts import component_of
 from spacy_structsim.lexicon.vector_files import format_by_name
 from spacy_structsim.pipeline.factories import DEFAULT_METHOD
 from spacy_structsim.pipeline.loading import load
 from spacy_structsim.pipeline.settings import METHODS, check_choice
-from spacy_structsim.tasks.texts import component_of
 
 __all__ = ["MethodOption", "Pipeline", "SchedulerOption", "WorkersOption"]
 

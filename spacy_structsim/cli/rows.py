@@ -6,7 +6,8 @@ from typing import Any
 
 from spacy_structsim.cli.files.source import notify
 from spacy_structsim.cli.files.table import Table
-from spacy_structsim.tasks.places import TextDifference
+from spacy_structsim.compare.results import Difference
+from spacy_structsim.jobs.places import Place
 
 __all__ = ["OutputNames", "differences_cell", "listed_cell"]
 
@@ -41,7 +42,7 @@ class OutputNames(dict[str, str]):
         return {self[column]: cell for column, cell in cells.items()}
 
 
-def differences_cell(differences: Sequence[TextDifference], format: str) -> Any:
+def differences_cell(differences: Sequence[Difference[Place]], format: str) -> Any:
     """All of them as data in JSON Lines; else in words, the costliest that are not of wording."""
     if format == "jsonl":
         return [asdict(item) for item in differences]

@@ -18,7 +18,7 @@ from spacy_structsim.cli.files.source import notify
 from spacy_structsim.cli.messages import counted, status_line
 from spacy_structsim.cli.options import MethodOption, Pipeline, SchedulerOption, WorkersOption
 from spacy_structsim.cli.rows import OutputNames, differences_cell
-from spacy_structsim.tasks.score import score_pairs
+from spacy_structsim.jobs.score import score_pairs
 
 __all__ = ["score"]
 

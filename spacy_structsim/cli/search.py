@@ -27,10 +27,10 @@ from spacy_structsim.cli.options import MethodOption, Pipeline
 from spacy_structsim.cli.rows import differences_cell
 from spacy_structsim.cli.stored import IndexArgument, Spellings, open_index
 from spacy_structsim.errors import InputError
-from spacy_structsim.tasks.corpus.reading import Id
-from spacy_structsim.tasks.index import Hit, Index
-from spacy_structsim.tasks.index.entries import Entries, not_found
-from spacy_structsim.tasks.index.index import entries_of
+from spacy_structsim.jobs.corpus.reading import Id
+from spacy_structsim.jobs.index import Hit, Index
+from spacy_structsim.jobs.index.entries import Entries, not_found
+from spacy_structsim.jobs.index.index import entries_of
 
 __all__ = ["labelled_queries", "search"]
 

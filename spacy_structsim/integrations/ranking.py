@@ -14,11 +14,9 @@ from itertools import pairwise
 import numpy as np
 from spacy.language import Language
 
-from spacy_structsim.pipeline.passage import DocPassage, passages
-from spacy_structsim.pipeline.scorer import Scorer
-from spacy_structsim.tasks.arguments import as_count, as_share
-from spacy_structsim.tasks.check.reading import documents_of, read_sources
-from spacy_structsim.tasks.texts import (
+from spacy_structsim.jobs.arguments import as_count, as_share
+from spacy_structsim.jobs.check.reading import documents_of, read_sources
+from spacy_structsim.jobs.texts import (
     as_text,
     check_length,
     clean,
@@ -26,6 +24,8 @@ from spacy_structsim.tasks.texts import (
     parse,
     verdict_method_of,
 )
+from spacy_structsim.pipeline.passage import DocPassage, passages
+from spacy_structsim.pipeline.scorer import Scorer
 
 __all__ = ["check_ranking", "ranked"]
 
@@ -61,10 +61,10 @@ def _relevance(scorer: Scorer, query: DocPassage, sentences: list[DocPassage]) -
     stretches = [*sentences, *passages(spans)]
     vectors = scorer.embeddings([query, *stretches])
     if vectors is None:
-        accounts = scorer.accounts([query] * len(stretches), stretches)
-        likeness = max(account.score for account in accounts)
+        results = scorer.results([query] * len(stretches), stretches)
+        likeness = max(account.score for account in results)
     else:  # a judge is too slow for more than the nearest sentence
         cosines = vectors[1:] @ vectors[0]
-        accounts = scorer.accounts([query], [sentences[np.argmax(cosines[: len(sentences)])]])
+        results = scorer.results([query], [sentences[np.argmax(cosines[: len(sentences)])]])
         likeness = float(cosines.max())
-    return float(np.clip((max(x.coverage[0] for x in accounts) + likeness) / 2, 0, 1))
+    return float(np.clip((max(x.coverage[0] for x in results) + likeness) / 2, 0, 1))

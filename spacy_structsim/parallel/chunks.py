@@ -5,14 +5,14 @@ from typing import TypeVar
 
 __all__ = ["chunked"]
 
-Item = TypeVar("Item")
+Difference = TypeVar("Difference")
 
 _CHARACTERS = 100_000  # to a chunk, so that long texts take no more memory
 
 
 def chunked(
-    items: Iterable[Item], size: int, characters: Callable[[Item], int] | None = None
-) -> Iterator[list[Item]]:
+    items: Iterable[Difference], size: int, characters: Callable[[Difference], int] | None = None
+) -> Iterator[list[Difference]]:
     """Lists of `size` items, and then the rest. Items of many `characters` make shorter lists.
 
     >>> list(chunked("abc", 2))

@@ -5,7 +5,7 @@ from typing import Any
 
 from spacy.tokens import Span
 
-from spacy_structsim.methods.account import Findings
+from spacy_structsim.compare.results import Findings
 from spacy_structsim.quoting import clipped
 from spacy_structsim.render.html import comparison_html
 from spacy_structsim.render.page import fragment, page

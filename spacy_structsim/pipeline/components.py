@@ -10,9 +10,9 @@ from spacy.tokens import Doc, Span
 from spacy.util import raise_error
 from spacy.vocab import Vocab
 
+from spacy_structsim.compare.results import Scores
 from spacy_structsim.errors import ArgumentTypeError, SettingsError, StructSimWarning
 from spacy_structsim.lexicon.vectors import SpacyVectors, Vectors, check_source
-from spacy_structsim.methods.account import Scores
 from spacy_structsim.parallel.chunks import chunked
 from spacy_structsim.pipeline.comparison import Comparison
 from spacy_structsim.pipeline.extensions import similarity_hook
@@ -110,7 +110,7 @@ class StructLinks(_Component):
         super().__init__(vocab, name)
         check_choice("links parser", parser, LINK_PARSERS)
         if parser == "link_grammar":
-            from spacy_structsim.links.link_grammar import require_link_grammar
+            from spacy_structsim.structure.links.link_grammar import require_link_grammar
 
             require_link_grammar()
         self.parser = parser

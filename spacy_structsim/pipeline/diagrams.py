@@ -6,9 +6,9 @@ from spacy import displacy
 from spacy.tokens import Doc, Span
 
 from spacy_structsim.errors import ArgumentTypeError, SettingsError
-from spacy_structsim.links.model import WALL
 from spacy_structsim.pipeline.views import links_of, relations_of
 from spacy_structsim.render.arcs import arc_figures
+from spacy_structsim.structure.links.model import WALL
 
 __all__ = ["displacy_data", "displacy_render"]
 

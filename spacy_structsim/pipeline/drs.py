@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from spacy_structsim.drs.model import Box
 from spacy_structsim.render.boxes import drs_html, drs_text
 from spacy_structsim.render.clauses import drs_clauses
 from spacy_structsim.render.drs_data import drs_data
+from spacy_structsim.structure.drs.model import Box
 
 __all__ = ["DRS"]
 

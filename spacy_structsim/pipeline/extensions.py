@@ -13,10 +13,10 @@ from spacy.lexeme import Lexeme
 from spacy.tokens import Doc, Span, Token
 
 if TYPE_CHECKING:
-    from spacy_structsim.drs.model import Relation
     from spacy_structsim.pipeline.comparison import Comparison
     from spacy_structsim.pipeline.drs import DRS
     from spacy_structsim.pipeline.views import Link
+    from spacy_structsim.structure.drs.model import Relation
 
 __all__ = ["register_extensions", "similarity_hook"]
 

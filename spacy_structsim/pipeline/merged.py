@@ -13,11 +13,11 @@ from typing import NamedTuple, TypeVar
 
 from spacy.tokens import Doc, Span
 
+from spacy_structsim.compare.results import Difference, Findings, Match
 from spacy_structsim.lexicon.quantities import find_quantities
 from spacy_structsim.lexicon.wordlists import word_table
 from spacy_structsim.lexicon.wordnet import load_wordnet
-from spacy_structsim.methods.account import Difference, Findings, Match
-from spacy_structsim.parse import Parse
+from spacy_structsim.structure.parse import Parse
 
 __all__ = ["Unmerged", "on_own_tokens", "unmerge"]
 

@@ -7,12 +7,12 @@ from typing import Any, NamedTuple
 
 from spacy.tokens import Doc, Span
 
-from spacy_structsim.drs.structure import Structure
+from spacy_structsim.compare.base import Method
 from spacy_structsim.errors import ArgumentTypeError, InputError
-from spacy_structsim.links.model import Linkage
-from spacy_structsim.methods.base import Method
-from spacy_structsim.parse import Parse
 from spacy_structsim.pipeline.storage import Analysis, analysis_of, read_record
+from spacy_structsim.structure.drs.structure import Structure
+from spacy_structsim.structure.links.model import Linkage
+from spacy_structsim.structure.parse import Parse
 
 __all__ = [
     "AnyPassage",

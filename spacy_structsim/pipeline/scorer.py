@@ -16,9 +16,9 @@ import numpy as np
 from numpy.typing import NDArray
 from spacy.tokens import Span
 
+from spacy_structsim.compare.base import EncodingMethod, Method, VerdictMethod
+from spacy_structsim.compare.results import Difference, Findings, PairResult, Scores, findings_of
 from spacy_structsim.lexicon.vectors import SpacyVectors, Vectors
-from spacy_structsim.methods.account import Account, Findings, Item, Scores, findings_of
-from spacy_structsim.methods.base import EncodingMethod, Method, VerdictMethod
 from spacy_structsim.parallel import chunked, map_chunks, process_count
 from spacy_structsim.pipeline.comparison import Comparison
 from spacy_structsim.pipeline.files import Contents, file_settings
@@ -103,18 +103,18 @@ class Scorer:
             scores[np.isnan(scores)] = method.paired(*_open_pairs(a, b, fixed, method))
         return _bound(scores)
 
-    def accounts(
+    def results(
         self, a: Sequence[AnyPassage], b: Sequence[AnyPassage], name: str | None = None
-    ) -> list[Account]:
-        """The account of each passage with the one beside it. Equal ones get no matches."""
+    ) -> list[PairResult]:
+        """The result of each passage with the one beside it. Equal ones get no matches."""
         method = self.method(name)
         if not isinstance(method, VerdictMethod):
             scores = self.paired(a, b, name).tolist()
-            return [Account(score, (score, score), None, [], []) for score in scores]
+            return [PairResult(score, (score, score), None, [], []) for score in scores]
         fixed = list(map(_fixed_score, a, b))
-        found = iter(method.accounts(*_open_pairs(a, b, fixed, method)))
+        found = iter(method.results(*_open_pairs(a, b, fixed, method)))
         return [
-            _bound_account(next(found)) if score is None else _fixed_account(x, y, score)
+            _bound_result(next(found)) if score is None else _fixed_result(x, y, score)
             for x, y, score in zip(a, b, fixed, strict=True)
         ]
 
@@ -228,12 +228,12 @@ def _fixed_score(a: AnyPassage, b: AnyPassage) -> float | None:
     return None if first and second else 0.0
 
 
-def _fixed_account(a: AnyPassage, b: AnyPassage, score: float) -> Account:
+def _fixed_result(a: AnyPassage, b: AnyPassage, score: float) -> PairResult:
     if score:
-        return Account(1.0, (1.0, 1.0), "same", [], [])
+        return PairResult(1.0, (1.0, 1.0), "same", [], [])
     here, there = ((x.span.start, x.span.end) if x.identity() else None for x in (a, b))
-    difference = Item("missing" if here else "added", here, there, 1.0)
-    return Account(0.0, (0.0, 0.0), "different", [], [difference])
+    difference = Difference("missing" if here else "added", here, there, 1.0)
+    return PairResult(0.0, (0.0, 0.0), "different", [], [difference])
 
 
 def _overrule(found: Findings, a: DocPassage, b: DocPassage) -> Findings:
@@ -243,11 +243,11 @@ def _overrule(found: Findings, a: DocPassage, b: DocPassage) -> Findings:
         return replace(found, score=_bound_one(found.score), coverage=(there, back))
     if found.verdict is None:
         return replace(found, score=fixed, coverage=(fixed, fixed))
-    return replace(findings_of(_fixed_account(a, b, fixed), a.span, b.span), matches=found.matches)
+    return replace(findings_of(_fixed_result(a, b, fixed), a.span, b.span), matches=found.matches)
 
 
-def _bound_account(account: Account) -> Account:
-    return account._replace(score=_bound_one(account.score))
+def _bound_result(result: PairResult) -> PairResult:
+    return result._replace(score=_bound_one(result.score))
 
 
 def _bound(scores: Scores) -> Scores:

@@ -35,15 +35,15 @@ class MethodEntry(NamedTuple):
 
     def load(self) -> Any:
         """The class. If it needs vectors, it takes them as its first argument."""
-        return getattr(import_module(self.module, "spacy_structsim.methods"), self.class_name)
+        return getattr(import_module(self.module, "spacy_structsim"), self.class_name)
 
 
 METHODS = {
     "aligned": MethodEntry(
-        ".aligned", "Aligned", frozenset({"structure", "vectors"}), {"weights": ("v1",)}
+        ".compare.aligned", "Aligned", frozenset({"structure", "vectors"}), {"weights": ("v1",)}
     ),
     "contextual": MethodEntry(
-        ".contextual",
+        ".compare.contextual",
         "Contextual",
         frozenset({"structure", "vectors"}),
         {"weights": ("v1",)},
@@ -51,9 +51,9 @@ METHODS = {
         base="aligned",
     ),
     "relation_coverage": MethodEntry(
-        ".relation_coverage", "RelationCoverage", frozenset({"structure", "vectors"})
+        ".papers.relation_coverage", "RelationCoverage", frozenset({"structure", "vectors"})
     ),
-    "grammar_matrix": MethodEntry(".grammar_matrix", "GrammarMatrix", frozenset({"links"})),
+    "grammar_matrix": MethodEntry(".papers.grammar_matrix", "GrammarMatrix", frozenset({"links"})),
 }
 
 

@@ -25,11 +25,11 @@ import numpy as np
 from spacy.attrs import DEP, HEAD, LEMMA, ORTH, POS, SENT_START, SPACY, TAG
 from spacy.tokens import Doc
 
-from spacy_structsim.drs.model import antecedents_in
-from spacy_structsim.drs.structure import RULES_VERSION, Structure
 from spacy_structsim.errors import InputError
-from spacy_structsim.links.model import Linkage, LinkArc
-from spacy_structsim.parse import Parse
+from spacy_structsim.structure.drs.model import antecedents_in
+from spacy_structsim.structure.drs.structure import RULES_VERSION, Structure
+from spacy_structsim.structure.links.model import Linkage, LinkArc
+from spacy_structsim.structure.parse import Parse
 
 __all__ = [
     "FORMAT",
@@ -242,16 +242,16 @@ def _damaged(fault: str) -> InputError:
 
 
 def _derive_structures(parses: list[Parse]) -> list[Structure]:
-    from spacy_structsim.drs.build import build_structures
+    from spacy_structsim.structure.drs.build import build_structures
 
     return build_structures(parses)
 
 
 def _derive_linkage(parse: Parse, parser: str) -> Linkage:
     if parser == "link_grammar":
-        from spacy_structsim.links.link_grammar import links_from_link_grammar
+        from spacy_structsim.structure.links.link_grammar import links_from_link_grammar
 
         return links_from_link_grammar(parse)
-    from spacy_structsim.links.from_parse import links_from_parse
+    from spacy_structsim.structure.links.from_parse import links_from_parse
 
     return links_from_parse(parse)

@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 from spacy.tokens import Doc, Span, Token
 
-from spacy_structsim.drs.model import Relation, read_drs, read_relations
-from spacy_structsim.links.model import WALL
 from spacy_structsim.pipeline.drs import DRS
 from spacy_structsim.pipeline.passage import DocPassage
 from spacy_structsim.pipeline.settings import Settings
+from spacy_structsim.structure.drs.model import Relation, read_drs, read_relations
+from spacy_structsim.structure.links.model import WALL
 
 __all__ = ["Link", "drs_of", "links_of", "relations_of"]
 
@@ -40,7 +40,7 @@ def drs_of(text: Doc | Span) -> DRS:
 
 def links_of(text: Doc | Span) -> list[Link]:
     """The links in the text that `grammar_matrix` selects under the Doc's settings."""
-    from spacy_structsim.links.selection import DEFAULT_LINKS, link_type, select
+    from spacy_structsim.structure.links.selection import DEFAULT_LINKS, link_type, select
 
     passage = DocPassage(text, unmerge=False)
     stored = passage.record.get("settings")

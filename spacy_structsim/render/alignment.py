@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from spacy.tokens import Span
 
-from spacy_structsim.methods.account import Difference, Match
+from spacy_structsim.compare.results import Difference, Match
 from spacy_structsim.quoting import clipped
 from spacy_structsim.render.digest import severity
 from spacy_structsim.render.marked import number_badge

@@ -11,8 +11,8 @@ from typing import Any
 
 from spacy.tokens import Span
 
-from spacy_structsim.links.model import WALL
 from spacy_structsim.quoting import printable
+from spacy_structsim.structure.links.model import WALL
 
 __all__ = ["arc_figures"]
 

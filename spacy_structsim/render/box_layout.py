@@ -9,8 +9,8 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import NamedTuple
 
-from spacy_structsim.drs.model import Box, Condition, Operator, Referent
 from spacy_structsim.quoting import printable
+from spacy_structsim.structure.drs.model import Box, Condition, Operator, Referent
 
 __all__ = ["Line", "Panel", "doubt_lines", "lay_out"]
 

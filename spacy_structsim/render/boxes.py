@@ -5,8 +5,8 @@ from html import escape
 
 from rich.cells import cell_len
 
-from spacy_structsim.drs.model import Box
 from spacy_structsim.render.box_layout import Line, Panel, doubt_lines, lay_out
+from spacy_structsim.structure.drs.model import Box
 
 __all__ = ["drs_html", "drs_text"]
 

@@ -10,8 +10,8 @@ from itertools import count
 
 from spacy.tokens import Token
 
-from spacy_structsim.drs.model import Box, Operator, Referent
 from spacy_structsim.quoting import printable
+from spacy_structsim.structure.drs.model import Box, Operator, Referent
 
 __all__ = ["drs_clauses"]
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from spacy.tokens import Span
 
-from spacy_structsim.methods.account import Difference, Findings
+from spacy_structsim.compare.results import Difference, Findings
 from spacy_structsim.quoting import quoted
 
 __all__ = ["Digest", "digest_of", "excerpts", "severity", "summary"]

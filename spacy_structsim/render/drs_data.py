@@ -4,7 +4,7 @@ from typing import Any
 
 from spacy.tokens import Span
 
-from spacy_structsim.drs.model import Box, Condition, Referent
+from spacy_structsim.structure.drs.model import Box, Condition, Referent
 
 __all__ = ["drs_data"]
 

@@ -2,7 +2,7 @@
 
 from spacy.tokens import Span
 
-from spacy_structsim.methods.account import Findings, Matrix
+from spacy_structsim.compare.results import Findings, Matrix
 from spacy_structsim.quoting import clipped
 from spacy_structsim.render.alignment import alignment_figure
 from spacy_structsim.render.digest import Digest, digest_of, severity, summary

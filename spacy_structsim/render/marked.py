@@ -9,7 +9,7 @@ from itertools import groupby
 
 from spacy.tokens import Span
 
-from spacy_structsim.methods.account import Difference
+from spacy_structsim.compare.results import Difference
 from spacy_structsim.quoting import clipped
 from spacy_structsim.render.digest import excerpts, severity
 from spacy_structsim.render.page import safe

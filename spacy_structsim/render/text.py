@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from spacy.tokens import Span
 
-from spacy_structsim.methods.account import Findings, Matrix
+from spacy_structsim.compare.results import Findings, Matrix
 from spacy_structsim.quoting import clipped, printable
 from spacy_structsim.render.digest import Digest, digest_of, excerpts, summary
 

@@ -6,7 +6,7 @@ import pytest
 from benchmarks import datasets
 from benchmarks.accuracy import FAMILIES, Row, measure, our_results, verdict_rates
 from benchmarks.datasets import Pairs
-from spacy_structsim.methods.aligned.weights import shipped_weights
+from spacy_structsim.compare.aligned.weights import shipped_weights
 
 
 def write(folder, name, lines):

@@ -10,7 +10,7 @@ from subprocess import PIPE, Popen
 
 import pytest
 
-from spacy_structsim.tasks.index import folder
+from spacy_structsim.jobs.index import folder
 
 ROOT = Path(__file__).parents[2]
 QUERY = "How can I transfer money to checking from savings?"

@@ -13,8 +13,8 @@ import spacy
 from spacy.language import Language
 
 from spacy_structsim import Index, StructSimError, dedupe, score
+from spacy_structsim.jobs.corpus import reading
 from spacy_structsim.parallel import map_chunks, pool
-from spacy_structsim.tasks.corpus import reading
 
 TEXTS = [
     text

@@ -4,11 +4,11 @@ import pytest
 from spacy.tokens import Doc
 
 from spacy_structsim.errors import MissingDependencyError
-from spacy_structsim.links.from_parse import links_from_parse
-from spacy_structsim.links.link_grammar import links_from_link_grammar
-from spacy_structsim.parse import Parse
 from spacy_structsim.pipeline.passage import DocPassage
 from spacy_structsim.pipeline.resolving import resolve_pair
+from spacy_structsim.structure.links.from_parse import links_from_parse
+from spacy_structsim.structure.links.link_grammar import links_from_link_grammar
+from spacy_structsim.structure.parse import Parse
 
 TEXT = "The old man who sold us the boat has been living in New York since then."
 

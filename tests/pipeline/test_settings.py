@@ -15,7 +15,7 @@ from spacy_structsim.errors import (
     MissingDependencyError,
     SettingsError,
 )
-from spacy_structsim.methods.relation_coverage import RelationCoverage
+from spacy_structsim.papers.relation_coverage import RelationCoverage
 from spacy_structsim.pipeline.settings import METHODS, MethodEntry
 from spacy_structsim.pipeline.storage import KEY
 

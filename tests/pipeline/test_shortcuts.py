@@ -16,7 +16,7 @@ from spacy.vocab import Vocab
 from threadpoolctl import threadpool_info, threadpool_limits
 
 import spacy_structsim
-from spacy_structsim.methods.aligned.weights import shipped_weights
+from spacy_structsim.compare.aligned.weights import shipped_weights
 from spacy_structsim.pipeline import shortcuts
 from spacy_structsim.pipeline.blas import TiledOps
 from spacy_structsim.pipeline.shortcuts import MaskRuler, MemoLemmatizer

@@ -13,9 +13,9 @@ import spacy_structsim
 from spacy_structsim import errors
 from spacy_structsim.cli.commands import app
 from spacy_structsim.integrations import Refusal, langchain, llama_index, veto
+from spacy_structsim.jobs.dedupe.records import Conflict, Duplicate, Kept
 from spacy_structsim.pipeline.components import StructSim
 from spacy_structsim.pipeline.settings import METHODS
-from spacy_structsim.tasks.dedupe.records import Conflict, Duplicate, Kept
 
 COMPONENT = ("compare", "matrix", "paired", "to_bytes", "from_bytes", "to_disk", "from_disk")
 PROTOCOLS = ("__len__", "__contains__", "__iter__", "__getitem__", "_repr_html_")

@@ -18,7 +18,7 @@ import spacy
 from spacy.tokens import DocBin
 
 import spacy_structsim
-from spacy_structsim.tasks.corpus import neighbours
+from spacy_structsim.jobs.corpus import neighbours
 from tests.promises import pinned, sample_cache, sample_groups, samples
 from tests.promises.interface import broken, describe
 from tests.promises.sample_texts import PARSES, build

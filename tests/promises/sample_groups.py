@@ -4,7 +4,7 @@ from pathlib import Path
 from unittest.mock import patch
 
 from spacy_structsim import Index
-from spacy_structsim.tasks.corpus import neighbours
+from spacy_structsim.jobs.corpus import neighbours
 
 FOLDER = Path(__file__).resolve().parent / "stored_groups"
 ENTRIES = [  # text, id, group, data

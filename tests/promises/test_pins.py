@@ -4,8 +4,8 @@ import json
 
 import pytest
 
-from spacy_structsim.methods.aligned.conflicts import CONTEXT_CLUES, EXACT_RULES
-from spacy_structsim.methods.aligned.weights import Weights, shipped_weights
+from spacy_structsim.compare.aligned.conflicts import CONTEXT_FEATURES, EXACT_RULES
+from spacy_structsim.compare.aligned.weights import Weights, shipped_weights
 from tests.promises import pinned
 
 
@@ -15,15 +15,15 @@ def flat(value):
 
 @pytest.fixture(scope="module")
 def observed():
-    """The results, and each rule and clue that the weights were asked about on the way."""
-    asked, belief = set(), Weights.belief
+    """The results, and each rule and feature that the weights were asked about on the way."""
+    asked, probability = set(), Weights.probability
 
     def noting(weights, conflict):
-        asked.update((conflict.rule, clue) for clue in ("", *conflict.clues))
-        return belief(weights, conflict)
+        asked.update((conflict.rule, feature) for feature in ("", *conflict.features))
+        return probability(weights, conflict)
 
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(Weights, "belief", noting)
+        patch.setattr(Weights, "probability", noting)
         return pinned.results(), asked
 
 
@@ -42,14 +42,14 @@ def test_the_pins_reach_every_rule(observed):
 
 
 def test_every_clue_is_one_that_the_weights_know(observed):
-    """A misspelt clue would weigh nothing. Those that the fit found too rare or weak are listed."""
+    """A misspelt feature would weigh nothing. The rare and weak ones are listed."""
     unweighted = json.loads((pinned.FOLDER / "unweighted.json").read_bytes())
     rules = shipped_weights("v1").rules
-    assert {clue for odds in rules.values() for clue in odds} >= CONTEXT_CLUES
+    assert {feature for odds in rules.values() for feature in odds} >= CONTEXT_FEATURES
     unknown = {
-        (rule, clue)
-        for rule, clue in observed[1]
+        (rule, feature)
+        for rule, feature in observed[1]
         if rule not in EXACT_RULES
-        and clue not in {*rules.get(rule, ()), *unweighted.get(rule, ()), *CONTEXT_CLUES}
+        and feature not in {*rules.get(rule, ()), *unweighted.get(rule, ()), *CONTEXT_FEATURES}
     }
     assert unknown == set()

@@ -9,11 +9,11 @@ import spacy
 import usearch.index
 
 from spacy_structsim import Index, StructSimError, StructSimWarning
-from spacy_structsim.drs import build as drs_build
-from spacy_structsim.drs.structure import RULES_VERSION
+from spacy_structsim.jobs.corpus import records
 from spacy_structsim.pipeline import storage
 from spacy_structsim.pipeline.settings import METHODS
-from spacy_structsim.tasks.corpus import records
+from spacy_structsim.structure.drs import build as drs_build
+from spacy_structsim.structure.drs.structure import RULES_VERSION
 from tests.promises import samples
 
 

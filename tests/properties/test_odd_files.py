@@ -10,11 +10,11 @@ from spacy_structsim.cli import main, options
 from spacy_structsim.cli.files.prose import check_argument
 from spacy_structsim.cli.files.source import Layout
 from spacy_structsim.cli.files.table import open_table
+from spacy_structsim.compare.aligned.support.aligning import OneWayAlignment
+from spacy_structsim.compare.aligned.weights import shipped_weights
 from spacy_structsim.errors import InputError, SettingsError, StructSimWarning
-from spacy_structsim.methods.aligned.support.aligning import OneWayAlignment
-from spacy_structsim.methods.aligned.weights import shipped_weights
-from spacy_structsim.tasks.index.folder import MANIFEST
-from spacy_structsim.tasks.texts import tokenize
+from spacy_structsim.jobs.index.folder import MANIFEST
+from spacy_structsim.jobs.texts import tokenize
 
 PLAIN = "The dog bit the man."
 ODD = [
@@ -73,7 +73,7 @@ def test_a_long_run_is_tokenized_in_pieces_and_kept():
 
 
 def test_too_many_tokens_are_refused_before_parsing(make_nlp, monkeypatch):
-    monkeypatch.setattr("spacy_structsim.tasks.parsing.MAX_TOKENS", 1000)
+    monkeypatch.setattr("spacy_structsim.jobs.parsing.MAX_TOKENS", 1000)
     nlp = make_nlp()
     nlp.add_pipe("tests_never_reached", first=True)
     text = "a " * 1001

@@ -7,8 +7,15 @@ from spacy.tokens import Doc
 from spacy.vocab import Vocab
 
 from spacy_structsim import DRS
-from spacy_structsim.drs.model import read_drs
-from spacy_structsim.drs.structure import DoubtedRange, Edge, Node, Scope, Structure, Value
+from spacy_structsim.structure.drs.model import read_drs
+from spacy_structsim.structure.drs.structure import (
+    DoubtedRange,
+    Edge,
+    Node,
+    Scope,
+    Structure,
+    Value,
+)
 
 MAIN = Scope("main", "", -1, -1)
 

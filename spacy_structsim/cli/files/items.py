@@ -9,7 +9,7 @@ from spacy.language import Language
 from spacy_structsim.cli.files.cells import as_text, is_blank, parse_label
 from spacy_structsim.cli.files.columns import PairColumns, TextColumns
 from spacy_structsim.cli.files.table import Row, Table
-from spacy_structsim.tasks.texts import length_fault
+from spacy_structsim.jobs.texts import length_fault
 
 __all__ = ["Pair", "TextRow", "UnusableError", "label_in", "read_pairs", "read_texts", "text_in"]
 

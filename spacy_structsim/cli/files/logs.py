@@ -13,7 +13,7 @@ from spacy_structsim.cli.files.columns import LogColumns
 from spacy_structsim.cli.files.items import UnusableError, label_in, text_in
 from spacy_structsim.cli.files.source import notify
 from spacy_structsim.cli.files.table import Row, Table
-from spacy_structsim.tasks.check.many import Answer
+from spacy_structsim.jobs.check.many import Answer
 
 __all__ = ["LOG_NAMES", "Logged", "contexts_in", "has_lists", "is_log", "read_log"]
 

@@ -8,11 +8,11 @@ from spacy.language import Language
 
 from spacy_structsim.cli.files.decoding import decoded_lines
 from spacy_structsim.cli.files.source import name_of, notify, open_bytes
+from spacy_structsim.documents.elements import Document
+from spacy_structsim.documents.reading import BINARY, binary_document
 from spacy_structsim.errors import InputError
+from spacy_structsim.jobs.texts import check_length
 from spacy_structsim.quoting import clipped
-from spacy_structsim.tasks.texts import check_length
-from spacy_structsim.text.elements import Document
-from spacy_structsim.text.reading import BINARY, binary_document
 
 __all__ = ["check_argument", "read_prose", "source_files"]
 

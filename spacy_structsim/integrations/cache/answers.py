@@ -14,9 +14,9 @@ from spacy_structsim.errors import SettingsError
 from spacy_structsim.integrations.cache.prompts import Prompt
 from spacy_structsim.integrations.cache.store import Address, EntryStore, Signs
 from spacy_structsim.integrations.cache.vetoing import OTHER_CONTEXT, Refusal, Vetoer
-from spacy_structsim.tasks.arguments import as_count
-from spacy_structsim.tasks.corpus.keys import keys_of, unit
-from spacy_structsim.tasks.corpus.neighbours import largest
+from spacy_structsim.jobs.arguments import as_count
+from spacy_structsim.jobs.corpus.keys import keys_of, unit
+from spacy_structsim.jobs.corpus.neighbours import largest
 
 __all__ = ["AnswerCache", "Call"]
 

@@ -12,8 +12,8 @@ changed. A wrong guess at the request costs a hit, as all the rest must then be 
 import re
 from typing import NamedTuple
 
+from spacy_structsim.documents.mapped import Range
 from spacy_structsim.lexicon.wordlists import word_set
-from spacy_structsim.text.traced import Range
 
 __all__ = ["Prompt", "split_prompt"]
 

@@ -6,13 +6,12 @@ from functools import lru_cache
 
 from spacy.language import Language
 
+from spacy_structsim.compare.results import CONFLICT_KINDS, findings_of
 from spacy_structsim.integrations.cache.edits import edit_reason
 from spacy_structsim.integrations.cache.literals import is_editing, literal_reasons
 from spacy_structsim.integrations.cache.prompts import Prompt, split_prompt
-from spacy_structsim.methods.account import CONFLICT_KINDS, findings_of
-from spacy_structsim.pipeline.passage import DocPassage
-from spacy_structsim.tasks.arguments import as_share
-from spacy_structsim.tasks.texts import (
+from spacy_structsim.jobs.arguments import as_share
+from spacy_structsim.jobs.texts import (
     as_text,
     clean,
     component_of,
@@ -20,6 +19,7 @@ from spacy_structsim.tasks.texts import (
     parse,
     verdict_method_of,
 )
+from spacy_structsim.pipeline.passage import DocPassage
 
 __all__ = ["OTHER_CONTEXT", "Refusal", "Vetoer", "veto"]
 
@@ -78,8 +78,8 @@ class Vetoer:
         if _is_edited(prompt, earlier):
             reasons.append("exact wording: the instructions are about the words of the request")
         a, b = self.passage(request), self.passage(stored)
-        (account,) = self.scorer.accounts([a], [b])
-        found = findings_of(account._replace(matches=[]), a.span, b.span)
+        (result,) = self.scorer.results([a], [b])
+        found = findings_of(result._replace(matches=[]), a.span, b.span)
         if found.verdict != "same":
             conflicts = [x for x in found.differences if x.kind in CONFLICT_KINDS]
             labels = [x.label for x in conflicts or found.differences]

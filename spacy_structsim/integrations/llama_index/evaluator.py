@@ -8,9 +8,9 @@ from llama_index.core.evaluation import BaseEvaluator, EvaluationResult
 from spacy.language import Language
 
 from spacy_structsim.errors import InputError
-from spacy_structsim.tasks.arguments import as_share
-from spacy_structsim.tasks.check import check_many
-from spacy_structsim.tasks.texts import verdict_method_of
+from spacy_structsim.jobs.arguments import as_share
+from spacy_structsim.jobs.check import check_many
+from spacy_structsim.jobs.texts import verdict_method_of
 
 __all__ = ["StructSimFaithfulness"]
 

@@ -1,0 +1,82 @@
+"""When a source's figure gives a claim's: as a date's part, within a bound, or rounded."""
+
+import operator
+from collections.abc import Iterable
+from fractions import Fraction
+from itertools import combinations
+
+from spacy_structsim.compare.aligned.conflicts.numbers import is_part_of_date
+from spacy_structsim.compare.reading.text import Text
+from spacy_structsim.structure.drs.structure import Value
+
+__all__ = ["gives_figure", "is_derived", "is_open_against"]
+
+_AMOUNTS = ("number", "money", "measure", "percent")
+_MEETS = {
+    ">": operator.gt,
+    "<": operator.lt,
+    "≥": operator.ge,
+}  # "up to" states a limit, not a fact
+_ROUGHLY, _ROUNDED = Fraction(1, 10), Fraction(1, 20)  # the most that a figure may be off
+_MOST_TERMS = 12  # figures of which two may be added
+
+
+def gives_figure(passage: Text, j: int, claim: Text, i: int) -> bool:
+    """ "1,240" gives "over 1,000", "about 1,200" and "1,200"; "over 50" does not give "50"."""
+    ours, theirs = claim.values.get(i), passage.values.get(j)
+    if ours is None or theirs is None:
+        return claim.keys[i] == passage.keys[j]
+    sign, their_sign = claim.bound(i).sign, passage.bound(j).sign
+    if claim.keys[i] == passage.keys[j]:
+        return sign == their_sign or (their_sign, sign) in _WEAKER
+    if not _are_comparable(ours, theirs) or their_sign not in ("", "~"):
+        return not their_sign and is_part_of_date(ours, theirs)
+    x, y = Fraction(ours.value), Fraction(theirs.value)
+    if sign in _MEETS:  # but "must be over 18" is a rule, and "must be 21" another
+        is_rule = any(op.kind != "quantifier" for op in (*claim.operators, *passage.operators))
+        return not is_rule and _MEETS[sign](y, x)
+    if sign in ("~", "~<"):
+        return abs(x - y) <= abs(y) * _ROUGHLY and (sign == "~" or y < x) and not _is_year(ours)
+    return not sign and _is_rounding(claim, i, x, y)
+
+
+# A source's bound, and another that a claim may put on the same figure.
+_WEAKER = {("", "~"), ("", "≥"), ("~", ""), (">", "≥"), ("<", "≤"), ("~<", "~"), ("~<", "<")}
+
+
+def _are_comparable(first: Value, second: Value) -> bool:
+    return first.kind == second.kind in _AMOUNTS and first.unit == second.unit
+
+
+def _is_year(value: Value) -> bool:
+    return value.kind == "number" and len(value.value) == 4 and 1500 < Fraction(value.value) < 2200
+
+
+def _is_rounding(claim: Text, i: int, ours: Fraction, theirs: Fraction) -> bool:
+    """ "48,000" for 48,213, and "$4 billion" for $4.2 billion. No dose or label is rounded."""
+    spoken, kind = "".join(claim.spoken(i)), claim.values[i].kind
+    is_large = ours >= 1000 and kind != "measure" and not spoken.replace(".", "").isdigit()
+    if not (is_large or kind == "percent") or abs(ours - theirs) > abs(theirs) * _ROUNDED:
+        return False
+    step = Fraction(1, 100)
+    while not ours % (step * 10) and (is_large or step < 1):
+        step *= 10
+    return abs(ours - theirs) <= step / 2
+
+
+def is_open_against(claim: Text, i: int, passage: Text, j: int) -> bool:
+    """Whether two unequal figures leave room for each other: "over 50" and "about 62"."""
+    ours, theirs = claim.values[i], passage.values[j]
+    if ours.kind != theirs.kind:
+        return not (theirs.kind == "date" and _is_year(ours))
+    signs = claim.bound(i).sign, passage.bound(j).sign
+    return signs[0] != signs[1]
+
+
+def is_derived(figure: Value, others: Iterable[Value]) -> bool:
+    """Whether a figure that is not among others is their total, or a sum or difference of two."""
+    terms = [Fraction(x.value) for x in others if _are_comparable(figure, x)][:_MOST_TERMS]
+    if not terms or Fraction(figure.value) in terms:
+        return False
+    results = {z for x, y in combinations(terms, 2) for z in (x + y, abs(x - y))}
+    return Fraction(figure.value) in {sum(terms), *results}

@@ -1,0 +1,162 @@
+"""What the structure, the encoder and the judge say of pairs of texts.
+
+The models read only what differs. Courtesy and the sentences that both texts have are left out, and
+two long remainders are read sentence by sentence.
+"""
+
+from collections.abc import Collection, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from spacy_structsim.compare.aligned.comparing import differing_sentences, judged
+from spacy_structsim.compare.aligned.documents import Sentences
+from spacy_structsim.compare.aligned.weights import Weights
+from spacy_structsim.compare.contextual.synonyms import synonyms_between, written_with
+from spacy_structsim.compare.reading.prepared import LONG, Prepared
+from spacy_structsim.compare.reading.text import Text
+from spacy_structsim.compare.results import PairResult
+from spacy_structsim.errors import SettingsError
+from spacy_structsim.lexicon.vectors import unit_rows
+from spacy_structsim.models.base import Encoder, Judge
+
+__all__ = [
+    "UNRELATED",
+    "Encoded",
+    "PairEvidence",
+    "encoded",
+    "gather",
+    "judgements",
+    "unit_vectors",
+]
+
+UNRELATED = 0.3  # a cosine up to which the judge and the conflicts have nothing to add
+
+
+class Encoded(NamedTuple):
+    """A text without its courtesy: as it was read, as a string, and as the encoder's vector."""
+
+    read: Prepared
+    text: str
+    vector: NDArray[np.float32]
+
+
+class PairEvidence(NamedTuple):
+    """`share` is the part of the texts that differs, which comes in one or more pieces.
+
+    For each piece there is a size, a cosine, and the judge's three probabilities each way.
+    """
+
+    result: PairResult  # aligned's, with its basis
+    share: float
+    asks: bool  # whether both texts are questions
+    sizes: NDArray[np.float64]
+    cosines: NDArray[np.float64]
+    probabilities: NDArray[
+        np.float64
+    ]  # of shape (pieces, 2, 3); zeros where the judge was not asked
+
+
+class _Piece(NamedTuple):
+    a: str
+    b: str
+    size: float
+
+
+def encoded(encoder: Encoder, texts: Sequence[Prepared]) -> list[Encoded]:
+    """Encode a batch."""
+    cores = [text.core or text for text in texts]
+    strings = [core.whole.written() if core.whole else _written(core.sentences) for core in cores]
+    return list(map(Encoded, cores, strings, unit_vectors(encoder, strings)))
+
+
+def gather(
+    weights: Weights,
+    encoder: Encoder,
+    judge: Judge | None,
+    a: Sequence[Encoded],
+    b: Sequence[Encoded],
+) -> list[PairEvidence]:
+    """The evidence on each text and the one beside it. Each model is called once."""
+    results = judged(weights, [x.read for x in a], [y.read for y in b], with_basis=True)
+    parts = [_pieces(weights, x, y) for x, y in zip(a, b, strict=True)]
+    pieces = [piece for _, found in parts for piece in found]
+    vectors = {text.text: text.vector for text in (*a, *b)}
+    others = list({text: 0 for piece in pieces for text in piece[:2] if text not in vectors})
+    vectors.update(zip(others, unit_vectors(encoder, others), strict=True))
+    cosines = np.array([np.dot(vectors[x], vectors[y]) for x, y, _ in pieces], np.float64)
+    probabilities = np.zeros((len(pieces), 2, 3))
+    if judge is not None and (related := np.flatnonzero(cosines > UNRELATED).tolist()):
+        left, right = [pieces[k].a for k in related], [pieces[k].b for k in related]
+        both = judgements(judge, left + right, right + left)
+        probabilities[related] = both.reshape(2, -1, 3).swapaxes(0, 1)
+    found, done = [], 0
+    for x, y, result, (share, own) in zip(a, b, results, parts, strict=True):
+        rows, done = slice(done, done + len(own)), done + len(own)
+        sizes, asks = np.array([piece.size for piece in own]), _asks(x.read) and _asks(y.read)
+        found.append(PairEvidence(result, share, asks, sizes, cosines[rows], probabilities[rows]))
+    return found
+
+
+def _pieces(weights: Weights, a: Encoded, b: Encoded) -> tuple[float, list[_Piece]]:
+    """The share of the two texts that differs, and that part in pieces for the models."""
+    if a.read.whole and b.read.whole and a.read.whole.is_spelt_like(b.read.whole):
+        return 0.0, []
+    everything = a.read.sentences, b.read.sentences
+    rest = differing_sentences(a.read, b.read)
+    if rest is None and a.read.whole and b.read.whole:
+        return 1.0, [_piece([a.read.whole], [b.read.whole], 1.0)]
+    if rest is None and {x.wording for x in everything[0]} & {y.wording for y in everything[1]}:
+        return 0.0, []  # whole sentences were added or moved, which the structure sees
+    ours, theirs = rest or everything
+    share = _size([*ours, *theirs]) / _size([*everything[0], *everything[1]])
+    if max(_size(ours), _size(theirs)) <= LONG:
+        return share, [_piece(ours, theirs, 1.0)]
+    sizes: dict[tuple[int, int], float] = {}
+    for side, bests in enumerate(Sentences(weights, ours, theirs).best):
+        for k, (_, other) in enumerate(bests):
+            pair = (other, k) if side else (k, other)
+            sizes[pair] = sizes.get(pair, 0) + _size([(ours, theirs)[side][k]])
+    return share, [_piece([ours[i]], [theirs[j]], n) for (i, j), n in sizes.items()]
+
+
+def _piece(a: Sequence[Text], b: Sequence[Text], size: float) -> _Piece:
+    keys = synonyms_between(a, b)
+    return _Piece(_written(a, keys), _written(b, keys), size)
+
+
+def _size(texts: Sequence[Text]) -> int:
+    return max(1, sum(end - start for start, end in (text.bounds for text in texts)))
+
+
+def _written(texts: Sequence[Text], keys: Collection[str] = ()) -> str:
+    return " ".join(written_with(text, keys) for text in texts)
+
+
+def _asks(text: Prepared) -> bool:
+    return any(
+        op.kind == "question" for sentence in text.sentences[-2:] for op in sentence.operators
+    )
+
+
+def unit_vectors(encoder: Encoder, texts: list[str]) -> NDArray[np.float32]:
+    """The encoder's vectors, checked and at length 1."""
+    rows = np.asarray(encoder.encode(texts) if texts else np.zeros((0, 1)), np.float32)
+    if rows.ndim != 2 or len(rows) != len(texts) or not np.isfinite(rows).all():
+        raise SettingsError(
+            f"The encoder {encoder.name!r} must give one row of finite numbers for each text, and "
+            f"gave the shape {rows.shape} for {len(texts)}."
+        )
+    return unit_rows(rows)
+
+
+def judgements(judge: Judge, premises: list[str], hypotheses: list[str]) -> NDArray[np.float64]:
+    """The judge's probabilities of entailment, neutral and contradiction, checked."""
+    rows = np.asarray(judge.judge(premises, hypotheses) if premises else np.zeros((0, 3)), float)
+    if rows.shape != (len(premises), 3) or not ((rows >= 0) & (rows <= 1)).all():
+        raise SettingsError(
+            f"The judge {judge.name!r} must give three probabilities for each pair: of entailment, "
+            f"neutral and contradiction. It gave the shape {rows.shape} for {len(premises)} pairs."
+        )
+    return rows

@@ -1,0 +1,73 @@
+"""Fit a `Combination` to labelled pairs. Nothing is random, and no weight goes below 0."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
+
+import autograd.numpy as anp
+import numpy as np
+from autograd import value_and_grad
+from scipy.optimize import minimize
+
+from spacy_structsim.compare.contextual.features import RELIEF, Array, Features
+from spacy_structsim.compare.contextual.weights import Combination
+
+__all__ = ["LabelledFeatures", "fit_distances", "fit_signs"]
+
+_SAME, _NOT_SAME = 0.85, 0.6  # ratings; one between them says nothing of the verdict
+_RATING = 20.0  # makes a squared error of a rating comparable with the log loss of a label
+
+
+class LabelledFeatures(NamedTuple):
+    """Pairs with ratings from 0 to 1, or with labels that are all 0 or 1, and the set's weight."""
+
+    features: Features
+    labels: Array
+    weight: float = 1.0
+
+
+def fit_signs(sets: Sequence[LabelledFeatures], start: Combination, pull: float) -> Combination:
+    """Fit the probability of "same". `pull` draws each weight toward its start."""
+
+    def loss(x: Any) -> Any:
+        total = pull * anp.sum((x[1:] - start.signs) ** 2)
+        for features, labels, weight in sets:
+            used = features.related & ((labels >= _SAME) | (labels <= _NOT_SAME))
+            if used.any():
+                odds = anp.dot(features.signs[used], x[1:]) + x[0]
+                total += weight * _log_loss(odds, labels[used] >= _SAME)
+        return total
+
+    x = _minimise(loss, np.array([start.prior, *start.signs]), free=1)
+    return start._replace(prior=float(x[0]), signs=x[1:])
+
+
+def fit_distances(sets: Sequence[LabelledFeatures], start: Combination, pull: float) -> Combination:
+    """Fit the score. Each set of labels gets a link of its own from scores to odds."""
+    links = 2 * len(sets)
+    rows = [
+        data.features.distances * (1 - RELIEF * start.probabilities(data.features))[:, None]
+        for data in sets
+    ]
+
+    def loss(x: Any) -> Any:
+        total = pull * anp.sum((x[links:] - start.distances) ** 2)
+        for k, (features, labels, weight) in enumerate(sets):
+            scores = 1 - features.share * (1 - anp.exp(-anp.dot(rows[k], x[links:])))
+            if np.isin(labels, (0, 1)).all():
+                total += weight * _log_loss(x[2 * k] + 10 * x[2 * k + 1] * (scores - 0.7), labels)
+            else:
+                total += weight * _RATING * anp.mean((scores - labels) ** 2)
+        return total
+
+    x = _minimise(loss, np.array([*[0.0, 1.0] * len(sets), *start.distances]), free=links)
+    return start._replace(distances=x[links:])
+
+
+def _log_loss(odds: Any, labels: Array) -> Any:
+    return anp.mean(anp.logaddexp(0, odds) - labels * odds)
+
+
+def _minimise(loss: Callable[[Any], Any], start: Array, free: int) -> Array:
+    """All but the first `free` numbers stay at 0 or more."""
+    bounds = [(-20.0 * (k < free), 20.0) for k in range(len(start))]
+    return minimize(value_and_grad(loss), start, jac=True, method="L-BFGS-B", bounds=bounds).x

@@ -1,0 +1,95 @@
+"""The fitted numbers of the contextual method, and their file: JSON, with a format version."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cache
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from spacy_structsim.compare.contextual.features import DISTANCES, RELIEF, SIGNS, Array, Features
+from spacy_structsim.errors import SettingsError
+from spacy_structsim.lexicon.wordlists import DATA
+
+__all__ = ["Combination", "ContextualWeights", "shipped_combinations"]
+
+FORMAT = 1
+_SETUPS = ("with a judge", "without a judge")
+_LARGEST = 30.0
+
+
+class Combination(NamedTuple):
+    """A weight for each of `DISTANCES` and of `SIGNS`, and the log odds of "same" with no sign."""
+
+    distances: Array
+    signs: Array
+    prior: float
+
+    def probabilities(self, features: Features) -> Array:
+        """The probability that each pair is the same; 0 where the models have no say."""
+        odds = features.signs @ self.signs + self.prior
+        return (0.5 + 0.5 * np.tanh(odds / 2)) * features.related * ~features.vetoed
+
+    def scores(self, features: Features) -> Array:
+        """Each pair's score. What the two texts share word for word counts as 1."""
+        distance = features.distances @ self.distances * (1 - RELIEF * self.probabilities(features))
+        return 1 - features.share * (1 - np.exp(-distance))
+
+
+@dataclass(frozen=True, eq=False)
+class ContextualWeights:
+    """A combination for a pipeline with a judge, and one for a pipeline without."""
+
+    judged: Combination = field(repr=False)
+    unjudged: Combination = field(repr=False)
+    fitted_on: str = ""
+
+    def to_json(self) -> str:
+        """The text of a weights file."""
+        setups = {
+            name: {
+                "distances": dict(zip(DISTANCES, distances.round(3).tolist(), strict=True)),
+                "signs": dict(zip(SIGNS, signs.round(3).tolist(), strict=True)),
+                "prior": round(prior, 3),
+            }
+            for name, (distances, signs, prior) in zip(
+                _SETUPS, (self.judged, self.unjudged), strict=True
+            )
+        }
+        head = {"format": FORMAT, "method": "contextual", "fitted_on": self.fitted_on}
+        return json.dumps({**head, **setups}, indent=1) + "\n"
+
+    @classmethod
+    def from_dict(cls, data: Any) -> "ContextualWeights":
+        """Read and check the content of a weights file."""
+        try:
+            version = data["format"]
+            if version == FORMAT:
+                judged, unjudged = (_combination(data[name]) for name in _SETUPS)
+                return cls(judged, unjudged, str(data["fitted_on"]))
+        except (KeyError, TypeError, ValueError) as error:
+            raise SettingsError(
+                f"This is no sound weights file ({type(error).__name__}: {error}). Set "
+                "contextual.weights to 'v1', or to a file from `structsim fit --method contextual`."
+            ) from error
+        raise SettingsError(
+            f"These weights are in format {version!r}, and this version reads format {FORMAT}. "
+            "Upgrade spacy-structsim, or run `structsim fit` again."
+        )
+
+
+def _combination(data: Mapping[str, Any]) -> Combination:
+    distances = np.array([data["distances"][name] for name in DISTANCES], float)
+    signs, prior = np.array([data["signs"][name] for name in SIGNS], float), float(data["prior"])
+    if not all(0 <= x <= _LARGEST for x in (*distances, *signs, abs(prior))):
+        raise ValueError("a weight is out of range")
+    return Combination(distances, signs, prior)
+
+
+@cache
+def shipped_combinations(version: str) -> ContextualWeights:
+    """A version that comes with the package."""
+    return ContextualWeights.from_dict(
+        json.loads((DATA / f"contextual-{version}.json").read_bytes())
+    )

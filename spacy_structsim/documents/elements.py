@@ -1,0 +1,67 @@
+"""What the reader of every format gives: a flat list of headings, paragraphs, items and records."""
+
+from bisect import bisect_right
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from spacy_structsim.documents.cleaning import plain_forms
+from spacy_structsim.documents.hyphens import mendings
+from spacy_structsim.documents.mapped import MappedText, Range
+
+__all__ = ["MINOR_RANK", "NOTHING", "DataRecord", "Document", "Element", "Field", "tidy"]
+
+NOTHING = MappedText.made("")
+MINOR_RANK = 99  # of a heading that no markup declares, such as a bold line
+
+
+class Field(NamedTuple):
+    """A key and its value, and the range of the original that shows them."""
+
+    key: MappedText
+    value: MappedText
+    extent: Range
+    is_one_of_many: bool = False  # a member of a list under that key
+
+
+class DataRecord(NamedTuple):
+    """The fields of one thing. `subjects` are its names, if any: "Basic", "the Basic plan"."""
+
+    fields: tuple[Field, ...]
+    subjects: tuple[MappedText, ...] = ()
+    qualifier: MappedText = NOTHING  # what sets it apart from others of its name: "in 2020"
+    path: tuple[str, ...] = ()  # in JSON, the keys and the named objects that hold it
+    is_restated: bool = False  # it only says again, of its owner, what a later record has
+
+
+class Element(NamedTuple):
+    """A "heading", "paragraph", "item", "code", "record" or a speaker's "turn".
+
+    `level` is a heading's rank; for the others, the number of lists that it stands in.
+    """
+
+    kind: str
+    text: MappedText = NOTHING
+    level: int = 0
+    record: DataRecord = DataRecord(())
+
+
+@dataclass(frozen=True, eq=False)
+class Document:
+    """A file that has been read. Offsets count characters of its `text`."""
+
+    text: str = field(repr=False)
+    _elements: tuple[Element, ...] = field(repr=False)
+    _page_starts: tuple[int, ...] = field(default=(), repr=False)
+
+    def page_at(self, offset: int) -> int | None:
+        """The page of a character, counting from 1. Only a PDF has pages."""
+        return bisect_right(self._page_starts, offset) or None
+
+    def __repr__(self) -> str:
+        return f"Document({len(self.text):,} characters)"
+
+
+def tidy(text: MappedText) -> MappedText:
+    """On one line, with broken words mended, and plain quotes, spaces and letters."""
+    text = text.edited(mendings(text.text))
+    return text.edited(plain_forms(text.text)).replaced("  +", " ").strip()

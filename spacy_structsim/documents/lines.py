@@ -1,0 +1,221 @@
+"""The layout that people type into a paragraph, and that no markup declares.
+
+• an item              Name: Ida                 name,role
+The kit includes:      timeout=30, retries=4     Mira,designer
+"""
+
+import re
+from collections.abc import Iterable, Iterator
+from itertools import groupby
+
+from spacy_structsim.documents.cleaning import ends_by_itself
+from spacy_structsim.documents.delimited import goes_on, table_in
+from spacy_structsim.documents.elements import MINOR_RANK, DataRecord, Element, Field, tidy
+from spacy_structsim.documents.leads import is_open
+from spacy_structsim.documents.mapped import MappedText, hull, joined
+from spacy_structsim.documents.subjects import named
+from spacy_structsim.documents.tables import table_elements
+from spacy_structsim.documents.turns import with_turns
+from spacy_structsim.documents.words import listed, patterns, words_of
+
+__all__ = ["laid_out"]
+
+_NEWLINE = re.compile(r"\r\n|[\n\r\v\f\x85\u2028]")
+_BLANK_LINE = re.compile(r"\n[ \t\r]*\n\s*|\u2029")
+_BULLET = re.compile(r"[•‣◦▪●○■⁃✓✔✅\uf0b7\uf0a7]\ufe0f?\s*|(?:[-*+–·]|\[[xX]\])\s+(?=\S)")
+_NUMBER = re.compile(r"(?:\(?(?:\d{1,2}|[A-Za-z]|[ivx]{2,4})\)|\d{1,2}\.)\s+(?=\S)")
+_SIGNED = re.compile(r"[-+–] \d")  # "- 5 degrees"
+_SECTION = re.compile(r"\[[A-Za-z][\w .-]{0,40}\]")  # of an INI file
+_ENDED = re.compile(r"""[.!?:;…]["'’”)\]]*$""")
+_KEY = r"[^\W_][\w'’&/#.-]{0,40}(?: [\w'’&/#.-]{1,30}){0,4}(?: ?\([^()]{1,20}\))?"
+_FIELD = re.compile(rf"(?P<key>{_KEY}) ?:(?:\s+|(?<=\d:)(?=[A-Z]))(?=\S)")
+_SETTING = re.compile(r"""(?<![^\s,;&])([A-Za-z_][\w.-]{0,60}) ?= ?("[^"]*"|'[^']*'|[^\s,;&=]+)""")
+_BETWEEN_FIELDS = re.compile(rf"(?:[,;.]| \|) +(?={_KEY}: )")
+_PASSAGE_LABEL = re.compile(rf"(?im)^{patterns('passage label').pattern}")
+_NO_KEYS = listed("words that start no key")
+_SHORT_LINE = 50  # characters; a longer one may have been wrapped
+_SHORT_VALUE = 6  # words
+
+
+def laid_out(elements: Iterable[Element], original: str) -> Iterator[Element]:
+    """The elements, tidied, with the lists, tables and records that their paragraphs hold."""
+    whole = _with_whole_tables(with_turns(list(elements)))
+    found = [part for element in whole for part in _parts(element, original)]
+    for is_field, run in groupby(found, lambda x: x.kind in ("field", "edge")):
+        parts = list(run)
+        yield from _records(parts) if is_field else parts
+
+
+def _parts(element: Element, original: str) -> Iterator[Element]:
+    """Here a "field" is a record that the next line may add to, unless an "edge" comes first."""
+    if element.kind in ("heading", "record", "turn"):
+        yield element._replace(text=tidy(element.text))
+        return
+    if element.kind == "code":
+        parts = element.text.split(_BLANK_LINE)
+        yield from (element._replace(text=part.strip()) for part in parts)
+        return
+    for k, lines in enumerate(_paragraphs(element.text)):
+        kind = "paragraph" if k else element.kind
+        edges = [Element("edge")] * (len(lines) > 1 and not element.level)
+        above, rows = table_in(lines)
+        yield from edges
+        yield from _of_lines(above, kind, element.level, original)
+        yield from table_elements(rows, element.level)
+        yield from edges
+
+
+def _paragraphs(text: MappedText) -> list[list[MappedText]]:
+    """Each as its lines. A retriever's label, such as "passage 1:", only starts a new one."""
+    parts = [x for part in text.split(_BLANK_LINE) for x in part.split(_PASSAGE_LABEL)]
+    found = [[x for line in part.split(_NEWLINE) if (x := line.strip())] for part in parts]
+    return list(filter(None, found)) or [[]]
+
+
+def _with_whole_tables(elements: Iterable[Element]) -> Iterator[Element]:
+    """A blank line between two rows of a table starts no paragraph."""
+    run: list[Element] = []
+    opening: list[MappedText] = []
+    for element in (*elements, Element("edge")):
+        lines = _paragraphs(element.text)[0] if element.kind == "paragraph" else []
+        if run and not goes_on(opening, lines):
+            yield run[0]._replace(text=joined((x.text for x in run), "\n"))
+            run = []
+        opening = opening if run else lines
+        run.append(element)
+
+
+def _of_lines(lines: list[MappedText], kind: str, level: int, original: str) -> Iterator[Element]:
+    groups: list[tuple[str, int, list[MappedText]]] = []
+    is_listing = False  # short lines under a lead-in are its items, though they have no marks
+    for k, line in enumerate(lines):
+        above = lines[k - 1].text if k else ""
+        is_free = not above or bool(_ENDED.search(above[-6:])) or len(above) < _SHORT_LINE
+        in_list = bool(groups) and groups[-1][0] == "item"
+        mark = _BULLET.match(line.text) or (
+            _NUMBER.match(line.text) if is_free or in_list else None
+        )
+        if (
+            mark
+            and (len(lines) > 1 or not _SIGNED.match(line.text))
+            and not _is_wrap(above, mark[0])
+        ):
+            groups.append(("item", level + (kind != "item" or k > 0), [line[mark.end() :]]))
+            is_listing = False
+        elif _SECTION.fullmatch(line.text) and any(map(_fields, lines[k + 1 : k + 2])):
+            groups.append(("heading", MINOR_RANK, [line[1:-1]]))
+        elif not k or groups[-1][0] == "heading":
+            groups.append((kind, level, [line]))
+        elif above.endswith(":") or (is_listing and is_free):
+            is_listing = len(line) < _SHORT_LINE or bool(_ENDED.search(line.text[-6:]))
+            groups.append(
+                ("item", level + 1, [line]) if is_listing else ("paragraph", level, [line])
+            )
+        elif _starts_anew(above, line, is_free, groups[-1][2]):
+            groups.append(("paragraph", level, [line]))
+        else:
+            groups[-1][2].append(line)
+    indent = 0
+    for name, depth, group in groups:
+        text, previous, indent = tidy(joined(group, "\n")), indent, _indent(group[0], original)
+        if fields := _fields(text):
+            if indent < previous and name == "item" and depth > level:
+                depth = level  # back out of a nested key
+            yield from _field_elements(text, fields, depth)
+        elif text:
+            yield Element(name, text, depth)
+
+
+def _is_wrap(above: str, mark: str) -> bool:
+    """In "He was aged\\n12. Then he left", 12 numbers no item."""
+    is_later = mark[0].isdigit() and int(re.sub(r"\D", "", mark)) > 1
+    return is_later and above[-1:].isalpha() and not _NUMBER.match(above)
+
+
+def _starts_anew(above: str, line: MappedText, is_free: bool, group: list[MappedText]) -> bool:
+    is_field = bool(_fields(line)) or (line.text.endswith(":") and len(line) < _SHORT_LINE)
+    if is_field and is_free and (line.text[0].isupper() or not above[-1:].isalpha()):
+        return True
+    if len(group) == 1 and _fields(group[0]):
+        return is_field or (is_free and not line.text[0].islower())
+    both = f"{above[-200:]}\n{line.text[:200]}"
+    at = len(above[-200:])
+    return not _ENDED.search(above[-6:]) and ends_by_itself(both, at, at + 1)
+
+
+def _indent(line: MappedText, original: str) -> int:
+    start = (line.extent or (0, 0))[0]
+    before = original[max(0, start - 40) : start].rpartition("\n")[2]
+    return len(before) - len(before.lstrip())
+
+
+def _fields(line: MappedText) -> list[Field]:
+    """The pairs of a line that is made of `key: value` or of `key=value`."""
+    settings = list(_SETTING.finditer(line.text)) if "=" in line.text else []
+    if settings and _is_all_settings(line.text, settings):
+        return [
+            Field(line[slice(*x.span(1))], _unquoted(line[slice(*x.span(2))]), _extent(line, x))
+            for x in settings
+        ]
+    if not (first := _field(line)):
+        return []
+    parts = [_field(part) for part in line.split(_BETWEEN_FIELDS)]
+    if all(part and len(part.value.text.split()) <= _SHORT_VALUE for part in parts):
+        return list(filter(None, parts))
+    return [first]
+
+
+def _is_all_settings(line: str, settings: list[re.Match[str]]) -> bool:
+    """A label or a log's time and level may come first, but "it stops if x=1" is prose."""
+    before = line[: settings[0].start()].strip()
+    between = _SETTING.sub("", line[settings[0].start() :])
+    is_label = before.endswith(":") and len(before) < _SHORT_LINE and not is_open(before)
+    is_log = len(settings) > 1 and before == before.upper()
+    return (not before or is_label or is_log) and not between.strip(" ,;&.")
+
+
+def _field(text: MappedText) -> Field | None:
+    if not (found := _FIELD.match(text.text)):
+        return None
+    key = text[: found.end("key")]
+    words = words_of(key.text)
+    if words[0] in _NO_KEYS or ". " in key.text or (len(words) > 1 and is_open(key.text)):
+        return None
+    return Field(key, _unquoted(text[found.end() :]), hull([text.extent]))
+
+
+def _unquoted(value: MappedText) -> MappedText:
+    is_quoted = re.fullmatch(r""""[^"]*"|'[^']*'""", value.text)
+    return value[1:-1] if is_quoted else value
+
+
+def _extent(line: MappedText, found: re.Match[str]) -> tuple[int, int]:
+    return hull([line[slice(*found.span())].extent])
+
+
+def _field_elements(line: MappedText, fields: list[Field], depth: int) -> Iterator[Element]:
+    start = (line.extent or (0, 0))[0]
+    if start < fields[0].extent[0] and (label := re.match(r"[^=]*?: ", line.text)):
+        yield Element("paragraph", line[: label.end()].strip(), depth)
+        depth += 1
+    yield Element("field", level=depth, record=DataRecord(tuple(fields)))
+
+
+def _records(run: list[Element]) -> Iterator[Element]:
+    """Neighbouring fields as records. A key that comes again starts the next one."""
+    records: list[tuple[int, list[Field]]] = []
+    keys: set[str] = set()
+    for element in run:
+        if element.kind == "edge" or (records and element.level != records[-1][0]):
+            keys = set()
+        for field in element.record.fields:
+            if not keys or field.key.text.lower() in keys:
+                records.append((element.level, []))
+                keys = set()
+            keys.add(field.key.text.lower())
+            records[-1][1].append(field)
+    firsts = {fields[0].key.text for _, fields in records}
+    alike = len(records) > 1 and len(firsts) == 1
+    found = named([fields for _, fields in records], first_names=alike)
+    for (level, _), record in zip(records, found, strict=True):
+        yield Element("record", level=level, record=record)

@@ -1,0 +1,77 @@
+"""A string or a file as a Document, in whichever format it is."""
+
+import os
+import warnings
+from pathlib import Path
+
+from spacy_structsim.documents.elements import Document
+from spacy_structsim.documents.html import html_elements, is_html
+from spacy_structsim.documents.json_records import json_elements
+from spacy_structsim.documents.markdown import markdown_elements
+from spacy_structsim.errors import (
+    ArgumentTypeError,
+    InputError,
+    MissingDependencyError,
+    StructSimWarning,
+)
+from spacy_structsim.quoting import clipped
+
+__all__ = ["BINARY", "binary_document", "document_of", "read_document"]
+
+_PDF, _ZIP, _OLE = b"%PDF", b"PK\3\4", b"\xd0\xcf\x11\xe0"
+BINARY = (_PDF, _ZIP, _OLE, b"{\\rtf", b"\x1f\x8b", b"PAR1\x15")  # how such files start
+
+
+def document_of(text: str) -> Document:
+    """Plain text, Markdown, HTML or JSON."""
+    if is_html(text):
+        return Document(text, tuple(html_elements(text)))
+    return Document(text, tuple(json_elements(text) or markdown_elements(text)))
+
+
+def read_document(path: str | os.PathLike[str]) -> Document:
+    """Read a PDF, a docx file, or text, Markdown, HTML or JSON in UTF-8, for `check` or `diff`."""
+    if not isinstance(path, str | os.PathLike):
+        raise ArgumentTypeError(f"path must be a file's path, not {type(path).__name__}.")
+    name = clipped(str(path), 200)
+    try:
+        data = Path(path).read_bytes()
+        text = None if data.startswith(BINARY) else data.decode("utf-8-sig")
+    except UnicodeDecodeError as error:
+        raise InputError(f"{name} is not UTF-8. Decode it, and pass the string.") from error
+    except (OSError, ValueError) as error:
+        reason = getattr(error, "strerror", error)
+        raise InputError(f"Cannot read {name}: {reason}. Check the path.") from error
+    return binary_document(data, name) if text is None else document_of(text)
+
+
+def binary_document(data: bytes, name: str) -> Document:
+    """A PDF or a docx file. `name` is what messages call it."""
+    if data.startswith(_OLE):
+        raise InputError(
+            f"{name} is not plain text: it is an old or an encrypted Office file. Save it as docx, "
+            "with no password."
+        )
+    if data.startswith(b"PAR1"):
+        raise InputError(f"{name} is not plain text, but Parquet. For a log of answers, use --log.")
+    if not data.startswith((_PDF, _ZIP)):
+        raise InputError(f"{name} is not plain text, PDF or docx. Convert it, with pandoc for one.")
+    try:
+        from spacy_structsim.text import docx, pdf
+    except ImportError as error:
+        raise MissingDependencyError(
+            "PDF and docx files need the extra 'documents'. Install its packages: "
+            "pip install pdfminer.six mammoth"
+        ) from error
+    if data.startswith(_ZIP):
+        document, unread = docx.read_docx(data, name)
+        if unread:
+            message = f"{name} has {' and '.join(unread)}, which are not read. Type them as text."
+            warnings.warn(message, StructSimWarning, stacklevel=3)
+        return document
+    document, blank = pdf.read_pdf(data, name)
+    if blank:
+        pages = clipped(", ".join(map(str, blank)))
+        message = f"{name} has no text on page {pages}. If that is a scan, run OCR on it first."
+        warnings.warn(message, StructSimWarning, stacklevel=3)
+    return document

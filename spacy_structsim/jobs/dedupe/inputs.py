@@ -1,0 +1,98 @@
+"""What `dedupe` is given: texts, or rows of several, after any that exist already."""
+
+import re
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+from spacy.language import Language
+
+from spacy_structsim.errors import InputError, SettingsError
+from spacy_structsim.jobs.arguments import each, is_missing
+from spacy_structsim.jobs.corpus.reading import Id
+from spacy_structsim.jobs.dedupe.copies import rows_of
+from spacy_structsim.jobs.texts import as_text, check_length, clean
+
+__all__ = ["Inputs", "as_pattern", "inputs_of", "joined", "read_rows"]
+
+
+class Inputs(NamedTuple):
+    """The `existing` texts and then the new ones, each as given and as it is `compared`.
+
+    Copies share one of the `rows`. A blank text that is kept apart has None.
+    """
+
+    ids: list[Id]
+    texts: list[str]
+    compared: list[str]
+    rows: list[int | None]
+    existing: int
+
+    @property
+    def firsts(self) -> list[int]:
+        """For each row, the place of its first text."""
+        places: dict[int | None, int] = {}
+        for place, row in enumerate(self.rows):
+            places.setdefault(row, place)
+        return [place for row, place in places.items() if row is not None]
+
+    @property
+    def settled(self) -> int:
+        """How many rows are of existing texts."""
+        return len(set(self.rows[: self.existing]) - {None})
+
+
+def inputs_of(
+    ids: list[Id], texts: list[str], existing: int, ignore: re.Pattern[str] | None, keep_blank: bool
+) -> Inputs:
+    """Find the copies among the texts."""
+    compared = [_without(ignore, text) for text in texts] if ignore else texts
+    cleaned = {text: clean(text).text for text in set(compared)}
+    places = [i for i, text in enumerate(compared) if not keep_blank or cleaned[text].strip()]
+    rows = dict(zip(places, rows_of([cleaned[compared[i]] for i in places]), strict=True))
+    return Inputs(ids, texts, compared, list(map(rows.get, range(len(texts)))), existing)
+
+
+def read_rows(nlp: Language, values: Any, name: str, keep_blank: bool) -> list[str]:
+    """The text of each item of the argument `name`."""
+    texts = []
+    for i, value in enumerate(each(values, name)):
+        where = f"{name}[{i}]"
+        if isinstance(value, tuple | list):
+            cells = ((k, cell) for k, cell in enumerate(value) if not is_missing(cell))
+            text = joined(as_text(cell, f"{where}[{k}]") for k, cell in cells)
+        elif not is_missing(value):
+            text = as_text(value, where)
+        elif keep_blank:
+            text = ""
+        else:
+            raise InputError(
+                f"{where} is {value!r} ({type(value).__name__}). Each text must be a string: "
+                "leave it out, or set keep_blank=True to keep it as an empty one."
+            )
+        texts.append(check_length(nlp, text, where))
+    return texts
+
+
+def joined(cells: Iterable[str]) -> str:
+    """Several cells as one text. The empty line between them ends a sentence."""
+    return "\n\n".join(filter(str.strip, cells))
+
+
+def as_pattern(ignore: Any, name: str) -> re.Pattern[str] | None:
+    """The setting as a regular expression. A string is matched in any letter case."""
+    if ignore is None or (isinstance(ignore, re.Pattern) and isinstance(ignore.pattern, str)):
+        return ignore
+    if not isinstance(ignore, str):
+        raise SettingsError(f"{name} must be one regular expression, not {ignore!r:.60}.")
+    try:
+        return re.compile(ignore, re.IGNORECASE)
+    except re.error as error:
+        raise SettingsError(
+            f"{name} is no regular expression: {error}. Put a backslash before a plain bracket."
+        ) from error
+
+
+def _without(pattern: re.Pattern[str], text: str) -> str:
+    """Spaces keep the offsets. Texts that would be left with nothing must not become copies."""
+    rest = pattern.sub(lambda found: " " * len(found[0]), text)
+    return rest if any(map(str.isalnum, rest)) else text

@@ -1,0 +1,70 @@
+"""The steps in order: parse each distinct text, find candidates, compare them, and group."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+from spacy.language import Language
+
+from spacy_structsim.compare.base import EncodingMethod
+from spacy_structsim.errors import InputError
+from spacy_structsim.jobs.arguments import Progress, as_progress
+from spacy_structsim.jobs.corpus.reading import Id, checked_ids, read_all
+from spacy_structsim.jobs.dedupe.grouping import Comparisons
+from spacy_structsim.jobs.dedupe.inputs import as_pattern, inputs_of, read_rows
+from spacy_structsim.jobs.dedupe.pairs import NEAR, candidates
+from spacy_structsim.jobs.dedupe.results import DedupeResult, check_rule, result_of
+from spacy_structsim.jobs.texts import verdict_method_of
+from spacy_structsim.parallel import Workers
+
+__all__ = ["THRESHOLD", "dedupe"]
+
+THRESHOLD = 0.8
+
+
+def dedupe(
+    nlp: Language,
+    texts: Iterable[str | Sequence[str | None] | None],
+    ids: Iterable[Id] | None = None,
+    *,
+    threshold: float = THRESHOLD,
+    unsure: bool = False,
+    against: Iterable[str | Sequence[str | None] | None] | None = None,
+    against_ids: Iterable[Id] | None = None,
+    ignore: str | re.Pattern[str] | None = None,
+    keep_blank: bool = False,
+    workers: int = 1,
+    scheduler: str | None = None,
+    progress: Progress | None = None,
+) -> DedupeResult:
+    """Keep the first of the texts that say the same, and list the near twins that conflict.
+
+    A duplicate scores at least `threshold` against its kept text, with the verdict "same", or also
+    "unsure" if `unsure` is set. Texts with a conflict are never put together. Under
+    `contextual`, a score below 0.85 counts as unsure.
+
+    A tuple, such as a subject and a body, is read as one text. The texts in `against` exist
+    already: new ones may join them, and they stay as they are. What matches the regular expression
+    `ignore` is not compared. Blank texts are copies of each other, unless `keep_blank` is set.
+    """
+    method = verdict_method_of(nlp, "dedupe")
+    near = method.near if isinstance(method, EncodingMethod) else NEAR
+    check_rule(threshold, unsure=unsure, keep_blank=keep_blank)
+    pattern, progress = as_pattern(ignore, "ignore"), as_progress(progress)
+    if against is None and against_ids is not None:
+        raise InputError("against_ids are the ids of existing texts. Give those as against.")
+    pool = Workers(nlp, workers=workers, scheduler=scheduler)
+    old = read_rows(nlp, () if against is None else against, "against", keep_blank)
+    new = read_rows(nlp, texts, "texts", keep_blank)
+    names = checked_ids(against_ids, len(old)) + checked_ids(ids, len(new))
+    inputs = inputs_of(names, old + new, len(old), pattern, keep_blank)
+    distinct, settled = [inputs.compared[place] for place in inputs.firsts], inputs.settled
+    comparisons = Comparisons(nlp, [b""] * settled, [])
+    if len(distinct) > settled:
+        with pool:
+            records, keys = read_all(pool, distinct, progress)
+            progress("Finding candidates")
+            pairs = [pair for pair in candidates(keys, near) if pair[1] >= settled]
+            comparisons = Comparisons(nlp, records, pairs)
+            comparisons.compare_all(pool, progress)
+    progress("Grouping")
+    return result_of(inputs, comparisons, threshold, unsure)

@@ -1,0 +1,165 @@
+"""From two versions to their changes."""
+
+import os
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from functools import partial
+from typing import Any
+
+from spacy.language import Language
+
+from spacy_structsim.documents.elements import Document
+from spacy_structsim.documents.mapped import Range, hull
+from spacy_structsim.documents.reading import document_of
+from spacy_structsim.errors import ArgumentTypeError, InputError
+from spacy_structsim.jobs.arguments import Progress, as_progress
+from spacy_structsim.jobs.diff.context import in_context
+from spacy_structsim.jobs.diff.cutting import cut_further
+from spacy_structsim.jobs.diff.equal import pair_equal, pair_recut
+from spacy_structsim.jobs.diff.judging import Assessment, gravest, judged
+from spacy_structsim.jobs.diff.literals import Literals, by_literals
+from spacy_structsim.jobs.diff.pairing import Counterparts, Edit, Run
+from spacy_structsim.jobs.diff.results import Change, DiffResult, Excerpt
+from spacy_structsim.jobs.diff.segments import Segment, segments_of
+from spacy_structsim.jobs.diff.similar import Likeness, pair_similar
+from spacy_structsim.jobs.places import Locator, Place
+from spacy_structsim.jobs.texts import as_text, component_of, verdict_method_of
+from spacy_structsim.parallel import process_count
+
+__all__ = ["diff"]
+
+MAX_CHARACTERS = 5_000_000  # of a version
+MAX_DIFFERING = 20_000  # segments of each version, since each is held against each
+_RELATED = 0.4  # the cosine under which a sentence was replaced, and not changed
+_LONGEST_CONTEXT = 120  # characters of each part
+
+
+def diff(
+    nlp: Language,
+    old: str | Document,
+    new: str | Document,
+    *,
+    workers: int = 1,
+    progress: Progress | None = None,
+) -> DiffResult:
+    """What changed in meaning from one version of a document to the next.
+
+    Each is plain text, Markdown, HTML or JSON, or comes from `read_document`. `workers`
+    processes compare the sentences that differ, and `progress` is told of each.
+    """
+    verdict_method_of(nlp, "diff")
+    workers, progress = process_count(workers), as_progress(progress)
+    documents = _version(old, "old"), _version(new, "new")
+    pairs = _equal_parts(nlp, documents)
+    likeness, free = None, (pairs.free(0), pairs.free(1))
+    if all(free):
+        likeness = Likeness(component_of(nlp).scorer.vectors, [*free[0], *free[1]])
+        pair_similar(pairs, likeness)
+    for edit in list(pairs):  # a field is never another record's
+        a, b = edit.old[0].owner, edit.new[0].owner
+        if a and b and not pairs.are_paired(a, b):
+            pairs.part(edit.old[0])
+    edits = list(pairs)
+    found = dict(zip(edits, judged(nlp, edits, _renumbered(edits), workers, progress), strict=True))
+    for edit in edits:
+        if likeness and _is_replaced(edit, found[edit], likeness):
+            pairs.part(edit.old[0])
+            del found[edit]
+    literals = Literals(documents[0].text), Literals(documents[1].text)
+    found = {edit: gravest(own, by_literals(edit, *literals)) for edit, own in found.items()}
+    moved = found.keys() - set(pairs.in_place())
+    changes = _changes(pairs, dict(in_context(pairs, found, moved)), moved, documents)
+    return DiffResult(tuple(changes))
+
+
+def _version(value: Any, name: str) -> Document:
+    if isinstance(value, os.PathLike):
+        raise ArgumentTypeError(f"{name} is a path. Pass read_document(path), or a string.")
+    text = value.text if isinstance(value, Document) else as_text(value, name)
+    if len(text) > MAX_CHARACTERS:
+        raise InputError(
+            f"The {name} version has over {MAX_CHARACTERS:,} characters, which is the limit. "
+            "Compare it a part at a time."
+        )
+    return value if isinstance(value, Document) else document_of(text)
+
+
+def _equal_parts(nlp: Language, documents: tuple[Document, Document]) -> Counterparts:
+    pairs = _paired(*map(segments_of, documents))
+    free = pairs.free(0), pairs.free(1)
+    if min(map(len, free)) > MAX_DIFFERING:
+        raise InputError(
+            f"Over {MAX_DIFFERING:,} sentences of each version differ, which is the limit. "
+            "Compare them a part at a time."
+        )
+    if not all(free):
+        return pairs
+    old, new = cut_further(nlp, pairs, [x.text for x in documents])
+    return pairs if len(old + new) == sum(map(len, pairs.sides)) else _paired(old, new)
+
+
+def _paired(old: list[Segment], new: list[Segment]) -> Counterparts:
+    pairs = Counterparts(old, new)
+    pair_equal(pairs)
+    pair_recut(pairs)
+    return pairs
+
+
+def _renumbered(edits: list[Edit]) -> dict[str, str]:
+    """The new number of each clause whose old number was its own."""
+    numbers = [(x.old[0].number, x.new[0].number) for x in edits]
+    counts = Counter(old for old, _ in numbers)
+    return {old: new for old, new in numbers if old and new and counts[old] == 1}
+
+
+def _is_replaced(edit: Edit, assessment: Assessment, likeness: Likeness) -> bool:
+    """Whether two sentences have only their place in common. Short ones may share nothing more."""
+    if edit.is_equal or assessment.status in ("same", "reworded"):
+        return False
+    both = (*edit.old, *edit.new)
+    are_sentences = all(x in likeness and x.kind == "text" and x.is_sentence for x in both)
+    return are_sentences and likeness.cosine(edit.old, edit.new) < _RELATED
+
+
+def _place(version: Locator, extent: Range) -> Place:
+    return Place(version.text[slice(*extent)], *extent)
+
+
+def _excerpt(version: Locator, run: Run) -> Excerpt:
+    start, end = hull(x.extent for x in run)
+    line, page = version.line_and_page(start)
+    return Excerpt(version.text[start:end], start, end, line, page, _context(run[0]))
+
+
+def _context(segment: Segment) -> tuple[str, ...]:
+    over = [x.text.text for x in (segment.heading, segment.lead) if x]
+    owner = [segment.owner.text.text] if segment.owner else []
+    label = [] if segment.shown else [segment.label.text]
+    return tuple(x[:_LONGEST_CONTEXT] for x in (*over, *segment.path, *owner, *label) if x)
+
+
+def _changes(
+    pairs: Counterparts,
+    assessments: Mapping[Edit, Assessment],
+    moved: set[Edit],
+    documents: tuple[Document, Document],
+) -> Iterator[Change]:
+    """In the new version's order. What was removed follows what it followed."""
+    old, new = map(Locator, documents)
+    removed: dict[Edit | None, list[Change]] = {None: []}
+    last = None
+    for segment in pairs.sides[0]:
+        if (edit := pairs.edits.get(segment)) is None:
+            removed.setdefault(last, []).append(Change("removed", _excerpt(old, (segment,)), None))
+        elif edit not in moved:
+            last = edit
+    yield from removed[None]
+    for segment in pairs.sides[1]:
+        if (edit := pairs.edits.get(segment)) is None:
+            yield Change("added", None, _excerpt(new, (segment,)))
+        elif edit.new[0] is segment:
+            status, found = assessments[edit]
+            differences = tuple(x.placed(partial(_place, old), partial(_place, new)) for x in found)
+            sides = _excerpt(old, edit.old), _excerpt(new, edit.new)
+            yield Change(status, *sides, edit in moved, differences)
+            yield from removed.get(edit, ())

@@ -1,0 +1,1 @@
+"""The two published methods: relation coverage and grammar matrices."""

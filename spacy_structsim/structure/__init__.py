@@ -1,0 +1,1 @@
+"""A parse, and what is derived from it: the DRS with its relations, and links."""

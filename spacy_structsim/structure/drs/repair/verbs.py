@@ -1,0 +1,187 @@
+"""Find the verb that the parser took for a noun.
+
+spaCy's English pipelines learnt from edited prose. In commands, headlines and lower-case questions
+they tend to read the verb as a noun: "Dog bites man" comes out as a kind of man.
+"""
+
+from spacy_structsim.lexicon.morphology import lemma_of, verb_share
+from spacy_structsim.lexicon.wordnet import load_wordnet
+from spacy_structsim.structure.drs.repair.reroot import BARE_AUXILIARIES, fronted_words
+from spacy_structsim.structure.parse import SUBJECTS, Parse
+
+__all__ = ["missed_verb"]
+
+_PHRASE_STARTS = frozenset({"DT", "PRP", "PRP$", "PDT"})
+_LONGEST_REROOTED = 25  # words; longer sentences give the parser enough context
+
+# Shares of a word's uses that are as a verb, and what its place adds to or takes from that share.
+_LIKELY_VERB, _NEARLY_ALWAYS_VERB = 0.6, 0.75
+_BEFORE_OBJECT, _WITHOUT_OBJECT, _AFTER_PREPOSITION = 0.5, -0.15, -0.5
+
+
+def missed_verb(parse: Parse, words: list[int], root: int) -> tuple[int, str] | None:
+    """The word that should head the sentence, and its tag, if that is not the root as it is."""
+    if not 1 < len(words) <= _LONGEST_REROOTED:
+        return None
+    return (
+        _verb_of_question(parse, words, root)
+        or _verb_after_clitic(parse, words, root)
+        or _verb_of_command(parse, words, root)
+        or _verb_of_headline(parse, words, root)
+        or _verb_as_subject(parse, root)
+        or _verb_by_parser(parse, root)
+        or _verb_by_tagger(parse, words, root)
+    )
+
+
+def _verb_of_question(parse: Parse, words: list[int], root: int) -> tuple[int, str] | None:
+    """ "did the merchant *contact* the bank", "was the bank *contacted* by them"."""
+    lower, tags = parse.lower, parse.tags
+    rest = words[len(fronted_words(parse, words)) :]
+    helper = rest[0]
+    if helper == root and lemma_of(lower[root], "VBZ") == "be":
+        subject = parse.child(root, "nsubj", "attr")
+        if subject is None or len(parse.all_children(root, "nsubj", "attr", "acomp", "expl")) > 1:
+            return None
+        participle = parse.child(subject, "acl")
+        if participle is None or tags[participle] not in ("VBN", "VBG"):
+            return None
+        return participle, tags[participle]
+    if lower[helper] not in BARE_AUXILIARIES or len(rest) < 3 or tags[helper][:2] == "NN":
+        return None
+    if (
+        any(tags[i] in ("VB", "VBP") for i in rest[1:])
+        or parse.child(helper, *SUBJECTS) in words[: max(1, len(words) - len(rest))]
+    ):
+        return None
+    odds = {
+        i: verb_share(lower[i]) + _starts_phrase(parse, i + 1)
+        for i in rest[2:]
+        if tags[i - 1][:2] in ("NN", "PR", "VB") and verb_share(lower[i])
+    }
+    if not odds or (lower[helper] == "do" and helper == root and helper == words[0]):
+        return None
+    if root in odds and parse.child(root, "nsubj") is not None:
+        return root, "VB"  # only its tag was wrong
+    return max(odds, key=odds.__getitem__), "VB"
+
+
+def _verb_after_clitic(parse: Parse, words: list[int], root: int) -> tuple[int, str] | None:
+    """ "Tom's *smiling*.": a full sentence with no other verb, so the "'s" is "is"."""
+    if parse.tags[root] in ("VBZ", "VBD", "VBP", "VB") or parse.child(root, "aux") is not None:
+        return None
+    for i in words[2:4]:
+        word = parse.lower[i]
+        if parse.tags[i - 1] == "POS" and word.endswith("ing") and lemma_of(word, "VBG") != word:
+            last = words[-1] + 1
+            return (i, "VBG") if parse.lower[last : last + 1] in (["."], ["!"]) else None
+    return None
+
+
+def _verb_of_command(parse: Parse, words: list[int], root: int) -> tuple[int, str] | None:
+    """ "*Book* a flight", "*reset* password", "*Archive* old messages"; not "book review"."""
+    first = words[1] if parse.lower[words[0]] == "please" else words[0]
+    if parse.tags[root][:2] in ("VB", "MD") or parse.tags[first][:2] not in ("NN", "JJ", "UH"):
+        return None
+    word = parse.lower[first]
+    if not verb_share(word) or first + 1 not in words:
+        return None
+    if (
+        _starts_phrase(parse, first + 1)
+        or _starts_objects(parse, first + 1)
+        or parse.child(first, "dobj") is not None
+        or (parse.tags[first] == "JJ" and not load_wordnet().senses(word, "a"))
+        or (
+            verb_share(word) > _NEARLY_ALWAYS_VERB
+            and parse.tags[first + 1][:2] in ("NN", "JJ", "CD")
+        )
+    ):
+        return first, "VB"
+    return None
+
+
+def _verb_of_headline(parse: Parse, words: list[int], root: int) -> tuple[int, str] | None:
+    """ "ClaimVerifier *blocks* merger", "Police *arrest* protesters", "the dog *bit* the man"."""
+    tags = parse.tags
+    if tags[root][:2] in ("VB", "MD"):
+        return None
+    best, highest = None, _LIKELY_VERB
+    for i in words[1:]:
+        if tags[i][:2] == "VB":
+            break
+        if tags[i][:2] != "NN" or tags[i - 1][:2] != "NN":
+            continue
+        tag = _agreeing_tag(parse.lower[i], tags[i - 1].endswith("S"))
+        if not tag:
+            continue
+        odds = verb_share(lemma_of(parse.lower[i], tag)) + _starts_phrase(parse, i + 1)
+        if i + 1 in words and tags[i + 1][:2] in ("NN", "JJ", "CD"):
+            odds += _BEFORE_OBJECT if tag != "VBD" else 0  # few compounds have a plural inside
+        elif tag == "VBZ" and any(parse.lower[j] in ("a", "an") for j in parse.children[i]):
+            odds += 1
+        else:
+            odds += _WITHOUT_OBJECT
+        if parse.deps[i] == "pobj" or parse.deps[parse.heads[i]] == "pobj":
+            odds += _AFTER_PREPOSITION
+        if odds > highest:
+            best, highest = (i, tag), odds
+    return best
+
+
+def _verb_as_subject(parse: Parse, root: int) -> tuple[int, str] | None:
+    """ "The enzyme *converts* starch" is not about converts who starch."""
+    i = root - 1
+    if parse.tags[root] != "VBP" or i < 1 or parse.tags[i - 1 : root] != ["NN", "NNS"]:
+        return None
+    if parse.heads[i - 1] != i or parse.heads[i] != root or parse.child(root, "dobj") is not None:
+        return None
+    share = verb_share(lemma_of(parse.lower[i], "VBZ"))
+    return (i, "VBZ") if share > _LIKELY_VERB > verb_share(parse.lower[root]) else None
+
+
+def _verb_by_parser(parse: Parse, root: int) -> tuple[int, str] | None:
+    """In "none of the keys *work*", the tag says noun, but the word has a subject."""
+    subject, word = parse.child(root, "nsubj"), parse.lower[root]
+    if parse.tags[root] not in ("NN", "NNS") or subject is None or subject > root:
+        return None
+    if parse.child(root, "det", "amod", "compound", "poss", "nummod", "aux") is not None:
+        return None
+    tag = _agreeing_tag(word, plural_subject=not word.endswith("s"))
+    return (root, tag) if tag else None
+
+
+def _verb_by_tagger(parse: Parse, words: list[int], root: int) -> tuple[int, str] | None:
+    """In "algae *eat* snails", the tree says compound, but the word can only be a verb."""
+    if parse.tags[root][:2] != "NN":
+        return None
+    for i in words[1:-1]:
+        in_compound = parse.deps[i] == "compound" and parse.tags[i - 1][:2] == "NN"
+        if in_compound and parse.tags[i] in ("VB", "VBP", "VBZ"):
+            tag = "VBZ" if parse.tags[i] == "VBZ" else "VBP"
+            if verb_share(lemma_of(parse.lower[i], tag)) > _NEARLY_ALWAYS_VERB:
+                return i, tag
+    return None
+
+
+def _starts_objects(parse: Parse, i: int) -> bool:
+    """ "Order *two pizzas*", "Email *John the* report"; not "Room 5 guests"."""
+    if parse.tags[i] == "NNP":
+        return parse.word_after(i) in ("a", "an", "the", "my", "our")
+    noun = parse.heads[i]
+    return parse.deps[i] == "nummod" and parse.lower[i].isalpha() and parse.tags[noun] == "NNS"
+
+
+def _agreeing_tag(word: str, plural_subject: bool) -> str:
+    """The finite form that `word` could be after such a subject, or ""."""
+    lemma = lemma_of(word, "VBD")
+    if not verb_share(lemma) or word.endswith("ing"):
+        return ""
+    if lemma == word:
+        return "VBP" if plural_subject else ""
+    if word.endswith("s"):
+        return "" if plural_subject else "VBZ"
+    return "VBD"
+
+
+def _starts_phrase(parse: Parse, i: int) -> bool:
+    return i < len(parse) and parse.tags[i] in _PHRASE_STARTS

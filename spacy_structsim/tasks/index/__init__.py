@@ -1,6 +1,0 @@
-"""Search among parsed texts: a shortlist by vector and shared features, ranked by structure."""
-
-from spacy_structsim.tasks.index.hits import Hit
-from spacy_structsim.tasks.index.index import Index
-
-__all__ = ["Hit", "Index"]
