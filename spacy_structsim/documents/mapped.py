@@ -83,7 +83,7 @@ class MappedText:
     def __getitem__(self, part: slice) -> "MappedText":
         return MappedText(self.text[part], self.places[part])
 
-    def __add__(self, other: "Traced | str") -> "MappedText":
+    def __add__(self, other: "MappedText | str") -> "MappedText":
         return joined([self, other])
 
     def __radd__(self, other: str) -> "MappedText":

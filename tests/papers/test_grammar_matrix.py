@@ -7,9 +7,9 @@ from hypothesis import given
 from hypothesis import settings as hypothesis_settings
 from hypothesis import strategies as st
 
-from spacy_structsim.compare import grammar_matrix
 from spacy_structsim.errors import SettingsError
 from spacy_structsim.lexicon.wu_palmer import noun, wu_palmer
+from spacy_structsim.papers import grammar_matrix
 from spacy_structsim.papers.grammar_matrix import GrammarMatrix, LinkedText
 from spacy_structsim.structure.links.model import LinkArc
 

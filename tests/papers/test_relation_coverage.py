@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from spacy.tokens import Doc
 from spacy.vocab import Vocab
 
-from spacy_structsim.compare import relation_tables
+from spacy_structsim.papers import relation_tables
 from spacy_structsim.papers.relation_coverage import RelationCoverage
 from spacy_structsim.structure.drs.structure import Edge, Scope, Structure
 from spacy_structsim.structure.parse import Parse
