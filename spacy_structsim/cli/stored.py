@@ -7,8 +7,8 @@ import typer
 from spacy.language import Language
 
 from spacy_structsim.cli.options import Pipeline
-from spacy_structsim.tasks.corpus.reading import Id
-from spacy_structsim.tasks.index import Index, folder
+from spacy_structsim.jobs.corpus.reading import Id
+from spacy_structsim.jobs.index import Index, folder
 
 __all__ = ["IndexArgument", "Spellings", "open_index"]
 

@@ -57,7 +57,7 @@ def binary_document(data: bytes, name: str) -> Document:
     if not data.startswith((_PDF, _ZIP)):
         raise InputError(f"{name} is not plain text, PDF or docx. Convert it, with pandoc for one.")
     try:
-        from spacy_structsim.text import docx, pdf
+        from spacy_structsim.documents import docx, pdf
     except ImportError as error:
         raise MissingDependencyError(
             "PDF and docx files need the extra 'documents'. Install its packages: "
