@@ -55,7 +55,7 @@ class Stream(NamedTuple):
         """Those that gave the answer to another meaning."""
         return [(a, b) for a, b in hits if self.meanings[a] != self.meanings[b]]
 
-    def tally(self, hits: Hits) -> tuple[int, int]:
+    def counts(self, hits: Hits) -> tuple[int, int]:
         """Right hits, and wrong ones."""
         wrong = len(self.wrong(hits))
         return len(hits) - wrong, wrong
@@ -92,7 +92,7 @@ def replay(cache: StructSimCache, stream: Stream) -> Hits:
 
 
 def cosine_curve(vectors: NDArray[np.float32], stream: Stream) -> dict[float, tuple[int, int]]:
-    """The tally of a cache that answers from the nearest stored prompt, by its threshold."""
+    """The counts of a cache that answers from the nearest stored prompt, by its threshold."""
     cosines, curve = vectors @ vectors.T, {}
     for threshold in _THRESHOLDS.tolist():
         is_stored, hits = np.zeros(len(vectors), bool), []
@@ -102,7 +102,7 @@ def cosine_curve(vectors: NDArray[np.float32], stream: Stream) -> dict[float, tu
                 hits.append((prompt, stream.prompts[nearest]))
             else:
                 is_stored[k] = True
-        curve[threshold] = stream.tally(hits)
+        curve[threshold] = stream.counts(hits)
     return curve
 
 
@@ -141,7 +141,7 @@ def _hit_rows(options: argparse.Namespace) -> Iterator[str]:
         most = max(curve.values(), key=lambda x: (x[0], -x[1]))
         for method, nlp in pipelines.items():
             hits = replay(StructSimCache(nlp, min_score=options.min_score), stream)
-            right, wrong = stream.tally(hits)
+            right, wrong = stream.counts(hits)
             as_safe = max((r for r, w in curve.values() if w <= wrong), default="never")
             as_good = min((w for r, w in curve.values() if r >= right), default="never")
             cells = [name, method, stream.possible, right, wrong, as_safe, as_good]

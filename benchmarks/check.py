@@ -84,14 +84,14 @@ def _long_source(nlp: Language, data: Path) -> str:
 
 def _peak_memory(data: Path, rows: int) -> float:
     """In MB, of the command on rows that each bring two new words."""
-    pairs, chance = read_stsb(data, "train"), random.Random(0)
+    pairs, rng = read_stsb(data, "train"), random.Random(0)
     with TemporaryDirectory() as folder:
         path = Path(folder, "pairs.csv")
         with path.open("w", encoding="utf-8", newline="") as file:
             writer = csv.writer(file)
             writer.writerow(["sentence1", "sentence2"])
             for pair in islice(cycle(zip(pairs.a, pairs.b, strict=True)), rows):
-                words = ("".join(chance.choices(string.ascii_lowercase, k=8)) for _ in pair)
+                words = ("".join(rng.choices(string.ascii_lowercase, k=8)) for _ in pair)
                 writer.writerow(map("{} {}".format, words, pair))
         command = [sys.executable, "-m", "spacy_structsim", "score", str(path), "--format", "jsonl"]
         process, peak = psutil.Popen(command, stdout=subprocess.DEVNULL), 0

@@ -36,7 +36,7 @@ class Collection(NamedTuple):
     groups: list[int]
     families: list[int]
 
-    def tally(self, clusters: Sequence[int]) -> tuple[int, int, int]:
+    def counts(self, clusters: Sequence[int]) -> tuple[int, int, int]:
         """The duplicates found, the wrong merges, and the unlabelled ones."""
         groups, families = (
             len(set(zip(clusters, x, strict=True))) for x in (self.groups, self.families)
@@ -92,14 +92,14 @@ def _rows(options: argparse.Namespace) -> Iterator[Sequence[object]]:
         title = f"{name}: {len(texts):,} texts, {len(texts) - len(set(groups))} duplicates"
         near = near_by_cosine(np.asarray(cached_encoder(options.cache).encode(texts)))
         for cut in (0.9, 0.95):
-            yield title, f"MiniLM at {cut}", *collection.tally(by_cosine(near, cut).tolist()), ""
+            yield title, f"MiniLM at {cut}", *collection.counts(by_cosine(near, cut).tolist()), ""
             title = ""
         for method, nlp in pipelines.items():
             result = spacy_structsim.dedupe(nlp, texts)
-            yield "", f"`{method}`", *collection.tally(result.clusters), _reviewed(result, groups)
+            yield "", f"`{method}`", *collection.counts(result.clusters), _reviewed(result, groups)
             for threshold in options.thresholds:
                 other = result.with_threshold(threshold)
-                cells = *collection.tally(other.clusters), _reviewed(other, groups)
+                cells = *collection.counts(other.clusters), _reviewed(other, groups)
                 yield "", f"`{method}` at {threshold}", *cells
 
 

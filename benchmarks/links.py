@@ -28,13 +28,13 @@ from spacy_structsim.structure.links.model import Linkage, LinkArc
 from spacy_structsim.structure.links.selection import link_type, select
 from spacy_structsim.structure.parse import Parse
 
-__all__ = ["Tally", "main"]
+__all__ = ["LinkCounts", "main"]
 
 SETS = ("li", "msrp-test", "msrp-train")
 LENGTHS = {"up to 15 tokens": range(16), "16 to 25": range(16, 26), "over 25": range(26, 1 << 30)}
 
 
-class Tally:
+class LinkCounts:
     """Links by type: ours, Link Grammar's, and those in both."""
 
     def __init__(self, pairs: Iterable[tuple[Linkage, Linkage]]) -> None:
@@ -115,14 +115,14 @@ def main(args: Sequence[str] | None = None) -> None:
             for parse, links in zip(parses, found, strict=True)
             if links is not None
         ]
-        tally = Tally(pair for _, pair in kept)
-        rows.append([name, str(len(kept)), str(len(parses) - len(kept)), *tally.cells()])
+        counts = LinkCounts(pair for _, pair in kept)
+        rows.append([name, str(len(kept)), str(len(parses) - len(kept)), *counts.cells()])
         judged += kept
-    total = Tally(pair for _, pair in judged)
+    total = LinkCounts(pair for _, pair in judged)
     rows.append(["all", str(len(judged)), str(sum(int(row[2]) for row in rows)), *total.cells()])
     for name, lengths in LENGTHS.items():
         part = [pair for length, pair in judged if length in lengths]
-        rows.append([name, str(len(part)), "", *Tally(part).cells()])
+        rows.append([name, str(len(part)), "", *LinkCounts(part).cells()])
 
     figures = ["links", "precision", "recall", "F1"]
     table("Against Link Grammar", ["set", "texts", "left out", *figures], rows)

@@ -44,7 +44,7 @@ def spearman(scores: Values, gold: Values) -> float:
 
 
 def auc(scores: Values, labels: Values) -> float:
-    """The chance that a positive pair outscores a negative one, counting a tie as half."""
+    """The probability that a positive pair outscores a negative one, counting a tie as half."""
     return agreement(scores, labels, binary=True)
 
 

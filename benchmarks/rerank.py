@@ -7,7 +7,6 @@ nothing, all are filled up to six sentences with those of other queries.
 """
 
 import random
-import re
 import sys
 import time
 from collections.abc import Iterator
@@ -17,26 +16,31 @@ import numpy as np
 import spacy_structsim
 from benchmarks import datasets
 from benchmarks.minilm import MiniLM
+from spacy_structsim.documents.mapped import MappedText
+from spacy_structsim.documents.sentence_ends import sentences_of
 from spacy_structsim.integrations.ranking import ranked
 
 __all__ = ["main"]
 
 _SENTENCES = 6
-_END = re.compile(r"(?<=\.) ")
+
+
+def _sentences(text: str) -> list[str]:
+    return [x.text for x in sentences_of(MappedText.of(text))]
 
 
 def _cases(name: str) -> Iterator[tuple[str, list[str]]]:
     """The answering passage comes last, so it wins no tie."""
     _, *rows = datasets.read_rows(datasets.CASES / f"{name}.tsv")
-    chance = random.Random(0)
+    rng = random.Random(0)
     for query, *passages in rows:
         others = [
-            x for row in rows if row[0] != query for text in row[1:] for x in _END.split(text)
+            x for row in rows if row[0] != query for text in row[1:] for x in _sentences(text)
         ]
         filled = []
         for passage in reversed(passages):
-            filling = chance.sample(others, _SENTENCES - len(_END.split(passage)))
-            filling.insert(chance.randint(0, len(filling)), passage)
+            filling = rng.sample(others, _SENTENCES - len(_sentences(passage)))
+            filling.insert(rng.randint(0, len(filling)), passage)
             filled.append(" ".join(filling))
         yield query, filled
 
@@ -49,7 +53,7 @@ def main() -> int:
     def best(system: str, query: str, passages: list[str]) -> int:
         if system in pipelines:
             return ranked(pipelines[system], query, passages, 1, 0.0)[0][0]
-        parts = [_END.split(x) if "sentence" in system else [x] for x in passages]
+        parts = [_sentences(x) if "sentence" in system else [x] for x in passages]
         vector = encoder.encode([query])[0]
         return int(np.argmax([(encoder.encode(x) @ vector).max() for x in parts]))
 

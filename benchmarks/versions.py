@@ -93,7 +93,7 @@ def versions(
     document: Sequence[Paragraph], fates: Sequence[str], turn: int
 ) -> tuple[str, str, list[Planted]]:
     """Two versions. The new one is wrapped anew, and one of its paragraphs has moved."""
-    chance, numbers = random.Random(turn), count()
+    rng, numbers = random.Random(turn), count()
     order = list(range(sum(len(x) for x in document if not isinstance(x, str))))
     random.Random(0).shuffle(order)
     old, planted = "", []
@@ -111,7 +111,7 @@ def versions(
                 new[-1].append((wording or triple.anchor, triple if fate == "added" else None))
         old += (paragraph if isinstance(paragraph, str) else "") + "\n\n"
     prose = [k for k, x in enumerate(document) if not isinstance(x, str)]
-    new.insert(chance.choice(prose), new.pop(chance.choice(prose)))
+    new.insert(rng.choice(prose), new.pop(rng.choice(prose)))
     text = ""
     for sentences in new:
         for wording, added in sentences:
@@ -176,10 +176,10 @@ def speed(nlp: Language, triples: Sequence[Triple], sizes: Sequence[int]) -> Ite
     def text(sentences: Sequence[str]) -> str:
         return "\n\n".join(" ".join(sentences[k : k + 5]) for k in range(0, len(sentences), 5))
 
-    chance, words = random.Random(0), 0
+    rng, words = random.Random(0), 0
     long: list[Triple] = []
     while words < _PAGES * _PAGE:  # two clauses to a sentence, so that none is repeated
-        first, second = chance.sample(triples, 2)
+        first, second = rng.sample(triples, 2)
         long.append(Triple(*(f"{x[:-1]}; {second.anchor.lower()}" for x in first)))
         words += len(long[-1].anchor.split())
     old = text([x.anchor for x in long])
@@ -188,7 +188,7 @@ def speed(nlp: Language, triples: Sequence[Triple], sizes: Sequence[int]) -> Ite
     yield "| Sentences that differ | `diff` | Parsing them | Ratio | Scoring them | Ratio |"
     yield "| --- | --- | --- | --- | --- | --- |"
     for size in sizes:
-        edited = {k: long[k][1 + k % 2] for k in chance.sample(range(len(long)), size)}
+        edited = {k: long[k][1 + k % 2] for k in rng.sample(range(len(long)), size)}
         new = text([edited.get(k, x.anchor) for k, x in enumerate(long)])
         sides = [long[k].anchor for k in edited], list(edited.values())
         ours = seconds(lambda new=new: spacy_structsim.diff(nlp, old, new))

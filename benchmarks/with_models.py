@@ -69,8 +69,8 @@ def rival_scores(rival: str, pairs: Pairs, judge: str, folder: Path) -> Values:
     if rival == "MiniLM":
         return cosines
     both = _judge(judge, folder).judge(pairs.a + pairs.b, pairs.b + pairs.a)
-    chances = both.reshape(2, -1, 3).mean(axis=0, dtype=float)
-    entailment, contradiction = chances[:, ENTAILMENT], chances[:, CONTRADICTION]
+    probabilities = both.reshape(2, -1, 3).mean(axis=0, dtype=float)
+    entailment, contradiction = probabilities[:, ENTAILMENT], probabilities[:, CONTRADICTION]
     if rival == "judge alone":
         return entailment - contradiction
     return cosines * (1 + 0.2 * entailment - 0.3 * contradiction)

@@ -12,8 +12,6 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-from scipy.optimize import minimize
-from scipy.special import expit, log_expit
 from spacy.language import Language
 
 import spacy_structsim
@@ -23,9 +21,10 @@ from benchmarks.datasets import CASES
 from benchmarks.metrics import auc, balanced_accuracy
 from benchmarks.parsing import DEFAULT_CACHE
 from spacy_structsim.compare.aligned.support.scoring import ClaimModel
-from spacy_structsim.compare.aligned.support.shelf import SentenceIndex
-from spacy_structsim.compare.contextual.support.hearing import ClaimVerifier
-from spacy_structsim.compare.contextual.support.shelf import decide, measures_heard
+from spacy_structsim.compare.aligned.support.sentence_index import SentenceIndex
+from spacy_structsim.compare.contextual.support.judged_index import decide, judged_features
+from spacy_structsim.compare.contextual.support.verifier import ClaimVerifier
+from spacy_structsim.compare.logistic import fit_logistic
 from spacy_structsim.jobs.check.reading import (
     answer_document,
     documents_of,
@@ -51,34 +50,36 @@ _PULL = 3e-4
 Features = dict[str, float]
 
 
-class Heard(NamedTuple):
-    """An answer, and for each place that makes a claim, the measures of each of its wordings."""
+class JudgedAnswer(NamedTuple):
+    """An answer, and for each place that makes a claim, the features of each of its wordings."""
 
     answer: Answer
     claims: dict[tuple[int, int], list[Features]]
 
 
-Sets = dict[str, dict[str, list[list[Heard]]]]  # by group, by name, by source
+Sets = dict[str, dict[str, list[list[JudgedAnswer]]]]  # by group, by name, by source
 
 
-def hear(nlp: Language, case: Case, encoder: CachedEncoder, judge: CachedJudge) -> list[Heard]:
+def judge_answers(
+    nlp: Language, case: Case, encoder: CachedEncoder, judge: CachedJudge
+) -> list[JudgedAnswer]:
     sources = read_sources(nlp, documents_of(case.source))
     if not sources.sentences:
         return []
-    shelf = verdict_method_of(nlp, "check").index_sources(sources.passages, sources.contexts)
-    assert isinstance(shelf, SentenceIndex)
-    court, found = ClaimVerifier(shelf, encoder, judge), []
+    index = verdict_method_of(nlp, "check").index_sources(sources.passages, sources.contexts)
+    assert isinstance(index, SentenceIndex)
+    verifier, found = ClaimVerifier(index, encoder, judge), []
     for answer in case.answers:
         read = read_answer(nlp, answer_document(answer.text), case.question, sources.scopes)
-        found.append(Heard(answer, {}))
-        for place, hearing in zip(
-            read.extents, court.hear(read.passages, case.question), strict=True
+        found.append(JudgedAnswer(answer, {}))
+        for place, judgment in zip(
+            read.extents, verifier.verify(read.passages, case.question), strict=True
         ):
-            found[-1].claims.setdefault(place, []).append(measures_heard(hearing))
+            found[-1].claims.setdefault(place, []).append(judged_features(judgment))
     return [x for x in found if x.claims]
 
 
-def labelled(source: list[Heard]) -> Iterator[tuple[Features, bool]]:
+def labelled(source: list[JudgedAnswer]) -> Iterator[tuple[Features, bool]]:
     """Without marked faults, an answer's one sentence that no faithful answer has is the fault."""
     true = {x.answer.text[a:b] for x in source if x.answer.faithful for a, b in x.claims}
     for answer, claims in source:
@@ -103,21 +104,13 @@ def fit_weights(sets: Sets, left_out: set[str]) -> dict[str, float]:
             share = _SHARES[group] / len(named) / 2
             rows += [(x, y, share / (true if y else len(claims) - true)) for x, y in claims]
     names = ["", *(x for x in rows[0][0] if x not in left_out | _NOT_WEIGHED)]
-    signed = np.array([[(2 * y - 1) * x.get(name, 1.0) for name in names] for x, y, _ in rows])
-    shares = np.array([share for *_, share in rows])
-    shares /= shares.sum()
-
-    def loss(w: np.ndarray) -> tuple[float, np.ndarray]:
-        margins = signed @ w
-        slope = 2 * _PULL * w - signed.T @ (shares * expit(-margins))
-        return _PULL * w @ w - shares @ log_expit(margins), slope
-
-    bounds = [(None, None)] + [(0, None)] * (len(names) - 1)
-    found = minimize(loss, np.zeros(len(names)), jac=True, bounds=bounds).x.round(3)
+    table = [[x.get(name, 1.0) for name in names[1:]] for x, *_ in rows]
+    labels, shares = np.array([row[1:] for row in rows], float).T
+    found = fit_logistic(table, labels, shares / shares.sum(), np.zeros(len(names)), _PULL).round(3)
     return {name: float(weight) for name, weight in zip(names, found, strict=True) if weight}
 
 
-def figures(model: ClaimModel, named: dict[str, list[list[Heard]]]) -> tuple[float, float]:
+def figures(model: ClaimModel, named: dict[str, list[list[JudgedAnswer]]]) -> tuple[float, float]:
     """AUC and balanced accuracy over whole answers."""
     rows = []
     for answer, claims in (x for sources in named.values() for source in sources for x in source):
@@ -136,7 +129,7 @@ def with_cut(weights: dict[str, float], sets: Sets) -> ClaimModel:
 
 
 def read_sets(data: Path, cache: Path, split: str) -> Sets:
-    """What was heard is kept in `cache`: delete it after a change to the rules."""
+    """The features are kept in `cache`: delete it after a change to the rules."""
     nlp = spacy_structsim.load()
     models = CachedEncoder(OnnxEncoder(), cache), CachedJudge(OnnxJudge(), cache)
     cases = {
@@ -150,10 +143,14 @@ def read_sets(data: Path, cache: Path, split: str) -> Sets:
         for name, sources in named.items():
             if not (path := cache / f"claims-{name}-{split}.pickle").exists():
                 path.write_bytes(
-                    pickle.dumps([list(map(tuple, hear(nlp, x, *models))) for x in sources])
+                    pickle.dumps(
+                        [list(map(tuple, judge_answers(nlp, x, *models))) for x in sources]
+                    )
                 )
             kept = pickle.loads(path.read_bytes())
-            sets.setdefault(group, {})[name] = [[Heard(*x) for x in source] for source in kept]
+            sets.setdefault(group, {})[name] = [
+                [JudgedAnswer(*x) for x in source] for source in kept
+            ]
     return sets
 
 

@@ -18,7 +18,7 @@ from spacy_structsim.errors import InputError
 from spacy_structsim.jobs.check import CheckResult
 from spacy_structsim.jobs.check.many import check_answers
 from spacy_structsim.jobs.check.results import origin_of
-from spacy_structsim.jobs.check.tally import Tally
+from spacy_structsim.jobs.check.summary import LogSummary
 from spacy_structsim.quoting import clipped
 
 __all__ = ["check_log"]
@@ -45,7 +45,7 @@ def check_log(
         heading.remove(names[columns.contexts])
     rows, ahead = tee(logged)
     results = check_answers(nlp, (x.answer for x in ahead), workers=workers, scheduler=scheduler)
-    tally, failed = Tally(), 0
+    summary, failed = LogSummary(), 0
     with ExitStack() as stack:
         report = stack.enter_context(atomic_file(html)) if html else None
         write, show = stack.enter_context(output.open(heading)), stack.enter_context(status_line())
@@ -61,16 +61,16 @@ def check_log(
             added = result.supported, result.score, result.declined, _claims_cell(result, format)
             write({**cells, **dict(zip(_ADDED, added, strict=True))})
             own = f", {columns.id} {clipped(as_text(row.cells[columns.id]))}" if columns.id else ""
-            tally.add(f"Line {row.line}{own}", answer.text, answer.question, result)
+            summary.add(f"Line {row.line}{own}", answer.text, answer.question, result)
             failed += gate.fails(result)
-        if not tally:
+        if not summary:
             raise InputError(f"{table.name} has no answers to check. Give a log with at least one.")
         if report:
-            report.write(tally.to_html().encode())
-    say(str(tally))
+            report.write(summary.to_html().encode())
+    say(str(summary))
     if gate.min_score is not None:
         say(f"{failed:,} failed, with --min-score {gate.min_score:g}")
-    advise(nlp, tally.claims)
+    advise(nlp, summary.claims)
     return not failed
 
 

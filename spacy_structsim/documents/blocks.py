@@ -14,6 +14,7 @@ from dataclasses import dataclass, field, replace
 from itertools import islice, takewhile
 
 from spacy_structsim.documents.citations import without_citations
+from spacy_structsim.documents.dialogue import in_third_person
 from spacy_structsim.documents.elements import (
     MINOR_RANK,
     NOTHING,
@@ -37,7 +38,6 @@ from spacy_structsim.documents.mapped import MappedText, Range, hull, joined
 from spacy_structsim.documents.sentence_ends import sentences_of
 from spacy_structsim.documents.statements import statements
 from spacy_structsim.documents.subjects import as_words, lowered
-from spacy_structsim.documents.turns import in_third_person
 from spacy_structsim.documents.verdicts import denies_several, denies_what_follows, verdict_in
 from spacy_structsim.documents.words import is_form, is_generic, is_name, words_of
 

@@ -18,6 +18,7 @@ from typing import NamedTuple
 from spacy.lang.en.stop_words import STOP_WORDS
 
 from spacy_structsim.documents.hyphens import mendings
+from spacy_structsim.documents.sentence_ends import is_terminated
 from spacy_structsim.documents.tags import markup
 from spacy_structsim.errors import ArgumentTypeError
 from spacy_structsim.lexicon.wordlists import word_set
@@ -52,7 +53,6 @@ _NUMBERED = re.compile(r"(?:^|[\n\r])[ \t]*\(?(\d{1,2})[.)][ \t\xa0]")
 _TITLE = 40  # characters at most
 _OPENERS = word_set("support", "sentence openers")
 _SEEN = re.compile(rf"[^{_INVISIBLE}]")
-_ENDED = re.compile(r"""[.!?:;…]["'’”)\]*]*$""")
 
 
 class _Edit(NamedTuple):
@@ -170,7 +170,7 @@ def _changes(text: str) -> Iterator[tuple[int, int, str, bool]]:
         elif at == len(text):
             yield start, at, "", False
         elif lines := len(_NEWLINE.findall(piece)):
-            ended = bool(_ENDED.search(text[max(0, start - 6) : start]))
+            ended = is_terminated(text[max(0, start - 6) : start])
             apart = lines > 1 or heading or "\u2029" in piece
             apart = apart or (not ended and ends_by_itself(text, start, at))
             marker = _marker(text, at, numbers, sure=ended or apart)

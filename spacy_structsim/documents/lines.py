@@ -10,12 +10,13 @@ from itertools import groupby
 
 from spacy_structsim.documents.cleaning import ends_by_itself
 from spacy_structsim.documents.delimited import goes_on, table_in
+from spacy_structsim.documents.dialogue import with_turns
 from spacy_structsim.documents.elements import MINOR_RANK, DataRecord, Element, Field, tidy
 from spacy_structsim.documents.leads import is_open
 from spacy_structsim.documents.mapped import MappedText, hull, joined
+from spacy_structsim.documents.sentence_ends import is_terminated
 from spacy_structsim.documents.subjects import named
 from spacy_structsim.documents.tables import table_elements
-from spacy_structsim.documents.turns import with_turns
 from spacy_structsim.documents.words import listed, patterns, words_of
 
 __all__ = ["laid_out"]
@@ -26,7 +27,6 @@ _BULLET = re.compile(r"[•‣◦▪●○■⁃✓✔✅\uf0b7\uf0a7]\ufe0f?\s*
 _NUMBER = re.compile(r"(?:\(?(?:\d{1,2}|[A-Za-z]|[ivx]{2,4})\)|\d{1,2}\.)\s+(?=\S)")
 _SIGNED = re.compile(r"[-+–] \d")  # "- 5 degrees"
 _SECTION = re.compile(r"\[[A-Za-z][\w .-]{0,40}\]")  # of an INI file
-_ENDED = re.compile(r"""[.!?:;…]["'’”)\]]*$""")
 _KEY = r"[^\W_][\w'’&/#.-]{0,40}(?: [\w'’&/#.-]{1,30}){0,4}(?: ?\([^()]{1,20}\))?"
 _FIELD = re.compile(rf"(?P<key>{_KEY}) ?:(?:\s+|(?<=\d:)(?=[A-Z]))(?=\S)")
 _SETTING = re.compile(r"""(?<![^\s,;&])([A-Za-z_][\w.-]{0,60}) ?= ?("[^"]*"|'[^']*'|[^\s,;&=]+)""")
@@ -90,7 +90,7 @@ def _of_lines(lines: list[MappedText], kind: str, level: int, original: str) -> 
     is_listing = False  # short lines under a lead-in are its items, though they have no marks
     for k, line in enumerate(lines):
         above = lines[k - 1].text if k else ""
-        is_free = not above or bool(_ENDED.search(above[-6:])) or len(above) < _SHORT_LINE
+        is_free = not above or is_terminated(above) or len(above) < _SHORT_LINE
         in_list = bool(groups) and groups[-1][0] == "item"
         mark = _BULLET.match(line.text) or (
             _NUMBER.match(line.text) if is_free or in_list else None
@@ -107,7 +107,7 @@ def _of_lines(lines: list[MappedText], kind: str, level: int, original: str) -> 
         elif not k or groups[-1][0] == "heading":
             groups.append((kind, level, [line]))
         elif above.endswith(":") or (is_listing and is_free):
-            is_listing = len(line) < _SHORT_LINE or bool(_ENDED.search(line.text[-6:]))
+            is_listing = len(line) < _SHORT_LINE or is_terminated(line.text)
             groups.append(
                 ("item", level + 1, [line]) if is_listing else ("paragraph", level, [line])
             )
@@ -140,7 +140,7 @@ def _starts_anew(above: str, line: MappedText, is_free: bool, group: list[Mapped
         return is_field or (is_free and not line.text[0].islower())
     both = f"{above[-200:]}\n{line.text[:200]}"
     at = len(above[-200:])
-    return not _ENDED.search(above[-6:]) and ends_by_itself(both, at, at + 1)
+    return not is_terminated(above) and ends_by_itself(both, at, at + 1)
 
 
 def _indent(line: MappedText, original: str) -> int:

@@ -21,6 +21,7 @@ from pdfminer.pdfpage import PDFPage
 
 from spacy_structsim.documents.elements import Document, Element
 from spacy_structsim.documents.mapped import MappedText
+from spacy_structsim.documents.sentence_ends import ends_with_stop
 from spacy_structsim.documents.tags import raised
 from spacy_structsim.errors import InputError
 from spacy_structsim.quoting import clipped
@@ -34,7 +35,6 @@ _LAYOUT = LAParams(char_margin=1.2)  # a wider gap, in characters, may part two 
 # In units of the font's size:
 _CELL_GAP, _INDENT, _LARGER, _EXTRA_SPACE = 0.9, 0.7, 1.12, 0.25
 _LONGEST_HEADING = 150  # characters
-_ENDED = re.compile(r"""[.!?:]["'’”)\]]*$""")
 _MARK = re.compile(r"(?:[^\w\s(\"“'‘$€£\[]|\(?\w{1,2}[.)]|\(cid:\d+\))")
 _PAGE_NUMBER = re.compile(r"(?i)[-– ]*(?:page )?(\d{1,9})(?: ?(?:of|/) ?\d+)?[-– ]*")
 
@@ -159,7 +159,7 @@ def _without_margins(pages: list[list[_TextLine]]) -> Iterator[_TextLine]:
             is_running = line in edge and counts[key(line)] > max(1, len(pages) // 3)
             if line in numbers and len(page) > 1:
                 continue
-            if not is_running or (key(line) not in seen and _ENDED.search(line.text)):
+            if not is_running or (key(line) not in seen and ends_with_stop(line.text, ":")):
                 yield line
             seen.add(key(line) if is_running else None)
 
@@ -201,7 +201,7 @@ def _paragraphs(lines: list[_TextLine]) -> Iterator[list[_TextLine]]:
 def _are_apart(above: _TextLine, line: _TextLine, pitch: float, margin: float) -> bool:
     if "\t" in above.text and "\t" in line.text:
         return False
-    is_ended, goes_on = bool(_ENDED.search(above.text)), line.text[0].islower()
+    is_ended, goes_on = ends_with_stop(above.text, ":"), line.text[0].islower()
     if abs(above.size - line.size) > 0.5 or (above.is_bold != line.is_bold and not goes_on):
         return True
     step = above.bottom - line.bottom

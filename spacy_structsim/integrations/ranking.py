@@ -62,7 +62,7 @@ def _relevance(scorer: Scorer, query: DocPassage, sentences: list[DocPassage]) -
     vectors = scorer.embeddings([query, *stretches])
     if vectors is None:
         results = scorer.results([query] * len(stretches), stretches)
-        likeness = max(account.score for account in results)
+        likeness = max(result.score for result in results)
     else:  # a judge is too slow for more than the nearest sentence
         cosines = vectors[1:] @ vectors[0]
         results = scorer.results([query], [sentences[np.argmax(cosines[: len(sentences)])]])

@@ -20,6 +20,7 @@ from spacy.language import Language
 from spacy.tokens import Doc
 
 from spacy_structsim.documents.cleaning import Cleaned, clean
+from spacy_structsim.documents.sentence_ends import sure_ends
 from spacy_structsim.errors import InputError
 from spacy_structsim.pipeline.components import StructDrs, StructLinks, StructSim
 from spacy_structsim.pipeline.storage import MAX_SENTENCE, MAX_TOKENS
@@ -30,7 +31,6 @@ __all__ = ["length_fault", "parse", "tokenize"]
 _LONG_RUN = re.compile(r"(?<!\S)\S{501,}")
 _PIECE = 50  # characters of such a run that are tokenized at once
 _PART = re.compile(r".{1,20000}\S* ?", re.DOTALL)  # of a text whose tokens are being counted
-_SURE_END = re.compile(r"(?<=[a-z]{4})[.!?] (?=[A-Z])")  # of a sentence, unlike "Prof. Lee"
 _OURS = StructDrs, StructLinks, StructSim
 _MARGIN = 50  # tokens
 _LONG_SENTENCE = f"has a sentence of over {MAX_SENTENCE:,} tokens, which is the limit"
@@ -76,7 +76,8 @@ def length_fault(nlp: Language, text: str) -> str | None:
         return f"is over {nlp.max_length:,} characters long (nlp.max_length)"
     if len(cleaned.text) > MAX_TOKENS and _has_too_many_tokens(nlp, cleaned.text):
         return f"has over {MAX_TOKENS:,} tokens, which is the limit"
-    if max(map(len, _SURE_END.split(cleaned.text))) < MAX_SENTENCE:  # a token has a character
+    ends = pairwise([0, *sure_ends(cleaned.text), len(cleaned.text)])
+    if max(end - start for start, end in ends) <= MAX_SENTENCE:  # a token has a character
         return None
     doc = _unparsed(nlp, cleaned)
     for start, end in pairwise([*_sentence_starts(doc).tolist(), len(doc)]):
@@ -99,7 +100,7 @@ def _has_too_many_tokens(nlp: Language, text: str) -> bool:
 def _unparsed(nlp: Language, text: Cleaned) -> Doc:
     doc, breaks = tokenize(nlp, text.text), list(text.breaks)
     if len(doc) > MAX_SENTENCE:  # so that `length_fault` can tell without the parser
-        breaks += [found.end() for found in _SURE_END.finditer(text.text)]
+        breaks += sure_ends(text.text)
     # Stanza and UDPipe parse as they tokenize.
     if (breaks or text._unbroken) and not doc.has_annotation("DEP"):
         # All at once, since setting `token.is_sent_start` scans the whole Doc.

@@ -1,6 +1,5 @@
 """Wordings of any length as parsed sentences, each with the way back to the user's own text."""
 
-import re
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from itertools import accumulate
@@ -10,7 +9,7 @@ from spacy.language import Language
 from spacy.tokens import Doc, DocBin, Span
 
 from spacy_structsim.documents.mapped import Range
-from spacy_structsim.documents.sentence_ends import after_abbreviations
+from spacy_structsim.documents.sentence_ends import after_abbreviations, is_terminated
 from spacy_structsim.documents.wordings import Wording
 from spacy_structsim.documents.words import looks_like_clause, looks_like_headline
 from spacy_structsim.jobs.arguments import Progress
@@ -23,7 +22,6 @@ __all__ = ["Sentence", "is_clause", "read_sentences"]
 _BATCH = 5_000  # characters parsed as one Doc: too few for a sentence over the limit
 _BATCHES = 4  # to a worker at once
 _LONGEST, _PIECE = 160, 100  # tokens; a longer sentence comes in pieces
-_ENDED = re.compile(r"""[.!?:;…]["')\]]*$""")
 _OPENING = 300  # characters that show whether a text is a clause
 
 
@@ -142,7 +140,7 @@ def _cut(wording: Wording, size: int) -> Iterator[Wording]:
 
 
 def _cleaned(batch: list[Wording]) -> Cleaned:
-    texts = [x.text.text + "." * (not _ENDED.search(x.text.text[-6:])) for x in batch]
+    texts = [x.text.text + "." * (not is_terminated(x.text.text)) for x in batch]
     text = " ".join(texts)
     return Cleaned(
         text,

@@ -108,11 +108,11 @@ def _judge(loaded: _LoadedJudge, pairs: list[tuple[str, str]]) -> list[NDArray[n
         for windows, claim in _windows(ids[premise], ids[hypothesis], loaded.room):
             slices.append(slice(len(rows), len(rows) + len(windows)))
             rows.extend(subwords.row(window, claim) for window in windows)
-    chances = np.zeros((len(rows), 3), np.float32)
+    probabilities = np.zeros((len(rows), 3), np.float32)
     for batch, logits in loaded.network.run(rows):
         odds = np.exp(logits - logits.max(axis=1, keepdims=True))
-        chances[np.ix_(batch.places, loaded.columns)] = odds / odds.sum(axis=1, keepdims=True)
-    return [_all_of([_any_of(chances[part]) for part in parts[pair]]) for pair in pairs]
+        probabilities[np.ix_(batch.places, loaded.columns)] = odds / odds.sum(axis=1, keepdims=True)
+    return [_all_of([_any_of(probabilities[part]) for part in parts[pair]]) for pair in pairs]
 
 
 def _windows(
@@ -147,11 +147,11 @@ def _terms(ids: list[int]) -> set[tuple[int, ...]]:
     return {tuple(ids[i : i + length]) for i in range(len(ids)) for length in (1, 2)}
 
 
-def _any_of(chances: NDArray[np.float32]) -> NDArray[np.float32]:
+def _any_of(probabilities: NDArray[np.float32]) -> NDArray[np.float32]:
     """The window of the premise that entails, or else the one that has most to say."""
-    if chances[:, ENTAILMENT].max() > 0.5:
-        return chances[chances[:, ENTAILMENT].argmax()]
-    return chances[chances[:, NEUTRAL].argmin()]
+    if probabilities[:, ENTAILMENT].max() > 0.5:
+        return probabilities[probabilities[:, ENTAILMENT].argmax()]
+    return probabilities[probabilities[:, NEUTRAL].argmin()]
 
 
 def _all_of(parts: list[NDArray[np.float32]]) -> NDArray[np.float32]:

@@ -3,9 +3,9 @@ from benchmarks.dedupe import Collection, tickets
 
 def test_merges_are_right_wrong_or_unlabelled():
     collection = Collection(list("abcdef"), [0, 0, 0, 1, 2, 2], [0, 0, 0, 0, 1, 1])
-    assert collection.tally(range(6)) == (0, 0, 0)
-    assert collection.tally(collection.groups) == (3, 0, 0)
-    assert collection.tally([0, 0, 1, 1, 1, 2]) == (1, 1, 1)
+    assert collection.counts(range(6)) == (0, 0, 0)
+    assert collection.counts(collection.groups) == (3, 0, 0)
+    assert collection.counts([0, 0, 1, 1, 1, 2]) == (1, 1, 1)
 
 
 def test_the_parts_of_the_tickets_share_no_text():

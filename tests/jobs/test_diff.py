@@ -184,10 +184,10 @@ def test_only_what_differs_is_parsed(nlp, monkeypatch):
 
 @pytest.mark.parametrize("seed", range(15))
 def test_every_sentence_is_reported_once(nlp, seed):
-    chance = random.Random(seed)
+    rng = random.Random(seed)
     pool = [RENT, ROOF, PETS, KEYS, "Lost keys cost $90.", "\n\n# Fees\n\n", "\n\nYou may:\n\n"]
     pool += ["\n- smoke\n", "\n\n", "The roof is repaired by the landlord."]
-    versions = [" ".join(chance.choices(pool, k=chance.randrange(12))) for _ in range(2)]
+    versions = [" ".join(rng.choices(pool, k=rng.randrange(12))) for _ in range(2)]
     result = diff(nlp, *versions)
     for text, name in zip(versions, ("old", "new"), strict=True):
         places = sorted(filter(None, (getattr(x, name) for x in result)), key=lambda x: x.start)

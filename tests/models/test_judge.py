@@ -32,18 +32,18 @@ counter (int64[b, n] input_ids, int32[b, n] attention_mask, int64[b, n] token_ty
 
 
 def test_probabilities_are_those_of_transformers(judge):
-    chances = judge.judge(*zip(*EXPECTED, strict=True))
+    probabilities = judge.judge(*zip(*EXPECTED, strict=True))
     assert isinstance(judge, Judge)
-    assert chances.dtype == np.float32
-    assert_allclose(np.log(chances), list(EXPECTED.values()), atol=5e-4)
+    assert probabilities.dtype == np.float32
+    assert_allclose(np.log(probabilities), list(EXPECTED.values()), atol=5e-4)
 
 
 def test_any_pair_gets_the_same_result_in_any_batch(judge):
     texts = ["", " ", "a \ud800 b", "\0", "Ann paid.", "Ann did not pay the bill.", "Ann paid."]
     pairs = list(zip(texts * 2, [*texts[::-1], *texts], strict=True))
-    chances = judge.judge(*zip(*pairs, strict=True))
-    assert_allclose(chances.sum(axis=1), 1, atol=1e-5)
-    assert_allclose(chances, [judge.judge([a], [b])[0] for a, b in pairs], atol=1e-4)
+    probabilities = judge.judge(*zip(*pairs, strict=True))
+    assert_allclose(probabilities.sum(axis=1), 1, atol=1e-5)
+    assert_allclose(probabilities, [judge.judge([a], [b])[0] for a, b in pairs], atol=1e-4)
 
 
 def test_many_pairs_keep_their_order(judge):
@@ -55,15 +55,15 @@ def test_many_pairs_keep_their_order(judge):
 
 def test_the_end_of_a_long_premise_is_read(judge):
     premise = RAIN * 200 + "Ann paid the bill."
-    chances = judge.judge([premise] * 2, ["Ann paid the bill.", "Ann did not pay the bill."])
-    assert chances.argmax(axis=1).tolist() == [ENTAILMENT, CONTRADICTION]
+    probabilities = judge.judge([premise] * 2, ["Ann paid the bill.", "Ann did not pay the bill."])
+    assert probabilities.argmax(axis=1).tolist() == [ENTAILMENT, CONTRADICTION]
 
 
 def test_the_end_of_a_long_hypothesis_is_read(judge):
     premise = "It rained on the hills all day, and Ann paid the bill."
-    chances = judge.judge([premise] * 2, [RAIN * 70, RAIN * 70 + "Ann did not pay the bill."])
-    assert chances.argmax(axis=1).tolist() == [ENTAILMENT, CONTRADICTION]
-    assert_allclose(chances.sum(axis=1), 1, atol=1e-5)
+    probabilities = judge.judge([premise] * 2, [RAIN * 70, RAIN * 70 + "Ann did not pay the bill."])
+    assert probabilities.argmax(axis=1).tolist() == [ENTAILMENT, CONTRADICTION]
+    assert_allclose(probabilities.sum(axis=1), 1, atol=1e-5)
 
 
 @pytest.mark.parametrize("lengths", [(0, 900), (900, 0), (300, 300), (509, 1), (20_000, 20_000)])

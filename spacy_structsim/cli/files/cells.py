@@ -6,6 +6,7 @@ import re
 from typing import Any
 from unicodedata import normalize
 
+from spacy_structsim.documents.sentence_ends import ends_with_stop
 from spacy_structsim.lexicon.wordlists import DATA
 
 __all__ = [
@@ -112,7 +113,7 @@ def is_id_name(name: str) -> bool:
 
 def is_known_name(cell: Any) -> bool:
     """Whether a cell is one of the usual names of columns."""
-    if not isinstance(cell, str) or len(cell) > 40 or cell.rstrip().endswith((".", "?", "!", ":")):
+    if not isinstance(cell, str) or len(cell) > 40 or ends_with_stop(cell.rstrip(), ":"):
         return False
     side = side_of(cell)
     is_id = is_id_name(cell) and len(cell.split()) == 1  # "Show ID" may be a text

@@ -14,6 +14,7 @@ from spacy_structsim.cli.files.cells import NAMES, is_code, is_known_name, parse
 from spacy_structsim.cli.files.header import commonest, find_start
 from spacy_structsim.cli.files.source import Line, notify
 from spacy_structsim.cli.files.splitting import split_rows
+from spacy_structsim.documents.sentence_ends import ends_with_stop
 
 __all__ = ["find_separator"]
 
@@ -86,7 +87,7 @@ def _is_tight(cells: list[str], separator: str, is_csv: bool, single: bool) -> b
     return bool(rest) and (
         separator == "\t"
         or not all(map(_SENTENCE_GOES_ON.match, rest))
-        or (is_csv and first.endswith((".", "?", "!")))
+        or (is_csv and ends_with_stop(first))
         or is_code(first)
         or (not single and any(parse_label(cell) is not None for cell in (first, rest[-1])))
     )

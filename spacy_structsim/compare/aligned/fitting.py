@@ -22,6 +22,7 @@ from spacy_structsim.compare.aligned.conflicts import CONTEXT_FEATURES, EXACT_RU
 from spacy_structsim.compare.aligned.graded import Arithmetic, Words, ratings, steadied
 from spacy_structsim.compare.aligned.scoring import LEAST_PROBABILITY, paired_batches, reach_of
 from spacy_structsim.compare.aligned.weights import FLOOR, SCALES, Weights, scale_of
+from spacy_structsim.compare.logistic import sigmoid
 from spacy_structsim.compare.reading.relations import LexicalRelation
 from spacy_structsim.compare.reading.text import Kind, Text
 from spacy_structsim.lexicon.wordnet import load_wordnet
@@ -137,10 +138,10 @@ class _Observed:
         count, kinds = len(self.labels), len(SCALES)
         if not self.conflicts:
             return np.ones((kinds, count)), np.ones(count)
-        probabilities = _sigmoid(
-            _total(self.users, _take(p["clues"], self.features), len(self.pairs))
+        probabilities = sigmoid(
+            _total(self.users, _take(p["clues"], self.features), len(self.pairs)), anp
         )
-        shares = _take(_sigmoid(p["depths"]), self.kinds) * self.reaches
+        shares = _take(sigmoid(p["depths"], anp), self.kinds) * self.reaches
         shares = (
             shares * anp.maximum(0, probabilities - LEAST_PROBABILITY) / (1 - LEAST_PROBABILITY)
         )
@@ -160,11 +161,11 @@ class _Observed:
         if self.rated:
             return self.examples.weight * _RATING * anp.sum((scores - self.labels) ** 2)
         # A pair means the same if no conflict is real and its words are alike enough.
-        loss = self._log_loss(clear * _sigmoid(link[0] + 10 * link[1] * (graded - 0.6)))
+        loss = self._log_loss(clear * sigmoid(link[0] + 10 * link[1] * (graded - 0.6), anp))
         if self.examples.ranked:
             loss += 2 * anp.sum(anp.logaddexp(0, _RANKING * (scores[1::2] - scores[::2])))
         else:
-            loss += self._log_loss(_sigmoid(link[2] + 10 * link[3] * (scores - 0.7)))
+            loss += self._log_loss(sigmoid(link[2] + 10 * link[3] * (scores - 0.7), anp))
         return self.examples.weight * loss
 
     def _log_loss(self, probabilities: Any) -> Any:
@@ -205,7 +206,7 @@ def fit_weights(sets: Sequence[Examples], start: Weights, vectors: str, fitted_o
     for (rule, feature), odds in zip(names, conflicts["clues"].tolist(), strict=True):
         if not feature or abs(odds) >= 0.02:
             rules.setdefault(rule, {})[feature] = odds
-    fitted = dict(zip(SCALES, _sigmoid(conflicts["depths"]).tolist(), strict=True))
+    fitted = dict(zip(SCALES, sigmoid(conflicts["depths"], anp).tolist(), strict=True))
     weights = Weights(
         vectors, graded, start.words, rules, fitted, start.floors, start.verdict, fitted_on
     )
@@ -295,7 +296,3 @@ def _minimise(
         options={"maxiter": _STEPS},
     )
     return dict(unflatten(result.x))
-
-
-def _sigmoid(odds: Any) -> Any:
-    return 0.5 + 0.5 * anp.tanh(odds / 2)

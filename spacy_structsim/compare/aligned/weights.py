@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from spacy_structsim.compare.aligned.conflicts import EXACT_RULES, ConflictCandidate
 from spacy_structsim.compare.aligned.graded import TRAITS
+from spacy_structsim.compare.logistic import sigmoid
 from spacy_structsim.compare.reading.relations import LexicalRelation
 from spacy_structsim.compare.reading.terms import fields
 from spacy_structsim.compare.reading.text import Kind
@@ -80,7 +81,7 @@ class Weights:
             return _SURE
         odds = self.rules.get(conflict.rule, {"": -_LARGEST})
         total = odds[""] + sum([odds.get(feature, 0.0) for feature in conflict.features])
-        return 0.5 + 0.5 * math.tanh(total / 2)
+        return sigmoid(total, math)
 
     def to_dict(self) -> dict[str, Any]:
         """The content of a weights file."""

@@ -10,6 +10,7 @@ from scipy.optimize import minimize
 
 from spacy_structsim.compare.contextual.features import RELIEF, Array, Features
 from spacy_structsim.compare.contextual.weights import Combination
+from spacy_structsim.compare.logistic import fit_logistic
 
 __all__ = ["LabelledFeatures", "fit_distances", "fit_signs"]
 
@@ -27,17 +28,14 @@ class LabelledFeatures(NamedTuple):
 
 def fit_signs(sets: Sequence[LabelledFeatures], start: Combination, pull: float) -> Combination:
     """Fit the probability of "same". `pull` draws each weight toward its start."""
-
-    def loss(x: Any) -> Any:
-        total = pull * anp.sum((x[1:] - start.signs) ** 2)
-        for features, labels, weight in sets:
-            used = features.related & ((labels >= _SAME) | (labels <= _NOT_SAME))
-            if used.any():
-                odds = anp.dot(features.signs[used], x[1:]) + x[0]
-                total += weight * _log_loss(odds, labels[used] >= _SAME)
-        return total
-
-    x = _minimise(loss, np.array([start.prior, *start.signs]), free=1)
+    rows, sames, shares = [], [], []
+    for features, labels, weight in sets:
+        used = features.related & ((labels >= _SAME) | (labels <= _NOT_SAME))
+        rows.append(features.signs[used])
+        sames.append(labels[used] >= _SAME)
+        shares.append(np.full(used.sum(), weight / max(1, used.sum())))
+    first, pulls = [start.prior, *start.signs], [0.0, *[pull] * len(start.signs)]
+    x = fit_logistic(np.vstack(rows), np.hstack(sames), np.hstack(shares), first, pulls)
     return start._replace(prior=float(x[0]), signs=x[1:])
 
 

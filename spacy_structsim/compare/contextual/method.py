@@ -34,7 +34,7 @@ from spacy_structsim.compare.contextual.features import (
     features_of,
     unrelated_distances,
 )
-from spacy_structsim.compare.contextual.support.shelf import JudgedIndex
+from spacy_structsim.compare.contextual.support.judged_index import JudgedIndex
 from spacy_structsim.compare.contextual.synonyms import listed_terms
 from spacy_structsim.compare.contextual.weights import (
     Combination,

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from spacy_structsim.compare.contextual.features import DISTANCES, RELIEF, SIGNS, Array, Features
+from spacy_structsim.compare.logistic import sigmoid
 from spacy_structsim.errors import SettingsError
 from spacy_structsim.lexicon.wordlists import DATA
 
@@ -29,7 +30,7 @@ class Combination(NamedTuple):
     def probabilities(self, features: Features) -> Array:
         """The probability that each pair is the same; 0 where the models have no say."""
         odds = features.signs @ self.signs + self.prior
-        return (0.5 + 0.5 * np.tanh(odds / 2)) * features.related * ~features.vetoed
+        return sigmoid(odds) * features.related * ~features.vetoed
 
     def scores(self, features: Features) -> Array:
         """Each pair's score. What the two texts share word for word counts as 1."""

@@ -12,7 +12,7 @@ from spacy.language import Language
 
 from spacy_structsim.errors import SettingsError
 from spacy_structsim.integrations.cache.prompts import Prompt
-from spacy_structsim.integrations.cache.store import Address, EntryStore, Signs
+from spacy_structsim.integrations.cache.store import Address, EntryStore, RequestKeys
 from spacy_structsim.integrations.cache.vetoing import OTHER_CONTEXT, Refusal, Vetoer
 from spacy_structsim.jobs.arguments import as_count
 from spacy_structsim.jobs.corpus.keys import keys_of, unit
@@ -51,7 +51,7 @@ class AnswerCache:
             raise SettingsError(f"ttl must be a number of seconds above 0, or None, not {ttl!r}.")
         max_size = as_count(max_size, "max_size")
         scorer = self._vetoer.scorer
-        self._signs("Ready?")  # a model that cannot be loaded is an error now, and no miss later
+        self._keys("Ready?")  # a model that cannot be loaded is an error now, and no miss later
         self._space = scorer.vectors.name, sorted(scorer.digests().items())
         self.store = EntryStore(path, max_size, ttl and float(ttl))
         self.refusals: deque[Refusal] = deque(maxlen=_LOGGED)
@@ -67,8 +67,8 @@ class AnswerCache:
     def put(self, call: Call, answer: str) -> None:
         """Keep the answer, in place of any to the very same call."""
         prompt = self._vetoer.split(call.text)
-        signs = self._signs(prompt.request) if prompt.request else Signs()
-        self.store.put(self._address(call, prompt), signs, prompt.request, answer)
+        keys = self._keys(prompt.request) if prompt.request else RequestKeys()
+        self.store.put(self._address(call, prompt), keys, prompt.request, answer)
 
     def clear(self, model: str | None = None) -> None:
         """Forget the answers of one model; or all answers, and the refusals."""
@@ -78,44 +78,44 @@ class AnswerCache:
             self._vetoer.passage.cache_clear()
 
     def _reworded(self, call: Call, prompt: Prompt, address: Address) -> int | None:
-        signs, refusals = self._signs(prompt.request), []
-        rows = self.store.signs(address.shelf, address.frame)
-        for id, stored in self._nearest(rows, signs, _CANDIDATES):
+        keys, refusals = self._keys(prompt.request), []
+        rows = self.store.keys_in(address.partition, address.frame)
+        for id, stored in self._nearest(rows, keys, _CANDIDATES):
             if not (refusal := self._vetoer.refusal(prompt, stored, call.instructions)):
                 return id
             refusals.append(refusal)
         if not rows:  # a new context, in which the question may be an old one
-            others = self._nearest(self.store.signs(address.shelf, None), signs, 1)
+            others = self._nearest(self.store.keys_in(address.partition, None), keys, 1)
             refusals = [Refusal(prompt.request, stored, (OTHER_CONTEXT,)) for _, stored in others]
         self.refusals.extend(refusals[:1])
         return None
 
     def _nearest(
-        self, rows: list[tuple[int, int, int, bytes]], signs: Signs, count: int
+        self, rows: list[tuple[int, int, int, bytes]], keys: RequestKeys, count: int
     ) -> list[tuple[int, str]]:
         """Vectors alone cannot tell apart requests that differ in a figure or in who does what."""
         if not rows:
             return []
         ids, amounts, readings, vectors = zip(*rows, strict=True)
-        table = np.frombuffer(b"".join([signs.vector, *vectors]), np.int8)
+        table = np.frombuffer(b"".join([keys.vector, *vectors]), np.int8)
         units = unit(table.reshape(len(rows) + 1, -1))
         cosines = units[1:] @ units[0]
-        agreeing = np.equal(amounts, signs.amounts) * 1.0 + np.equal(readings, signs.reading)
+        agreeing = np.equal(amounts, keys.amounts) * 1.0 + np.equal(readings, keys.reading)
         near = np.flatnonzero(cosines >= _NEAR)
         best = near[largest((cosines + _AGREEING * agreeing)[near], count)]
         found = ((ids[k], self.store.request(ids[k])) for k in best)
         return [(id, request) for id, request in found if request]
 
-    def _signs(self, request: str) -> Signs:
+    def _keys(self, request: str) -> RequestKeys:
         keys = keys_of([self._vetoer.passage(request)], self._vetoer.scorer)
-        return Signs(int(keys.values[0]), int(keys.readings[0]), keys.vectors[0].tobytes())
+        return RequestKeys(int(keys.values[0]), int(keys.readings[0]), keys.vectors[0].tobytes())
 
     def _address(self, call: Call, prompt: Prompt) -> Address:
-        """Vectors of another source cannot be compared with ours, so they get another shelf."""
+        """Vectors of another source cannot be compared with ours, so they get another partition."""
         scope = _digest([call.model, call.history]).hex()
-        shelf = _digest([scope, self._space]) if prompt.request else b""
+        partition = _digest([scope, self._space]) if prompt.request else b""
         frame = _digest([prompt.before, prompt.after])
-        return Address(_digest([scope, call.text]), _digest(call.model), shelf, frame)
+        return Address(_digest([scope, call.text]), _digest(call.model), partition, frame)
 
 
 def _digest(data: Any) -> bytes:

@@ -10,9 +10,11 @@ changed. A wrong guess at the request costs a hit, as all the rest must then be 
 """
 
 import re
+from itertools import pairwise
 from typing import NamedTuple
 
 from spacy_structsim.documents.mapped import Range
+from spacy_structsim.documents.sentence_ends import possible_ends
 from spacy_structsim.lexicon.wordlists import word_set
 
 __all__ = ["Prompt", "split_prompt"]
@@ -21,7 +23,6 @@ _LONGEST = 600  # characters of a request
 _LABELS = "|".join(sorted(word_set("prompts", "labels")))
 _LABEL = re.compile(rf"(?:^(?:\w+ )?|(?<=[.!?] ))(?:{_LABELS}): *(?=\S|$)", re.I)
 _TAGGED = re.compile(rf"<({_LABELS})>(.+)</\1>", re.I)
-_SENTENCE_END = re.compile(r"(?<=[.!?]) +")
 _CODE = re.compile(r"^[^\w\"'“‘(¿]|[{};,]$|\w\(|[=|\t]")  # or a list, a table or a heading
 _JSON = re.compile(r"\s*(\{.*\}|\[.*\])")
 
@@ -84,8 +85,8 @@ def _labelled(text: str, lines: list[Range]) -> Range | None:
 
 
 def _sentences(text: str, start: int, end: int) -> list[Range]:
-    gaps = [x for gap in _SENTENCE_END.finditer(text, start, end) for x in gap.span()]
-    return list(zip([start, *gaps[1::2]], [*gaps[::2], end], strict=True))
+    bounds = [start, *(start + at for at in possible_ends(text[start:end])), end]
+    return [(a, a + len(text[a:b].rstrip())) for a, b in pairwise(bounds)]
 
 
 def _asking(text: str, parts: list[Range]) -> Range | None:

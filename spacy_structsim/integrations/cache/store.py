@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 from spacy_structsim.errors import ArgumentTypeError, InputError
 
-__all__ = ["Address", "EntryStore", "Signs"]
+__all__ = ["Address", "EntryStore", "RequestKeys"]
 
 _APPLICATION = 0x53534341  # "SSCA", in the file's header
 _FORMAT = 1
@@ -41,11 +41,11 @@ class Address(NamedTuple):
 
     key: bytes
     model: bytes
-    shelf: bytes
+    partition: bytes  # the column "shelf"
     frame: bytes
 
 
-class Signs(NamedTuple):
+class RequestKeys(NamedTuple):
     """What a request's likely matches are found by."""
 
     amounts: int = 0
@@ -81,12 +81,12 @@ class EntryStore:
             row = db.execute(query, (key, self._oldest())).fetchone()
         return row[0] if row else None
 
-    def signs(self, shelf: bytes, frame: bytes | None) -> list[tuple[int, int, int, bytes]]:
-        """The id and signs of each entry on a shelf that has this frame, or with None, any."""
+    def keys_in(self, partition: bytes, frame: bytes | None) -> list[tuple[int, int, int, bytes]]:
+        """The id and keys of each entry in a partition that has this frame, or with None, any."""
         query = "select id, amounts, reading, vector from entries indexed by by_shelf"
         query += " where shelf = ? and created > ?" + " and frame = ?" * bool(frame)
         with self._open() as db:
-            return db.execute(query, (shelf, self._oldest(), *[frame] * bool(frame))).fetchall()
+            return db.execute(query, (partition, self._oldest(), *[frame] * bool(frame))).fetchall()
 
     def request(self, id: int) -> str | None:
         """None if the entry has gone meanwhile."""
@@ -102,9 +102,9 @@ class EntryStore:
             row = db.execute("select answer from entries where id = ?", (id,)).fetchone()
         return row[0] if row else None
 
-    def put(self, address: Address, signs: Signs, request: str, answer: str) -> None:
+    def put(self, address: Address, keys: RequestKeys, request: str, answer: str) -> None:
         """Add or replace an entry, and drop those that are too old or too many."""
-        row = (*address, time.time(), *signs, request.encode(*_TEXT), answer)
+        row = (*address, time.time(), *keys, request.encode(*_TEXT), answer)
         with self._open() as db, db:
             db.execute("begin immediate")
             db.execute("delete from entries where created <= ?", (self._oldest(),))

@@ -24,7 +24,7 @@ __all__ = ["Answer", "check_answers", "check_many"]
 
 _ANSWERS = 16  # to a chunk
 _KEPT = 500_000  # characters of sources that stay prepared, beside the longest and the latest
-_LEAST = 500  # characters that a source counts as, since any shelf takes some memory
+_LEAST = 500  # characters that a source counts as, since any index takes some memory
 _ENDED = object()
 
 

@@ -1,4 +1,4 @@
-"""An answer and its sources as parsed sentences, which is all that a method's shelf is given.
+"""An answer and its sources as parsed sentences, which is all that a method's index is given.
 
 sources = read_sources(nlp, documents_of(source))
 answer = read_answer(nlp, answer_document(text), question, sources.scopes)
@@ -65,7 +65,7 @@ class ParsedAnswer(NamedTuple):
 
     @property
     def passages(self) -> list[Passage]:
-        """The claims to put to a shelf."""
+        """The claims to look up in the sources' index."""
         return [x.passage for x in self.sentences]
 
     @property

@@ -1,4 +1,4 @@
-"""Sources on a method's shelf, and what it says of claims, as places in the user's own texts."""
+"""Sources in a method's index, and what it says of claims, as places in the user's own texts."""
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
@@ -38,7 +38,7 @@ class Sources:
         method = verdict_method_of(nlp, "check")
         self._nlp, self._parsed = nlp, parsed
         self._origins = [(name, Locator(document)) for name, document in parsed.documents.items()]
-        self._shelf = (
+        self._index = (
             method.index_sources(parsed.passages, parsed.contexts) if parsed.sentences else None
         )
 
@@ -52,17 +52,17 @@ class Sources:
             key = claim.start, claim.end  # the wordings of one claim have one place
             found[key] = min(found.get(key, claim), claim, key=_rank)
         score = float(answer.declined)
-        if found and self._shelf is not None:
-            score = float(self._shelf.overall([claim.score for claim in found.values()]))
+        if found and self._index is not None:
+            score = float(self._index.overall([claim.score for claim in found.values()]))
         skipped = tuple(_place(answer.text, x) for x in answer.skipped)
         return CheckResult(tuple(found.values()), skipped, score, answer.declined)
 
     def _claims(self, answer: ParsedAnswer, question: str | None) -> Iterator[Claim]:
         bare = [Claim(**vars(_place(answer.text, x)), status="not_found") for x in answer.extents]
-        if self._shelf is None or not bare:
+        if self._index is None or not bare:
             yield from bare
             return
-        supports = self._shelf.supports(answer.passages, question)
+        supports = self._index.supports(answer.passages, question)
         for claim, own, support in zip(bare, answer.sentences, supports, strict=True):
             claim = replace(claim, status=support.status, score=float(support.score))
             yield self._grounded(claim, answer.text, own, support)

@@ -1,4 +1,4 @@
-"""The cheap signs by which a text's likely matches are found, under any method.
+"""The cheap keys by which a text's likely matches are found, under any method.
 
     "Ann did not take 0.5 g."   vector     the sum of its words' vectors, in one byte per entry
                                 features   ann, take, =500 mg, agent(take, ann), not, ...
@@ -41,13 +41,13 @@ class Keys(NamedTuple):
 
 def keys_of(passages: Sequence[DocPassage], scorer: Scorer) -> Keys:
     """The keys of one or more whole Docs. The vectors are the method's own, if it has any."""
-    words, weights, signs, features = zip(*map(_read, passages), strict=True)
+    words, weights, digests, features = zip(*map(_read, passages), strict=True)
     vectors = scorer.embeddings(passages)
     if vectors is None:
         uses_vectors = "vectors" in METHODS[scorer.settings.method].needs
         vectors = _sums(words, weights, scorer.vectors if uses_vectors else WordLlamaVectors())
     peaks = np.abs(vectors).max(axis=1, keepdims=True)
-    templates, values, readings = np.array(signs, np.uint32).T
+    templates, values, readings = np.array(digests, np.uint32).T
     return Keys(
         np.rint(vectors * (127 / np.where(peaks > 0, peaks, 1))).astype(np.int8),
         templates,
@@ -88,9 +88,9 @@ def _read(passage: Passage) -> tuple[list[str], list[float], tuple[int, int, int
     features.update(f"{e[0]}({names.get(e[1])}, {names.get(e[2])})" for e in structure.edges)
     features.update(f"[{box.kind} {box.label}]" for box in structure.boxes[1:])
     features = features or set(parse.lower)
-    signs = _hash(template), _hash(values.values()), _hash(features)
+    digests = _hash(template), _hash(values.values()), _hash(features)
     hashes = sorted({crc32(feature.encode()) for feature in features})
-    return parse.lemmas or ["."], weights or [0.0], signs, hashes
+    return parse.lemmas or ["."], weights or [0.0], digests, hashes
 
 
 def _hash(items: Iterable[str]) -> int:

@@ -12,7 +12,12 @@ import numpy as np
 from spacy.language import Language
 
 from spacy_structsim.documents.elements import NOTHING
-from spacy_structsim.documents.sentence_ends import after_abbreviations
+from spacy_structsim.documents.sentence_ends import (
+    after_abbreviations,
+    ends_with_stop,
+    lowercase_ends,
+    possible_ends,
+)
 from spacy_structsim.jobs.diff.pairing import Counterparts
 from spacy_structsim.jobs.diff.segments import Segment
 from spacy_structsim.jobs.texts import Cleaned, parse
@@ -21,9 +26,6 @@ __all__ = ["LONGEST", "cut_further"]
 
 LONGEST = 2_000  # characters of a sentence that is parsed
 _LEAST_WORDS = 3  # of an equal piece; "The U.S." is no sentence
-_STOP = re.compile(r"""[.!?:;,]["')\]]*$""")
-_END = re.compile(r"""[.!?]["')\]]* (?=\S)""")
-_PLAIN_END = re.compile(r"(?<![\w.])[a-z]{4,}[.!?] (?=[a-z])")
 
 
 def cut_further(
@@ -52,8 +54,8 @@ def cut_further(
 def _pieces(segment: Segment, ends: set[int]) -> Iterator[tuple[int, int, str]]:
     """Between the ends that look like a sentence's. Lines do, if the last has no stop."""
     text = segment.text.text
-    if _STOP.search(text[-6:]):
-        ends = ends & {x.end() for x in _END.finditer(text) if not text[x.end()].islower()}
+    if ends_with_stop(text, ":;,"):
+        ends = ends & {at for at in possible_ends(text) if not text[at].islower()}
     ends = ends - set(after_abbreviations(text))
     for start, end in pairwise([0, *sorted(ends), len(text)]):
         yield start, end, text[start:end].rstrip(" .,;:")
@@ -72,7 +74,7 @@ def _beside_equal(segment: Segment, ends: set[int], others: Set[str]) -> set[int
 def _doubtful_ends(segment: Segment, original: str) -> set[int]:
     """After a stop, and where a line starts."""
     text = segment.text
-    found = {end.end() for end in _END.finditer(text.text)}
+    found = set(possible_ends(text.text))
     start, end = segment.extent
     if "\n" in original[start:end]:
         for at in (x.end() for x in re.finditer(r" (?=\S)", text.text)):
@@ -83,7 +85,7 @@ def _doubtful_ends(segment: Segment, original: str) -> set[int]:
 
 def _plain_ends(text: str) -> set[int]:
     """In text with no capitals, the parser misses some."""
-    return {end.end() for end in _PLAIN_END.finditer(text)} if text[0].islower() else set()
+    return set(lowercase_ends(text)) if text[0].islower() else set()
 
 
 def _parts(segment: Segment, cuts: list[int]) -> Iterator[Segment]:

@@ -18,7 +18,7 @@ from spacy_structsim.documents.blocks import is_bare_heading
 from spacy_structsim.documents.elements import MINOR_RANK, NOTHING, Document, Element, Field, tidy
 from spacy_structsim.documents.lines import laid_out
 from spacy_structsim.documents.mapped import MappedText, Range, hull
-from spacy_structsim.documents.sentence_ends import sentences_of
+from spacy_structsim.documents.sentence_ends import ends_with_stop, sentences_of
 from spacy_structsim.jobs.diff.numbering import numberings
 
 __all__ = ["Segment", "segments_of"]
@@ -63,7 +63,7 @@ class Segment:
     def is_sentence(self) -> bool:
         """Whether it is written as a sentence that stands by itself."""
         words = self.text.text
-        return not words[:1].islower() and words.rstrip("\"')]").endswith((".", "!", "?"))
+        return not words[:1].islower() and ends_with_stop(words)
 
 
 @dataclass

@@ -29,8 +29,8 @@ from spacy_structsim.errors import ArgumentTypeError, InputError, SettingsError,
 from spacy_structsim.jobs.corpus.neighbours import load_graph
 from spacy_structsim.jobs.index.entries import Entries, Stored
 from spacy_structsim.jobs.index.graph import VectorGraph
+from spacy_structsim.jobs.index.lock import PicklableLock
 from spacy_structsim.jobs.index.shortlist import Shortlist
-from spacy_structsim.jobs.index.turns import Turns
 from spacy_structsim.jobs.texts import component_of
 from spacy_structsim.pipeline.components import StructLinks
 from spacy_structsim.pipeline.settings import METHODS
@@ -180,7 +180,7 @@ def _graph(path: PathLike, data: bytes, vectors: NDArray[np.int8], spent: list[i
             stacklevel=4,
         )
         return VectorGraph.of(vectors)
-    return VectorGraph(graph, places, Turns())
+    return VectorGraph(graph, places, PicklableLock())
 
 
 def _check_origin(path: PathLike, manifest: dict[str, Any], nlp: Language) -> None:

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from spacy_structsim.jobs.corpus.neighbours import new_graph
-from spacy_structsim.jobs.index.turns import Turns
+from spacy_structsim.jobs.index.lock import PicklableLock
 
 __all__ = ["VectorGraph"]
 
@@ -22,12 +22,14 @@ class VectorGraph(NamedTuple):
 
     usearch: Any
     places: NDArray[np.intp]
-    turns: Turns
+    lock: PicklableLock
 
     @classmethod
     def of(cls, vectors: NDArray[np.int8]) -> "VectorGraph":
         """A new graph."""
-        return cls(new_graph(vectors.shape[1]), np.zeros(0, np.intp), Turns()).extended(vectors)
+        return cls(new_graph(vectors.shape[1]), np.zeros(0, np.intp), PicklableLock()).extended(
+            vectors
+        )
 
     def extended(self, vectors: NDArray[np.int8]) -> "VectorGraph":
         """The graph of all these rows, of which this one has the first."""
@@ -36,7 +38,7 @@ class VectorGraph(NamedTuple):
         size = int((self.places >= 0).sum())
         for start in range(size, len(vectors), _STEP):
             part = vectors[start : start + _STEP]
-            with self.turns:  # one thread builds the same graph every time
+            with self.lock:  # one thread builds the same graph every time
                 self.usearch.add(np.arange(len(part)) + len(self.usearch), part, threads=1)
         return self._replace(places=np.append(self.places, np.arange(size, len(vectors))))
 
@@ -50,7 +52,7 @@ class VectorGraph(NamedTuple):
         """Up to `count` rows, nearest first."""
         asked = count
         while True:
-            with self.turns:
+            with self.lock:
                 keys = self.usearch.search(vector, asked, threads=1).keys.astype(np.intp)
             rows = self.places[keys[keys < len(self.places)]]
             rows = rows[rows >= 0]
@@ -60,5 +62,5 @@ class VectorGraph(NamedTuple):
 
     def saved(self) -> bytes:
         """The graph in USearch's format."""
-        with self.turns:
+        with self.lock:
             return self.usearch.save()

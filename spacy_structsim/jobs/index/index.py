@@ -24,7 +24,7 @@ from spacy_structsim.jobs.index.entries import (
 )
 from spacy_structsim.jobs.index.groups import GroupRanker
 from spacy_structsim.jobs.index.hits import Hit, TaggedHit
-from spacy_structsim.jobs.index.turns import Turns
+from spacy_structsim.jobs.index.lock import PicklableLock
 from spacy_structsim.jobs.index.wording import respelt
 from spacy_structsim.jobs.texts import (
     as_text,
@@ -56,7 +56,7 @@ class Index:
     def __init__(self, nlp: Language) -> None:
         self._nlp, self._scorer = nlp, component_of(nlp).scorer
         self._held = Entries()
-        self._changing = Turns()
+        self._changing = PicklableLock()
         self._groups = GroupRanker(nlp)
         self._passages: dict[bytes, AnyPassage] = {}  # by record
 

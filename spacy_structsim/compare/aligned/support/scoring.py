@@ -1,4 +1,4 @@
-"""How well a claim is supported, as a probability: a logistic model over a few named measures.
+"""How well a claim is supported, as a probability: a logistic model over a few named features.
 
 An answer scores as its worst claim, less a little for each doubt about the others.
 """
@@ -10,7 +10,8 @@ from functools import cache
 from typing import NamedTuple
 
 from spacy_structsim.compare.aligned.support.status import Judgement
-from spacy_structsim.compare.aligned.support.stock import Novelty, content_words
+from spacy_structsim.compare.aligned.support.vocabulary import Novelty, content_words
+from spacy_structsim.compare.logistic import sigmoid
 from spacy_structsim.compare.reading.text import Kind, Text
 from spacy_structsim.lexicon.wordlists import DATA
 
@@ -31,15 +32,15 @@ class ClaimModel(NamedTuple):
     leniency: float = 0.0
 
     def probability(self, features: Mapping[str, float]) -> float:
-        """The probability that a claim with these measures holds."""
+        """The probability that a claim with these features holds."""
         odds = sum(
             weight * features[name] if name else weight for name, weight in self.weights.items()
         )
-        return _chance(odds)
+        return sigmoid(odds, math)
 
     def cut(self, claims: int) -> float:
         """The least probability of a supported claim. Among many it is lower, or none passes."""
-        return _chance(self.bar - self.leniency * math.log(claims))
+        return sigmoid(self.bar - self.leniency * math.log(claims), math)
 
     def overall(self, probabilities: Sequence[float]) -> float:
         """The score of an answer with these claims."""
@@ -56,7 +57,7 @@ def shipped_claim_model(name: str) -> ClaimModel:
 def features_of(
     claim: Text, judgement: Judgement, novelty: Novelty, near: Sequence[Text]
 ) -> dict[str, float]:
-    """What the words and the rules say. Each measure is higher for a better supported claim."""
+    """What the words and the rules say. Each feature is higher for a better supported claim."""
     words = content_words(claim)
     count, doubts = max(1, len(words)), set(judgement.doubts)
     nearby = {key for text in near[:_NEAR] for key in text.keys}
@@ -73,7 +74,7 @@ def features_of(
         "words nearby": sum(claim.keys[i] in nearby for i in words) / count,
         "words in one sentence": 1 - min(1, judgement.unsaid / count),
         "flipped words": -math.log1p(len(novelty.flipped)),
-        "binding": -_is_binding(claim, judgement),
+        "binding": -_is_vetoed(claim, judgement),
         "length": math.log(count),
         **{f"{kind} nearby": -(is_close and kind in doubts) for kind in _CONFLICTS},
     }
@@ -91,7 +92,7 @@ def _is_left_open(claim: Text, names: list[int], passage: Text) -> bool:
     return is_fuller or (is_one and Kind.PRONOUN in passage.kinds[:3])
 
 
-def _is_binding(claim: Text, judgement: Judgement) -> bool:
+def _is_vetoed(claim: Text, judgement: Judgement) -> bool:
     """Whether a passage has all the claim's words, and differs in what the rules are sure of.
 
     An instruction is often drawn from a passage that only describes or allows it. A long claim
@@ -105,7 +106,3 @@ def _is_binding(claim: Text, judgement: Judgement) -> bool:
     if kinds <= _MISREAD and len(content_words(claim)) > _SHORT:
         return False
     return is_sure and not (is_command and kinds.isdisjoint({"narrower", "number"}))
-
-
-def _chance(odds: float) -> float:
-    return 0.5 + 0.5 * math.tanh(odds / 2)

@@ -35,7 +35,7 @@ from spacy_structsim.compare.results import Difference, Extent
 
 __all__ = ["Judgement", "judge"]
 
-# What the rules' proposals mean one way. Any other counts as a gap, if the weights believe it.
+# What the rules' candidates mean one way. Any other counts as a gap, if the weights believe it.
 _OF_WORDS = EXACT_RULES.union(
     {"number", "label", "other name", "contrast", "antonym", "user antonym"}
 )
@@ -76,7 +76,7 @@ def judge(
     (pairing,) = apply_rules([(a, b)])
     turned = a.explained - pairing.moved  # "A sold it to B", "B bought it from A"
     broken = [arc for arc in alignment.broken() if turned.isdisjoint((arc.head, arc.dependent))]
-    conflicts, gaps = _read_proposals(weights, pairing, broken)
+    conflicts, gaps = _read_candidates(weights, pairing, broken)
     contested = {i for i in needed for x in conflicts if x.rule in _OF_WORDS and _holds(x, a, i)}
     unsaid = [
         i
@@ -124,10 +124,10 @@ def judge(
     )
 
 
-def _read_proposals(
+def _read_candidates(
     weights: Weights, pairing: Pairing, broken: list[Arc]
 ) -> tuple[list[ConflictCandidate], list[Difference]]:
-    """The proposals that are conflicts, and those that are gaps."""
+    """The candidates that are conflicts, and those that are gaps."""
     conflicts, gaps = [], []
     for found in pairing.conflicts:
         believed = weights.probability(found) >= _BELIEVED

@@ -1,10 +1,10 @@
 """A claim as the statements that the judge is asked about."""
 
-import re
 from typing import NamedTuple
 
-from spacy_structsim.compare.aligned.support.shelf import is_short_answer
+from spacy_structsim.compare.aligned.support.sentence_index import is_short_answer
 from spacy_structsim.compare.reading.text import Text
+from spacy_structsim.documents.sentence_ends import possible_ends
 from spacy_structsim.lexicon.wordlists import word_set
 from spacy_structsim.structure.parse import SUBJECTS, Parse
 
@@ -92,7 +92,8 @@ def answer_as_statement(question: str, answer: str) -> tuple[str, bool]:
     >>> answer_as_statement("Does it open on Sundays?", "No.")
     ('it open on Sundays.', True)
     """
-    words = re.split(r"(?<=[.!?])\s+", question.strip())[-1].rstrip("?. ").split()
+    question = " ".join(question.split())
+    words = question[max(possible_ends(question), default=0) :].rstrip("?. ").split()
     lower, said = [word.lower() for word in words], answer.strip(" .!")
     reply = said.lower().partition(",")[0]
     if reply in _YES | _NO:

@@ -8,12 +8,12 @@ from spacy_structsim.quoting import clipped
 from spacy_structsim.render.claims import AnswerCard, answers_html
 from spacy_structsim.render.page import page
 
-__all__ = ["Tally"]
+__all__ = ["LogSummary"]
 
 _SHOWN = 500  # answers in a report
 
 
-class Tally:
+class LogSummary:
     """`add` each answer's result, and then print it, or ask for the report."""
 
     def __init__(self) -> None:

@@ -3,10 +3,10 @@
 from threading import Lock
 from typing import Any
 
-__all__ = ["Turns"]
+__all__ = ["PicklableLock"]
 
 
-class Turns:
+class PicklableLock:
     """Threads take turns inside `with`. A copy is a new lock, which nobody holds."""
 
     def __init__(self) -> None:
@@ -19,4 +19,4 @@ class Turns:
         self._lock.release()
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Turns, ()
+        return PicklableLock, ()

@@ -14,7 +14,7 @@ from spacy_structsim.compare.aligned.alignment import Array, vectors_of
 from spacy_structsim.compare.aligned.support.figures import is_derived
 from spacy_structsim.compare.aligned.support.scoring import features_of, shipped_claim_model
 from spacy_structsim.compare.aligned.support.status import Judgement, judge
-from spacy_structsim.compare.aligned.support.stock import Novelty, SourceVocabulary
+from spacy_structsim.compare.aligned.support.vocabulary import Novelty, SourceVocabulary
 from spacy_structsim.compare.aligned.weights import Weights
 from spacy_structsim.compare.base import Context, Passage
 from spacy_structsim.compare.reading import IndexedDoc, read_text
@@ -60,7 +60,7 @@ class SentenceIndex:
         self._weights, self._lexicon = weights, lexicon
         self._docs, self.texts = zip(*self._read(sentences), strict=True)
         self.contexts = contexts
-        self._stock = SourceVocabulary(self.texts, {context.headings for context in contexts})
+        self._vocabulary = SourceVocabulary(self.texts, {context.headings for context in contexts})
         self._topics = [_topics(context.headings) for context in contexts]
         self._vectors = vectors_of(self.texts)
         sayings = [(text.wording, x) for text, x in zip(self.texts, contexts, strict=True)]
@@ -101,7 +101,7 @@ class SentenceIndex:
                 found += self._judged(claim, pairs)
             judgement, k, text = min(found, key=_rank)
             near = [self.texts[j] for j in candidates]
-            novelty = self._stock.novelty(claim, near, question or "")
+            novelty = self._vocabulary.novelty(claim, near, question or "")
             objections = tuple(dict.fromkeys(judgement.objections))
             support = Support(judgement.status, k, text.bounds, objections, judgement.related)
             if support.status == "supported" and not _answers(text, asked):

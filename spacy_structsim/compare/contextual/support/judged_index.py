@@ -5,9 +5,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
 
 from spacy_structsim.compare.aligned.support.scoring import ClaimModel, shipped_claim_model
-from spacy_structsim.compare.aligned.support.shelf import Examination, SentenceIndex
+from spacy_structsim.compare.aligned.support.sentence_index import Examination, SentenceIndex
 from spacy_structsim.compare.base import Passage
-from spacy_structsim.compare.contextual.support.hearing import (
+from spacy_structsim.compare.contextual.support.verifier import (
     ClaimJudgment,
     ClaimVerifier,
     Entailment,
@@ -15,7 +15,7 @@ from spacy_structsim.compare.contextual.support.hearing import (
 from spacy_structsim.compare.results import Difference, Support
 from spacy_structsim.models.base import Encoder, Judge
 
-__all__ = ["JudgedIndex", "decide", "measures_heard"]
+__all__ = ["JudgedIndex", "decide", "judged_features"]
 
 _SUREST = 6.0  # log odds, beyond which the judge's probabilities are not told apart
 _AGREES, _ACCUSES = 0.9, 0.98  # probabilities of contradiction: with one of `_CHANGES`, and without
@@ -29,43 +29,43 @@ _CHANGES = (*_PLAIN_CHANGES, "new name", "entity nearby", "negation nearby", "an
 
 
 class JudgedIndex:
-    """`aligned`'s shelf, with the models' word on each claim that no source has verbatim."""
+    """`aligned`'s index, with the models' word on each claim that no source has verbatim."""
 
-    def __init__(self, shelf: SentenceIndex, encoder: Encoder, judge: Judge | None) -> None:
-        self._texts, self.court = shelf.texts, ClaimVerifier(shelf, encoder, judge)
+    def __init__(self, index: SentenceIndex, encoder: Encoder, judge: Judge | None) -> None:
+        self._texts, self.verifier = index.texts, ClaimVerifier(index, encoder, judge)
         self._model = shipped_claim_model("contextual" if judge else "contextual without a judge")
 
     def supports(self, claims: Sequence[Passage], question: str | None = None) -> Iterator[Support]:
-        for hearing in self.court.hear(claims, question):
-            status, score = decide(self._model, measures_heard(hearing), len(claims))
-            yield self._support(hearing, status)._replace(score=score)
+        for judgment in self.verifier.verify(claims, question):
+            status, score = decide(self._model, judged_features(judgment), len(claims))
+            yield self._support(judgment, status)._replace(score=score)
 
     def overall(self, scores: Sequence[float]) -> float:
         return self._model.overall(scores)
 
-    def _support(self, hearing: ClaimJudgment, status: str) -> Support:
+    def _support(self, judgment: ClaimJudgment, status: str) -> Support:
         """The rules' passage and reasons where they decided, and else what the judge read."""
-        found, opinions = hearing
+        found, entailments = judgment
         by_rules = found.support._replace(status=status)
         stands = status == found.support.status != "not_found" or found.features["binding"]
-        if stands or not any(opinion.evidence for opinion in opinions):
+        if stands or not any(x.evidence for x in entailments):
             return by_rules
-        worst = min(opinions[1:] or opinions, key=lambda x: x.entailment - x.contradiction)
-        read = opinions if status == "supported" else [worst, opinions[0]]
-        first, *more = dict.fromkeys(k for opinion in read for k in opinion.evidence)
+        worst = min(entailments[1:] or entailments, key=lambda x: x.entailment - x.contradiction)
+        read = entailments if status == "supported" else [worst, entailments[0]]
+        first, *more = dict.fromkeys(k for x in read for k in x.evidence)
         objections = () if status == "supported" else _objections(found, worst, first, status)
         related = found.judgement.related or worst.cosines.get(first, 0.0) >= _ON_TOPIC
         bounds = self._texts[first].bounds
         return Support(status, first, bounds, objections, related, cited=tuple(more))
 
 
-def measures_heard(hearing: ClaimJudgment) -> dict[str, float]:
-    """The rules' measures and the models'. Each is higher for a better supported claim."""
-    found, opinions = hearing
-    if not opinions:
-        heard = dict.fromkeys(("entailment", "weakest clause", "no contradiction"), 1.0)
-        return found.features | heard | {"cosine": 1.0, "judged": 0.0}
-    whole, clauses = opinions[0], opinions[1:] or opinions
+def judged_features(judgment: ClaimJudgment) -> dict[str, float]:
+    """The rules' features and the models'. Each is higher for a better supported claim."""
+    found, entailments = judgment
+    if not entailments:
+        certain = dict.fromkeys(("entailment", "weakest clause", "no contradiction"), 1.0)
+        return found.features | certain | {"cosine": 1.0, "judged": 0.0}
+    whole, clauses = entailments[0], entailments[1:] or entailments
     return found.features | {
         "entailment": _odds(whole.entailment),
         "weakest clause": _odds(min(x.entailment for x in clauses)),
@@ -95,7 +95,7 @@ def _odds_to_accuse(features: Mapping[str, float]) -> float:
     """The more that the words show of a change, the less sure of it the judge need be."""
     if features["words nearby"] < 0.5 or not features["judged"]:
         return math.inf
-    # Where the rules bind and yet do not accuse, the figure may be derived: "half" of twelve.
+    # Where the rules veto and yet do not accuse, the figure may be derived: "half" of twelve.
     if any(features[name] for name in _PLAIN_CHANGES) and not features["binding"]:
         return 0.0
     if features["share of new words"] < -0.25 or features["cosine"] < _ON_TOPIC:
