@@ -23,7 +23,7 @@ OURS = re.compile(r"(?:\$ )?(?:structsim|scripts/run) (.*)")
 FAILING = ("check", "diff")  # their samples have false claims, and changes
 CANNOT_RUN = (
     "import spacy_wordnet",  # has an environment of its own: scripts/test-spacy-wordnet
-    "--scheduler tcp:",  # needs a cluster, as in tests/jobs/test_workers.py
+    "--scheduler tcp:",  # needs a cluster, as in tests/parallel/test_workers.py
     "stsb-en-train.csv",  # a data set that is not shipped
     "git difftool",  # needs a repository, as in tests/cli/test_diff_command.py
     "[--method NAME]",  # a synopsis

@@ -6,6 +6,7 @@ import re
 import shutil
 import subprocess
 import sys
+import tarfile
 import zipfile
 from configparser import ConfigParser
 from importlib.metadata import packages_distributions
@@ -17,7 +18,15 @@ from packaging.utils import canonicalize_name
 
 ROOT = Path(__file__).parents[2]
 PACKAGE = ROOT / "spacy_structsim"
-BUILD_FILES = ("setup.cfg", "pyproject.toml", "MANIFEST.in", "README.md", "LICENSE", "NOTICE.md")
+BUILD_FILES = (
+    "setup.cfg",
+    "pyproject.toml",
+    "MANIFEST.in",
+    "README.md",
+    "LICENSE",
+    "NOTICE.md",
+    "CHANGELOG.md",
+)
 
 
 def python(*args, **options):
@@ -47,6 +56,14 @@ def test_the_wheel_has_the_whole_package_and_nothing_else(wheel):
     metadata = {name for name in wheel.namelist() if ".dist-info/" in name}
     assert set(wheel.namelist()) - metadata == files
     assert "spacy_structsim/py.typed" in files
+
+
+def test_the_sdist_has_a_changelog_that_starts_with_its_version(wheel):
+    (path,) = Path(wheel.filename).parent.glob("*.tar.gz")
+    folder = path.name.removesuffix(".tar.gz")
+    with tarfile.open(path) as sdist:
+        changelog = sdist.extractfile(f"{folder}/CHANGELOG.md").read().decode()
+    assert re.search(r"^## (\S+)", changelog, re.M)[1] == folder.rpartition("-")[2]
 
 
 def test_the_wheel_has_each_licence_that_the_notice_names(wheel):

@@ -72,7 +72,7 @@ def test_differences_point_into_the_texts_as_given(nlp):
 
 
 def test_hits_make_a_data_frame(index):
-    assert list(pd.DataFrame(index.search(QUERY))) == ["id", "text", "score"]
+    assert list(pd.DataFrame(index.search(QUERY))) == ["id", "text", "score", "group", "data"]
 
 
 def test_ids_and_copies(nlp):

@@ -74,11 +74,9 @@ def test_an_unknown_name_removes_nothing(nlp):
     assert [hit.group for hit in index.search(FERRY)] == ["pills"]
 
 
-def test_format_2_is_written_only_when_it_is_needed(index, tmp_path):
-    for format in (1, 2):
-        index.to_disk(tmp_path)
-        assert json.loads((tmp_path / MANIFEST).read_bytes())["format"] == format
-        index.add([FERRY], data=["x"])
+def test_a_plain_index_is_written_in_format_2(index, tmp_path):
+    index.to_disk(tmp_path)
+    assert json.loads((tmp_path / MANIFEST).read_bytes())["format"] == 2
 
 
 @pytest.mark.parametrize("groups", [None, ["day", "night"]])

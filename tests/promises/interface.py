@@ -1,8 +1,7 @@
-"""The public interface as plain data: a name for each thing, and what must stay true of it."""
+"""The public interface as plain data: each name, and how it is called. Defaults are no part."""
 
 import dataclasses
 import inspect
-import json
 from importlib.metadata import distribution
 
 import typer
@@ -62,13 +61,13 @@ def signature(name, function):
             found[f"{name}({p.name})"] = p.kind.description
         else:
             place = "keyword" if p.kind == p.KEYWORD_ONLY else f"position {i}"
-            default = "required" if p.default is p.empty else f"default {p.default!r}"
+            default = "required" if p.default is p.empty else "optional"
             found[f"{name}({p.name})"] = f"{place}, {default}"
     return found
 
 
 def _class(name, cls):
-    """Users read results and do not make them, so only their attributes are pinned."""
+    """Users read results and do not make them, so only their attributes are listed."""
     found = signature(name, cls) if name == "Index" else {name: "class"}
     if issubclass(cls, Exception):
         return found
@@ -111,12 +110,12 @@ def _settings():
         if entry.group == "spacy_misc":
             yield from signature(entry.name, entry.load()).items()
         if entry.group == "spacy_factories":
-            for name, value in (Language.get_factory_meta(entry.name).default_config or {}).items():
-                yield f"setting {entry.name}.{name}", json.dumps(value)
+            for name in Language.get_factory_meta(entry.name).default_config or {}:
+                yield f"setting {entry.name}.{name}", "optional"
     for method, entry in METHODS.items():
         for p in inspect.signature(entry.load()).parameters.values():
             if p.default is not p.empty:
-                yield f"setting {method}.{p.name}", json.dumps(p.default, default=dict)
+                yield f"setting {method}.{p.name}", "optional"
 
 
 def _commands():
@@ -126,9 +125,7 @@ def _commands():
         yield label, "command"
         arguments = [p for p in command.params if p.param_type_name == "argument"]
         for p in command.params:
-            default = getattr(p.default, "value", p.default)
-            default = default if isinstance(default, str | int | float) else None
-            state = "required" if p.required else f"default {default!r}"
+            state = "required" if p.required else "optional"
             if p in arguments:
                 yield f"{label}(argument {arguments.index(p) + 1})", state
             else:

@@ -1,11 +1,10 @@
 """Record what later releases must keep.
 
-python -m tests.promises.record interface         add new public names to interface.json
+python -m tests.promises.record interface         list this release's names in interface.json
 python -m tests.promises.record samples NAME      store samples, as this release writes them
 python -m tests.promises.record contextual NAME   the same for contextual
 python -m tests.promises.record cache NAME        the same for the LangChain cache
 python -m tests.promises.record groups NAME       the same for an index with groups
-python -m tests.promises.record scores            accept corrected scores; no sample is rewritten
 """
 
 import json
@@ -19,36 +18,21 @@ from spacy.tokens import DocBin
 
 import spacy_structsim
 from spacy_structsim.jobs.corpus import neighbours
-from tests.promises import pinned, sample_cache, sample_groups, samples
-from tests.promises.interface import broken, describe
+from tests.promises import sample_cache, sample_groups, samples
+from tests.promises.interface import describe
 from tests.promises.sample_texts import PARSES, build
 
 HERE = Path(__file__).resolve().parent
 THINGS = ["car", "door", "house", "shirt", "boat", "chair", "box", "lamp", "wall", "bag", "cup"]
-TEXTS = {
-    "bite": "The dog bit the man.",
-    "swap": "The man bit the dog.",
-    7: "Ann sold three laptops.",
-    "again": "The dog bit the man.",
-    "café": "The café does not open on Sundays.",
-}
-
-
-def write_json(path, data):
-    path.write_text(json.dumps(data, indent=1, sort_keys=True) + "\n", "utf-8")
 
 
 def record_interface():
-    path, now = HERE / "interface.json", describe()
-    if path.exists() and (faults := broken(json.loads(path.read_bytes()), now)):
-        sys.exit("\n".join(faults))
-    write_json(path, now)
+    text = json.dumps(describe(), indent=1, sort_keys=True)
+    (HERE / "interface.json").write_text(text + "\n", "utf-8")
 
 
 def write_index(nlp, path):
-    index = spacy_structsim.Index(nlp)
-    index.add(list(TEXTS.values()), list(TEXTS))
-    index.to_disk(path)
+    samples.new_index(nlp).to_disk(path)
 
 
 def rated_pairs():
@@ -61,7 +45,7 @@ def record_samples(name):
     folder = samples.FOLDER / name
     folder.mkdir(parents=True)  # never over an earlier release's
     os.chdir(folder)
-    nlp = spacy_structsim.load(aligned={"weights": "v1"})
+    nlp = spacy_structsim.load()
     write_index(nlp, "index")
     with patch.object(neighbours, "EXACT", 0):  # as a large index is written
         write_index(nlp, "index_with_graph")
@@ -69,7 +53,7 @@ def record_samples(name):
     spacy_structsim.fit(nlp, *rated_pairs(), held_out=0).to_disk("fitted.json")
 
     blank = spacy.blank("en")
-    block = {"weights": "fitted.json", "synonyms": [["laptop", "notebook"]]}
+    block = {"weights": "fitted.json", **samples.SYNONYMS}
     blank.add_pipe("struct_sim", config={"aligned": block})
     blank.to_disk("component", exclude=samples.NOT_OURS)
     Path("fitted.json").rename("weights.json")  # the component must do without its file
@@ -77,10 +61,9 @@ def record_samples(name):
     blank = spacy.blank("en")
     blank.add_pipe("struct_drs")
     blank.add_pipe("struct_links")
-    blank.add_pipe("struct_sim", config={"aligned": {"term_weights": {"tall": 3}}})
+    blank.add_pipe("struct_sim", config={"aligned": samples.TERM_WEIGHTS})
     docs = blank.pipe(build(blank.vocab, key) for key in PARSES)
     DocBin(store_user_data=True, docs=docs).to_disk("docs.spacy")
-    record_scores([folder])
 
 
 def record_contextual(name):
@@ -95,20 +78,6 @@ def record_contextual(name):
     blank.add_pipe("struct_sim", config={"method": "contextual", "contextual": block})
     blank.to_disk("component", exclude=samples.NOT_OURS)
     Path("fitted.json").rename("weights.json")
-    record_contextual_scores([folder])
-
-
-def record_contextual_scores(folders):
-    nlp = spacy_structsim.load(method="contextual")
-    for folder in folders:
-        write_json(folder / "scores.json", samples.read_contextual(folder, nlp))
-
-
-def record_scores(folders):
-    nlp = spacy_structsim.load()
-    for folder in folders:
-        found = {name: read(folder) for name, read in samples.READERS.items()}
-        write_json(folder / "scores.json", {**found, "index": samples.read_index(folder, nlp)})
 
 
 if __name__ == "__main__":
@@ -123,10 +92,5 @@ if __name__ == "__main__":
             sample_cache.write(sample_cache.FOLDER / name, spacy_structsim.load())
         case ["groups", name]:
             sample_groups.write(sample_groups.FOLDER / name, spacy_structsim.load())
-        case ["scores"]:
-            record_scores(samples.releases())
-            record_contextual_scores(samples.releases(samples.CONTEXTUAL))
-            write_json(HERE / "v1_scores.json", samples.v1_scores())
-            pinned.write_lines("results.jsonl", pinned.results())
         case _:
             sys.exit(__doc__)

@@ -12,6 +12,15 @@ FOLDER = Path(__file__).resolve().parent / "stored"
 CONTEXTUAL = FOLDER.with_name("stored_contextual")
 NOT_OURS = ["tokenizer", "vocab"]
 QUERIES = ["The man was bitten by the dog.", "Ann sold 3 notebooks."]
+TEXTS = {
+    "bite": "The dog bit the man.",
+    "swap": "The man bit the dog.",
+    7: "Ann sold three laptops.",
+    "again": "The dog bit the man.",
+    "café": "The café does not open on Sundays.",
+}
+SYNONYMS = {"synonyms": [["laptop", "notebook"]]}  # of the saved pipeline
+TERM_WEIGHTS = {"term_weights": {"tall": 3}}  # of the Docs
 
 
 def releases(folder=FOLDER):
@@ -19,7 +28,7 @@ def releases(folder=FOLDER):
 
 
 def read_component(folder):
-    return scores(spacy.load(folder / "component", exclude=NOT_OURS))
+    return spacy.load(folder / "component", exclude=NOT_OURS)
 
 
 def scores_under(weights, method="aligned", **settings):
@@ -28,12 +37,8 @@ def scores_under(weights, method="aligned", **settings):
     return scores(nlp)
 
 
-def v1_scores():
-    return scores_under("v1")
-
-
-def read_weights(folder):
-    return scores_under(str(folder / "weights.json"))
+def read_weights(folder, method="aligned", **settings):
+    return scores_under(str(folder / "weights.json"), method, **settings)
 
 
 def stored_docs(folder):
@@ -46,23 +51,15 @@ def read_docs(folder):
     return {f"{a} {b}": round(docs[a]._.struct_similarity(docs[b]), 5) for a, b in PAIRS}
 
 
-def read_index(folder, nlp, name="index"):
-    index = Index.from_disk(folder / name, nlp)
+def new_index(nlp):
+    index = Index(nlp)
+    index.add(list(TEXTS.values()), list(TEXTS))
+    return index
+
+
+def hits(index):
     return {
-        f"{query} {hit.id!r} {hit.text}": round(hit.score, 5)
+        (query, hit.id, hit.text, hit.group, hit.data): hit.score
         for query in QUERIES
-        for hit in index.search(query, k=3)
+        for hit in index.search(query, k=len(TEXTS))
     }
-
-
-def read_contextual(folder, nlp):
-    return {
-        "component": read_component(folder),
-        "weights": scores_under(str(folder / "weights.json"), "contextual"),
-        "v1": scores_under("v1", "contextual"),
-        "v1 without a judge": scores_under("v1", "contextual", judge=None),
-        "index": read_index(folder, nlp),
-    }
-
-
-READERS = {"component": read_component, "weights": read_weights, "docs": read_docs}

@@ -1,4 +1,4 @@
-"""What each release stored still opens, and gives the scores that it gave."""
+"""What each release stored still opens whole, and acts as the same thing would if made today."""
 
 import json
 import shutil
@@ -9,12 +9,14 @@ import spacy
 import usearch.index
 
 from spacy_structsim import Index, StructSimError, StructSimWarning
+from spacy_structsim.compare.aligned.weights import Weights
+from spacy_structsim.compare.contextual.weights import ContextualWeights
 from spacy_structsim.jobs.corpus import records
 from spacy_structsim.pipeline import storage
-from spacy_structsim.pipeline.settings import METHODS
 from spacy_structsim.structure.drs import build as drs_build
 from spacy_structsim.structure.drs.structure import RULES_VERSION
 from tests.promises import samples
+from tests.promises.sample_texts import build, scores
 
 
 @pytest.fixture(params=samples.releases(), ids=lambda path: path.name)
@@ -22,20 +24,53 @@ def folder(request):
     return request.param
 
 
-def expected(folder, name):
-    return pytest.approx(json.loads((folder / "scores.json").read_bytes())[name], abs=1e-4)
+@pytest.fixture(params=samples.releases(samples.CONTEXTUAL), ids=lambda path: path.name)
+def contextual(request):
+    return request.param
 
 
-@pytest.mark.parametrize("name", samples.READERS)
-def test_a_sample_gives_its_scores(folder, name):
-    assert samples.READERS[name](folder) == expected(folder, name)
+def close_to(values):
+    return pytest.approx(values, abs=1e-4)
+
+
+def weights_in(folder):
+    return json.loads((folder / "weights.json").read_bytes())
+
+
+def saved_files(nlp):
+    return json.loads(nlp.get_pipe("struct_sim").to_bytes())["files"]
+
+
+def test_weights_keep_every_number_and_are_used(folder):
+    assert Weights.from_dict(weights_in(folder)).to_dict() == weights_in(folder)
+    assert samples.read_weights(folder) != close_to(samples.scores_under("v1"))
+
+
+def test_a_pipeline_keeps_its_settings_and_weights(folder):
+    nlp = samples.read_component(folder)
+    assert saved_files(nlp) == {"fitted.json": weights_in(folder)}
+    assert scores(nlp) == close_to(samples.read_weights(folder, **samples.SYNONYMS))
+    assert scores(nlp) != close_to(samples.read_weights(folder))
+
+
+def test_docs_keep_their_parses_and_settings(folder):
+    columns = ["ORTH", "LEMMA", "TAG", "DEP", "HEAD"]
+    for name, doc in samples.stored_docs(folder).items():
+        assert doc.to_array(columns).tolist() == build(doc.vocab, name).to_array(columns).tolist()
+    found = samples.read_docs(folder)
+    assert found == close_to(samples.scores_under("v1", **samples.TERM_WEIGHTS))
+    assert found != close_to(samples.scores_under("v1"))
 
 
 @pytest.mark.filterwarnings("error::spacy_structsim.StructSimWarning")  # as for another model
-@pytest.mark.parametrize("stored", samples.releases(samples.CONTEXTUAL), ids=lambda path: path.name)
-def test_the_samples_of_contextual_give_their_scores(stored, make_nlp):
-    found = samples.read_contextual(stored, make_nlp(method="contextual"))
-    assert found == {name: expected(stored, name) for name in found}
+def test_contextual_keeps_its_settings_weights_and_index(contextual, make_nlp):
+    weights, saved = weights_in(contextual), samples.read_component(contextual)
+    assert json.loads(ContextualWeights.from_dict(weights).to_json()) == weights
+    assert saved_files(saved) == {"fitted.json": weights}
+    assert scores(saved) == close_to(samples.read_weights(contextual, "contextual"))
+    nlp = make_nlp(method="contextual")
+    found = samples.hits(Index.from_disk(contextual / "index", nlp))
+    assert found == close_to(samples.hits(samples.new_index(nlp)))
 
 
 def test_stored_docs_have_their_structure(folder):
@@ -46,8 +81,8 @@ def test_stored_docs_have_their_structure(folder):
 
 @pytest.mark.parametrize("name", ["index", "index_with_graph"])
 def test_an_index_gives_its_hits_and_takes_more(folder, nlp, tmp_path, name):
-    assert samples.read_index(folder, nlp, name) == expected(folder, "index")
     index = Index.from_disk(folder / name, nlp)
+    assert samples.hits(index) == close_to(samples.hits(samples.new_index(nlp)))
     index.add(["The ferry leaves at noon."], ["ferry"])
     index.to_disk(tmp_path / "index")
     if name == "index_with_graph":
@@ -74,19 +109,19 @@ def test_a_graph_that_usearch_no_longer_reads_is_built_again(folder, nlp, tmp_pa
         assert len(Index.from_disk(tmp_path, nlp)) == len(index)
 
 
-def test_all_opens_under_later_rules_and_with_more_weights(folder, make_nlp, monkeypatch):
+def test_all_opens_under_later_rules(folder, nlp, make_nlp, monkeypatch):
+    hits = samples.hits(Index.from_disk(folder / "index", nlp))
+    docs = samples.read_docs(folder)
     for module in (storage, records):
         monkeypatch.setattr(module, "RULES_VERSION", RULES_VERSION + 1)
     derived = []
-    build = drs_build.build_structures
+    derive = drs_build.build_structures
     monkeypatch.setattr(
-        drs_build, "build_structures", lambda xs: derived.extend(x.words for x in xs) or build(xs)
+        drs_build, "build_structures", lambda xs: derived.extend(x.words for x in xs) or derive(xs)
     )
-    later = METHODS["aligned"]._replace(files={"weights": ("v1", "v2")})
-    monkeypatch.setitem(METHODS, "aligned", later)
-    assert samples.read_index(folder, make_nlp()) == expected(folder, "index")
+    assert samples.hits(Index.from_disk(folder / "index", make_nlp())) == close_to(hits)
     assert ["Ann", "sold", "three", "laptops", "."] in derived
-    assert samples.read_docs(folder) == expected(folder, "docs")
+    assert samples.read_docs(folder) == close_to(docs)
     assert ["Ann", "sold", "two", "laptops"] in derived
 
 
@@ -99,15 +134,15 @@ def test_an_index_names_the_pipeline_that_parsed_it(folder):
 
 
 @pytest.mark.parametrize(
-    ("file", "name"),
+    ("file", "read"),
     [
-        ("weights.json", "weights"),
-        ("component/struct_sim/files.json", "component"),
-        ("index/structsim-index.json", "index"),
+        ("weights.json", lambda folder, _: samples.read_weights(folder)),
+        ("component/struct_sim/files.json", lambda folder, _: samples.read_component(folder)),
+        ("index/structsim-index.json", lambda folder, nlp: Index.from_disk(folder / "index", nlp)),
     ],
 )
-def test_a_later_format_asks_for_an_upgrade(folder, nlp, tmp_path, file, name):
+def test_a_later_format_asks_for_an_upgrade(folder, nlp, tmp_path, file, read):
     copy = shutil.copytree(folder, tmp_path / "copy")
     (copy / file).write_text(json.dumps({**json.loads((copy / file).read_bytes()), "format": 99}))
     with pytest.raises(StructSimError, match="Upgrade spacy-structsim"):
-        samples.read_index(copy, nlp) if name == "index" else samples.READERS[name](copy)
+        read(copy, nlp)

@@ -70,11 +70,6 @@ class Entries:
         return found
 
     @cached_property
-    def is_plain(self) -> bool:
-        """Whether no entry has a group or data."""
-        return all(x.group is None and x.data is None for x in self.by_id.values())
-
-    @cached_property
     def vocabulary(self) -> Counter[str]:
         """How often each word occurs."""
         return Counter(word for text in self.texts for word in plain_words(text))

@@ -37,7 +37,7 @@ from spacy_structsim.pipeline.settings import METHODS
 
 __all__ = ["FORMAT", "MANIFEST", "check_free", "locked", "manifest_of", "read", "write"]
 
-FORMAT = 2  # an index that needs nothing of it is written in format 1, for earlier releases
+FORMAT = 2  # format 1, which still opens, has no groups, data or removals
 MANIFEST = "structsim-index.json"
 
 _TEXTS, _RECORDS, _GRAPH = "texts.json", "records.bin", "graph.usearch"
@@ -87,12 +87,16 @@ def write(path: PathLike, nlp: Language, held: Entries) -> None:
     records, shortlist = held.records, held.shortlist
     rows, groups, data = ([entry[i] for entry in held.by_id.values()] for i in range(3))
     sizes, keys = list(map(len, records)), shortlist.graph and shortlist.graph.places
-    entries: dict[str, Any] = {
-        "ids": list(held.by_id), "rows": rows, "texts": held.texts, "sizes": sizes,
-    }  # fmt: skip
-    spent = [] if keys is None else np.flatnonzero(keys < 0).tolist()
-    if is_new := bool(held.removed or spent or not held.is_plain):
-        entries |= {"groups": groups, "data": data, "removed": held.removed, "spent_keys": spent}
+    entries = {
+        "ids": list(held.by_id),
+        "rows": rows,
+        "texts": held.texts,
+        "sizes": sizes,
+        "groups": groups,
+        "data": data,
+        "removed": held.removed,
+        "spent_keys": [] if keys is None else np.flatnonzero(keys < 0).tolist(),
+    }
     files = {_TEXTS: json.dumps(entries).encode(), _RECORDS: b"".join(records)}
     for file, name in _ARRAYS.items():
         np.save(buffer := io.BytesIO(), getattr(shortlist, name), allow_pickle=False)
@@ -100,7 +104,7 @@ def write(path: PathLike, nlp: Language, held: Entries) -> None:
     if shortlist.graph is not None:
         files[_GRAPH] = shortlist.graph.saved()
     manifest = {
-        "format": FORMAT if is_new else 1,
+        "format": FORMAT,
         "pipeline": _pipeline(nlp),
         "settings": _settings(nlp),
         "files": {file: sha256(data).hexdigest() for file, data in files.items()},

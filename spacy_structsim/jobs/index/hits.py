@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import InitVar, asdict, dataclass, field
 from functools import cached_property
-from typing import Any, cast
+from typing import Any
 
 from spacy_structsim.compare.results import Difference
 from spacy_structsim.documents.cleaning import cleaned_as
@@ -12,21 +12,22 @@ from spacy_structsim.jobs.places import Place, text_differences
 from spacy_structsim.jobs.texts import clean
 from spacy_structsim.pipeline.comparison import Comparison
 
-__all__ = ["Hit", "TaggedHit"]
+__all__ = ["Hit"]
 
 
 @dataclass(frozen=True)
 class Hit:
-    """A text of the index and its score. The evidence is worked out when it is first asked for."""
+    """A text of the index and its score. The evidence is worked out when it is first asked for.
+
+    Of a group, the text is the nearest phrasing.
+    """
 
     id: Id
     text: str
     score: float
     source: InitVar[tuple[str, Callable[[], Comparison]]]  # no field, or `asdict` would copy nlp
-
-    # No fields here, so that the hits of a plain index make a table of three columns.
-    group = cast(Id | None, None)
-    data = cast(Any, None)
+    group: Id | None = None
+    data: Any = field(default=None, hash=False)
 
     def __post_init__(self, source: tuple[str, Callable[[], Comparison]]) -> None:
         vars(self)["_source"] = source
@@ -52,11 +53,3 @@ class Hit:
         """Plain data, fit for JSON."""
         differences = list(map(asdict, self.differences))
         return {**asdict(self), "verdict": self.verdict, "differences": differences}
-
-
-@dataclass(frozen=True)
-class TaggedHit(Hit):
-    """A hit of an index that has groups or data. Of a group, the text is the nearest phrasing."""
-
-    group: Id | None = None
-    data: Any = field(default=None, hash=False)

@@ -23,7 +23,7 @@ from spacy_structsim.jobs.index.entries import (
     not_found,
 )
 from spacy_structsim.jobs.index.groups import GroupRanker
-from spacy_structsim.jobs.index.hits import Hit, TaggedHit
+from spacy_structsim.jobs.index.hits import Hit
 from spacy_structsim.jobs.index.lock import PicklableLock
 from spacy_structsim.jobs.index.wording import respelt
 from spacy_structsim.jobs.texts import (
@@ -203,9 +203,7 @@ class Index:
     def _hit(self, held: Entries, name: Id, score: float, text: str, query: Doc) -> Hit:
         row, group, _ = held.by_id[name]
         source = text, partial(_compare, self._nlp, query, held.records[row])
-        if held.is_plain:
-            return Hit(name, held.texts[row], score, source)
-        return TaggedHit(name, held.texts[row], score, source, group, held.data_of(name))
+        return Hit(name, held.texts[row], score, source, group, held.data_of(name))
 
     def _passage(self, held: Entries, row: int) -> AnyPassage:
         record = held.records[row]

@@ -1,7 +1,9 @@
-"""Model-written pairs on stored parses, and all that each method says of them.
+"""Record what each method says of the regression pairs. Review the diff before you commit it.
 
-pins/pairs.jsonl     the parses, so that no parser decides a result; only ever added to
-pins/results.jsonl   a line for each pair; a changed line is a corrected wrong result
+python -m tests.regression.record
+
+pairs.jsonl     model-written pairs with their parses, so that no parser decides a result
+results.jsonl   a line for each pair: score, coverages, verdict and differences, by method
 """
 
 import json
@@ -10,9 +12,9 @@ from pathlib import Path
 import spacy
 from spacy.tokens import Doc
 
-FOLDER = Path(__file__).resolve().parent / "pins"
+FOLDER = Path(__file__).resolve().parent
 METHODS = ("aligned", "relation_coverage", "grammar_matrix")
-SETTINGS = {"aligned": {"weights": "v1", "antonyms": [["staging", "production"]]}}
+SETTINGS = {"aligned": {"antonyms": [["staging", "production"]]}}
 
 
 def read_lines(name):
@@ -54,3 +56,7 @@ def _result(found):
     differences = [[x.kind, bounds(x.a), bounds(x.b), round(x.cost, 4)] for x in found.differences]
     numbers = [round(float(x), 4) for x in (found.score, *found.coverage)]
     return [*numbers, found.verdict, sorted(differences, key=lambda x: str(x[:3]))]
+
+
+if __name__ == "__main__":
+    write_lines("results.jsonl", results())

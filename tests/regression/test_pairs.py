@@ -1,4 +1,4 @@
-"""Every method says of the pinned pairs what it said. Change a pin only to correct a result."""
+"""Every method says of these pairs what was recorded. After an intended change, run record.py."""
 
 import json
 
@@ -6,7 +6,7 @@ import pytest
 
 from spacy_structsim.compare.aligned.conflicts import CONTEXT_FEATURES, EXACT_RULES
 from spacy_structsim.compare.aligned.weights import Weights, shipped_weights
-from tests.promises import pinned
+from tests.regression import record
 
 
 def flat(value):
@@ -24,26 +24,26 @@ def observed():
 
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(Weights, "probability", noting)
-        return pinned.results(), asked
+        return record.results(), asked
 
 
-@pytest.mark.parametrize("method", pinned.METHODS)
-def test_scores_verdicts_and_differences_are_as_pinned(observed, method):
+@pytest.mark.parametrize("method", record.METHODS)
+def test_scores_verdicts_and_differences_are_as_recorded(observed, method):
     changed = [
         (was["pair"], was[method], now[method])
-        for was, now in zip(pinned.read_lines("results.jsonl"), observed[0], strict=True)
+        for was, now in zip(record.read_lines("results.jsonl"), observed[0], strict=True)
         if flat(now[method]) != pytest.approx(flat(was[method]), abs=2e-4)
     ]
     assert changed == []
 
 
-def test_the_pins_reach_every_rule(observed):
+def test_the_pairs_reach_every_rule(observed):
     assert {rule for rule, _ in observed[1]} - EXACT_RULES == set(shipped_weights("v1").rules)
 
 
-def test_every_clue_is_one_that_the_weights_know(observed):
+def test_every_feature_is_one_that_the_weights_know(observed):
     """A misspelt feature would weigh nothing. The rare and weak ones are listed."""
-    unweighted = json.loads((pinned.FOLDER / "unweighted.json").read_bytes())
+    unweighted = json.loads((record.FOLDER / "unweighted.json").read_bytes())
     rules = shipped_weights("v1").rules
     assert {feature for odds in rules.values() for feature in odds} >= CONTEXT_FEATURES
     unknown = {
