@@ -95,7 +95,12 @@ class Difference(Generic[Where]):
     def placed(
         self, in_a: Callable[[Where], Elsewhere | None], in_b: Callable[[Where], Elsewhere | None]
     ) -> "Difference[Elsewhere]":
-        """The same difference, with its place in each text given in another way."""
+        """The same difference, with its place in each text given in another way.
+
+        Args:
+            in_a: Gives the new place for one in the first text.
+            in_b: The same for the second text.
+        """
         a = None if self.a is None else in_a(self.a)
         return Difference(self.kind, a, None if self.b is None else in_b(self.b), float(self.cost))
 

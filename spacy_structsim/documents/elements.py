@@ -54,7 +54,11 @@ class Document:
     _page_starts: tuple[int, ...] = field(default=(), repr=False)
 
     def page_at(self, offset: int) -> int | None:
-        """The page of a character, counting from 1. Only a PDF has pages."""
+        """The page of a character, counting from 1. Only a PDF has pages.
+
+        Args:
+            offset: The character's place in `text`.
+        """
         return bisect_right(self._page_starts, offset) or None
 
     def __repr__(self) -> str:

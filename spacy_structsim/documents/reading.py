@@ -30,7 +30,11 @@ def document_of(text: str) -> Document:
 
 
 def read_document(path: str | os.PathLike[str]) -> Document:
-    """Read a PDF, a docx file, or text, Markdown, HTML or JSON in UTF-8, for `check` or `diff`."""
+    """Read a PDF, a docx file, or text, Markdown, HTML or JSON in UTF-8, for `check` or `diff`.
+
+    Args:
+        path: The file.
+    """
     if not isinstance(path, str | os.PathLike):
         raise ArgumentTypeError(f"path must be a file's path, not {type(path).__name__}.")
     name = clipped(str(path), 200)

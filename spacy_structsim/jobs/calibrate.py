@@ -104,7 +104,11 @@ class Calibration:
         )
 
     def at(self, precision: float) -> "Calibration":
-        """The result for another wanted precision, with nothing scored again."""
+        """The result for another wanted precision, with nothing scored again.
+
+        Args:
+            precision: The wanted share of right ones among those accepted, from 0 to 1.
+        """
         return replace(self, wanted=as_share(precision, "precision"))
 
     def to_dict(self) -> dict[str, Any]:
@@ -155,7 +159,15 @@ def calibrate(
 ) -> Calibration:
     """Find the threshold with the most recall, of those that give the wanted precision.
 
-    Labels are two values for no and yes, or ratings that count as yes from `positive_from` up.
+    Args:
+        nlp: A pipeline with `struct_sim`, as `load` gives.
+        texts_a: The first text of each pair.
+        texts_b: The second text of each pair.
+        labels: For each pair, a rating, or one of two values for no and yes.
+        precision: The wanted share of right ones among those accepted, from 0 to 1.
+        positive_from: Ratings from this value up count as yes, and the others as no.
+        workers: How many local processes work; -1 is one for each core.
+        scheduler: The address of a Dask cluster, to work there instead.
     """
     wanted = as_share(precision, "precision")
     gold = read_labels(labels, positive_from, yes_or_no=True)
@@ -175,7 +187,19 @@ def calibrate_check(
     workers: int = 1,
     scheduler: str | None = None,
 ) -> Calibration:
-    """`calibrate`, for the scores of `check_many`. A faithful answer has the higher label."""
+    """`calibrate`, for the scores of `check_many`.
+
+    Args:
+        nlp: A pipeline with `struct_sim`, as `load` gives.
+        texts: The answers.
+        sources: For each text, its `source`, as for `check`.
+        labels: For each answer, a rating or one of two values. A faithful one has the higher.
+        questions: The question that each text answers, or None.
+        precision: The wanted share of right ones among those accepted, from 0 to 1.
+        positive_from: Ratings from this value up count as yes, and the others as no.
+        workers: How many local processes work; -1 is one for each core.
+        scheduler: The address of a Dask cluster, to work there instead.
+    """
     wanted = as_share(precision, "precision")
     gold = read_labels(
         labels, positive_from, yes_or_no=True, kinds="faithful and unfaithful answers"

@@ -67,9 +67,17 @@ def evaluate(
     workers: int = 1,
     scheduler: str | None = None,
 ) -> Evaluation:
-    """Score the pairs and compare with the labels: ratings, or two values for no and yes.
+    """Score the pairs, and compare with the labels.
 
-    `positive_from` turns ratings from that value up into yes, and the others into no.
+    Args:
+        nlp: A pipeline with `struct_sim`, as `load` gives.
+        texts_a: The first text of each pair.
+        texts_b: The second text of each pair.
+        labels: For each pair, a rating, or one of two values for no and yes.
+        threshold: The score from which a pair counts as yes. By default any verdict decides.
+        positive_from: Ratings from this value up count as yes, and the others as no.
+        workers: How many local processes work; -1 is one for each core.
+        scheduler: The address of a Dask cluster, to work there instead.
     """
     if threshold is not None:
         threshold = as_share(threshold, "threshold")

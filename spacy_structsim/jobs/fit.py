@@ -44,7 +44,11 @@ class FitResult:
     too_long: tuple[int, ...]
 
     def to_disk(self, path: str | os.PathLike[str]) -> None:
-        """Write the file that the method's `weights` setting takes."""
+        """Write the file that the method's `weights` setting takes.
+
+        Args:
+            path: The JSON file to write.
+        """
         with atomic_file(path) as file:
             file.write(self.weights.to_json().encode())
 
@@ -71,9 +75,15 @@ def fit(
 ) -> FitResult:
     """Fit weights for the pipeline's vectors and knowledge, starting from the weights that it has.
 
-    Labels are ratings, or two values for no and yes; higher means more alike. `scale` is the lowest
-    and highest possible rating. `seed` chooses the `held_out` share of the pairs. `progress` is
-    told of each stage. The pipeline is not changed.
+    Args:
+        nlp: A pipeline with `struct_sim`. It is not changed.
+        texts_a: The first text of each pair.
+        texts_b: The second text of each pair.
+        labels: Ratings, or two values for no and yes. Higher means more alike.
+        scale: The lowest and the highest possible rating.
+        held_out: The share of the pairs that is kept aside to measure the result.
+        seed: Chooses those pairs.
+        progress: Is called with a line of text for each step.
     """
     method = _fittable(nlp)
     longest = method.longest_example

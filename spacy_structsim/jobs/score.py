@@ -45,9 +45,14 @@ def score(
     workers: int = 1,
     scheduler: str | None = None,
 ) -> Iterator[ScoredPair]:
-    """Each text of `texts_a` scored against the one beside it, in order, as the results are drawn.
+    """Each pair's score, verdict and differences, in order, as the results are drawn.
 
-    `workers` counts local processes; `scheduler` is the address of a Dask cluster.
+    Args:
+        nlp: A pipeline with `struct_sim`, as `load` gives.
+        texts_a: The first text of each pair.
+        texts_b: The second text of each pair.
+        workers: How many local processes work; -1 is one for each core.
+        scheduler: The address of a Dask cluster, to work there instead.
     """
     pairs = _in_step(each_fitting(nlp, texts_a, "texts_a"), each_fitting(nlp, texts_b, "texts_b"))
     if isinstance(texts_a, Sized) and isinstance(texts_b, Sized) and len(texts_a) != len(texts_b):

@@ -18,7 +18,11 @@ class Encoder(Protocol):
     name: str
 
     def encode(self, texts: Sequence[str]) -> NDArray[np.float32]:
-        """One row of length 1 for each text."""
+        """One row of length 1 for each text.
+
+        Args:
+            texts: Texts of any length.
+        """
 
 
 @runtime_checkable
@@ -28,4 +32,9 @@ class Judge(Protocol):
     name: str
 
     def judge(self, premises: Sequence[str], hypotheses: Sequence[str]) -> NDArray[np.float32]:
-        """For each pair, the probabilities of entailment, neutral and contradiction."""
+        """For each pair, the probabilities of entailment, neutral and contradiction.
+
+        Args:
+            premises: The texts that are taken as true.
+            hypotheses: For each premise, the text that may follow from it.
+        """

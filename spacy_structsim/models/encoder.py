@@ -46,6 +46,12 @@ class OnnxEncoder(OnnxModel[_LoadedEncoder]):
     """Any BERT-like sentence encoder that has an ONNX file, pooled as its own settings say.
 
     A text too long for the model gets the mean of its windows, weighted by their lengths.
+
+    Args:
+        model: A name on the Hugging Face Hub, or a folder.
+        revision: A branch, tag or commit on the Hub.
+        providers: ONNX Runtime's execution providers. The default is the CPU.
+        threads: How many threads run it. The default is `OMP_NUM_THREADS`, or else every core.
     """
 
     def __init__(
@@ -59,7 +65,11 @@ class OnnxEncoder(OnnxModel[_LoadedEncoder]):
         super().__init__(model, revision, providers, threads)
 
     def encode(self, texts: Sequence[str]) -> NDArray[np.float32]:
-        """One row of length 1 for each text."""
+        """One row of length 1 for each text.
+
+        Args:
+            texts: Texts of any length.
+        """
         texts = check_texts(texts, "texts")
         loaded = self._ready()
         vectors = np.zeros((len(texts), loaded.width), np.float32)

@@ -49,6 +49,12 @@ class OnnxJudge(OnnxModel[_LoadedJudge]):
     """A DeBERTa-v3 NLI model, or any BERT-like one that has an ONNX file.
 
     With a model of two labels, what is not entailed is neutral.
+
+    Args:
+        model: A name on the Hugging Face Hub, or a folder.
+        revision: A branch, tag or commit on the Hub.
+        providers: ONNX Runtime's execution providers. The default is the CPU.
+        threads: How many threads run it. The default is `OMP_NUM_THREADS`, or else every core.
     """
 
     def __init__(
@@ -62,7 +68,12 @@ class OnnxJudge(OnnxModel[_LoadedJudge]):
         super().__init__(model, revision, providers, threads)
 
     def judge(self, premises: Sequence[str], hypotheses: Sequence[str]) -> NDArray[np.float32]:
-        """For each pair, the probabilities of entailment, neutral and contradiction."""
+        """For each pair, the probabilities of entailment, neutral and contradiction.
+
+        Args:
+            premises: The texts that are taken as true.
+            hypotheses: For each premise, the text that may follow from it.
+        """
         premises = check_texts(premises, "premises")
         hypotheses = check_texts(hypotheses, "hypotheses")
         if len(premises) != len(hypotheses):

@@ -76,7 +76,11 @@ class OnnxModel(ABC, Generic[Loaded]):
         return self._found().digest
 
     def load(self: Model, *, force_download: bool = False) -> Model:
-        """Fetch, build and start the model now, rather than on first use."""
+        """Fetch, build and start the model now, rather than on first use.
+
+        Args:
+            force_download: Whether to fetch files again that are in the cache.
+        """
         if force_download:
             with self._lock:
                 self._files = find_files(self.name, self._folder, self.revision, force=True)
@@ -85,7 +89,11 @@ class OnnxModel(ABC, Generic[Loaded]):
         return self
 
     def save(self, folder: str | os.PathLike[str]) -> None:
-        """Write a copy that needs no network and no cache, to be named as `model`."""
+        """Write a copy that needs no network and no cache, to be named as `model`.
+
+        Args:
+            folder: Where to write it.
+        """
         from spacy_structsim.models.graph_cache import built_graph
 
         target = Path(folder).expanduser()

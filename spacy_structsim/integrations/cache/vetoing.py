@@ -43,7 +43,14 @@ class Refusal:
 
 
 def veto(nlp: Language, prompt: str, stored: str, *, min_score: float = 0.0) -> Refusal | None:
-    """None if the answer to `stored` will do for `prompt`; otherwise why not."""
+    """None if the answer to `stored` will do for `prompt`; otherwise why not.
+
+    Args:
+        nlp: A pipeline with `struct_sim`, as `load` gives.
+        prompt: The new request.
+        stored: The request for which your store has an answer.
+        min_score: The score that a rewording must also reach.
+    """
     vetoer = Vetoer(nlp, min_score, "veto")
     prompt, stored = as_text(prompt, "prompt"), as_text(stored, "stored")
     if prompt == stored:

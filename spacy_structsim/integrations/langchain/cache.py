@@ -21,9 +21,14 @@ __all__ = ["StructSimCache"]
 class StructSimCache(BaseCache):
     """Answers a prompt only if one with the verdict `same` was put to the same model.
 
-    With a `path`, entries are kept in that SQLite file. Past `max_size` of them, the least
-    recently used goes; each lasts for `ttl` seconds. A rewording must also reach `min_score`.
     The async calls are `BaseCache`'s, which run these in a thread.
+
+    Args:
+        nlp: A pipeline with `struct_sim`, as `load` gives.
+        path: An SQLite file for the entries. Without one, they are in memory.
+        max_size: Past so many entries, the least recently used goes.
+        ttl: Seconds for which an entry lasts after it is stored; None is for ever.
+        min_score: The score that a rewording must also reach.
     """
 
     # There is no `__len__`: LangChain 0.3 takes a cache that is false for none.
@@ -40,19 +45,35 @@ class StructSimCache(BaseCache):
         self._answers = AnswerCache(nlp, path, max_size, ttl, min_score)
 
     def lookup(self, prompt: str, llm_string: str) -> list[Generation] | None:
-        """The stored generations, or None. A failure is a miss, with a warning."""
+        """The stored generations, or None. A failure is a miss, with a warning.
+
+        Args:
+            prompt: The prompt, or a chat's messages as LangChain serializes them.
+            llm_string: LangChain's name for the model and its settings.
+        """
         with _never_failing("look up a prompt"):
             answer = self._answers.get(call_of(prompt, llm_string))
             return None if answer is None else load_generations(answer)
         return None
 
     def update(self, prompt: str, llm_string: str, return_val: Sequence[Generation]) -> None:
-        """Store the generations. A failure is a warning."""
+        """Store the generations. A failure is a warning.
+
+        Args:
+            prompt: The prompt, or a chat's messages as LangChain serializes them.
+            llm_string: LangChain's name for the model and its settings.
+            return_val: What the model answered.
+        """
         with _never_failing("store an answer"):
             self._answers.put(call_of(prompt, llm_string), dump_generations(return_val))
 
     def clear(self, *, llm_string: str | None = None, **kwargs: Any) -> None:
-        """Drop all entries and refusals, or only the entries of one `llm_string`."""
+        """Drop all entries and refusals.
+
+        Args:
+            llm_string: If given, only this model's entries are dropped.
+            kwargs: Part of `BaseCache`'s signature. Any is an error.
+        """
         if kwargs:
             raise ArgumentTypeError(f"clear takes only llm_string, not {', '.join(kwargs)}.")
         self._answers.clear(llm_string)

@@ -13,7 +13,13 @@ __all__ = ["StructSimReranker"]
 
 
 class StructSimReranker(BaseDocumentCompressor):
-    """Keeps the `top_n` documents that bear most on the query, of those that reach `min_score`."""
+    """Keeps the documents that bear most on the query.
+
+    Args:
+        nlp: A pipeline with `struct_sim`, as `load` gives.
+        top_n: The most documents to keep; None is all.
+        min_score: Documents that score less are dropped.
+    """
 
     top_n: int | None = None
     min_score: float = 0.0
@@ -28,7 +34,13 @@ class StructSimReranker(BaseDocumentCompressor):
     def compress_documents(
         self, documents: Sequence[Document], query: str, callbacks: Callbacks = None
     ) -> list[Document]:
-        """Copies of the documents, best first, with `relevance_score` in their metadata."""
+        """Copies of the documents, best first, with `relevance_score` in their metadata.
+
+        Args:
+            documents: The retrieved documents.
+            query: The question that was asked.
+            callbacks: Part of LangChain's signature, and not used.
+        """
         texts = [document.page_content for document in documents]
         best = ranked(self._nlp, query, texts, self.top_n, self.min_score)
         return [_scored(documents[k], score) for k, score in best]

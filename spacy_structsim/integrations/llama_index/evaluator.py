@@ -18,7 +18,9 @@ __all__ = ["StructSimFaithfulness"]
 class StructSimFaithfulness(BaseEvaluator):
     """Whether the contexts support a response, by `check`. It calls no LLM.
 
-    A response passes if it is `supported`, or with a `min_score`, if it reaches that.
+    Args:
+        nlp: A pipeline with `struct_sim`, as `load` gives.
+        min_score: The score from which a response passes. Without it, it must be `supported`.
     """
 
     def __init__(self, nlp: Language, *, min_score: float | None = None) -> None:
@@ -33,7 +35,14 @@ class StructSimFaithfulness(BaseEvaluator):
         contexts: Sequence[str] | None = None,
         **kwargs: Any,
     ) -> EvaluationResult:
-        """The feedback has each claim's status, evidence and reasons. It needs no event loop."""
+        """The feedback has each claim's status, evidence and reasons. It needs no event loop.
+
+        Args:
+            query: The question that was asked.
+            response: The answer to check.
+            contexts: The retrieved texts that should support it.
+            kwargs: Are ignored.
+        """
         if response is None or contexts is None:
             raise InputError("Faithfulness needs a response and its contexts. Pass both.")
         contexts = [contexts] if isinstance(contexts, str) else list(contexts)
@@ -58,7 +67,14 @@ class StructSimFaithfulness(BaseEvaluator):
         contexts: Sequence[str] | None = None,
         **kwargs: Any,
     ) -> EvaluationResult:
-        """`evaluate`, in a thread."""
+        """`evaluate`, in a thread.
+
+        Args:
+            query: The question that was asked.
+            response: The answer to check.
+            contexts: The retrieved texts that should support it.
+            kwargs: Are ignored.
+        """
         return await asyncio.to_thread(self.evaluate, query, response, contexts)
 
     def _get_prompts(self) -> dict[str, Any]:

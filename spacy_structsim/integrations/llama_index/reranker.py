@@ -14,7 +14,14 @@ __all__ = ["StructSimPostprocessor"]
 
 
 class StructSimPostprocessor(BaseNodePostprocessor):
-    """Keeps the `top_n` nodes that bear most on the query, of those that reach `min_score`."""
+    """Keeps the nodes that bear most on the query.
+
+    Args:
+        nlp: A pipeline with `struct_sim`, as `load` gives.
+        top_n: The most nodes to keep; None is all.
+        min_score: Nodes that score less are dropped.
+        kwargs: Fields of `BaseNodePostprocessor`, such as `callback_manager`.
+    """
 
     top_n: int | None = None
     min_score: float = 0.0

@@ -48,7 +48,15 @@ def check_many(
     """`check` for each text, with the source and the question beside it, as results are drawn.
 
     A source that comes again is not prepared again. An empty text or source is no error, and
-    supports nothing. `workers` counts local processes; `scheduler` is a Dask cluster's address.
+    supports nothing.
+
+    Args:
+        nlp: A pipeline with `struct_sim`, as `load` gives.
+        texts: The texts to check.
+        sources: For each text, its `source`, as for `check`.
+        questions: The question that each text answers, or None.
+        workers: How many local processes work; -1 is one for each core.
+        scheduler: The address of a Dask cluster, to work there instead.
     """
     given: dict[str, Any] = {"texts": texts, "sources": sources, "questions": questions}
     columns = {"texts": each_text(texts, "texts"), "sources": each(sources, "sources")}

@@ -107,7 +107,14 @@ def prepare_sources(
     workers: int = 1,
     progress: Progress | None = None,
 ) -> Sources:
-    """Parse and index sources once, to `check` many texts against. The arguments are as there."""
+    """Parse and index sources once, to `check` many texts against.
+
+    Args:
+        nlp: A pipeline with `struct_sim`, as `load` gives.
+        source: One text, a list of texts, or texts by name, as for `check`.
+        workers: How many local processes parse; -1 is one for each core.
+        progress: Is called with a line of text for each step.
+    """
     verdict_method_of(nlp, "check")
     parsed = read_sources(nlp, documents_of(source), workers, as_progress(progress))
     if not parsed.sentences:
@@ -124,12 +131,17 @@ def check(
     workers: int = 1,
     progress: Progress | None = None,
 ) -> CheckResult:
-    """Find out whether the sources support each sentence of `text`, which may answer a `question`.
+    """Find out whether the sources support each sentence of a text.
 
-    `source` is one text, a list of texts, texts by name, or what `prepare_sources` gives. Each is
-    plain text, Markdown, HTML, JSON, or what `read_document` gives. A list for `text` is read as
-    its paragraphs, joined by blank lines. `workers` processes parse; `progress` is told of each
-    step.
+    Each text is plain text, Markdown, HTML, JSON, or what `read_document` gives.
+
+    Args:
+        nlp: A pipeline with `struct_sim`, as `load` gives.
+        text: What to check. A list is read as its paragraphs, joined by blank lines.
+        source: One text, a list of texts, texts by name, or what `prepare_sources` gives.
+        question: The question that `text` answers, if any.
+        workers: How many local processes parse; -1 is one for each core.
+        progress: Is called with a line of text for each step.
     """
     verdict_method_of(nlp, "check")
     show, answer, question = as_progress(progress), answer_document(text), as_question(question)

@@ -38,13 +38,22 @@ def dedupe(
 ) -> DedupeResult:
     """Keep the first of the texts that say the same, and list the near twins that conflict.
 
-    A duplicate scores at least `threshold` against its kept text, with the verdict "same", or also
-    "unsure" if `unsure` is set. Texts with a conflict are never put together. Under
-    `contextual`, a score below 0.85 counts as unsure.
+    Texts with a conflict are never put together. Under `contextual`, a score below 0.85 counts as
+    unsure.
 
-    A tuple, such as a subject and a body, is read as one text. The texts in `against` exist
-    already: new ones may join them, and they stay as they are. What matches the regular expression
-    `ignore` is not compared. Blank texts are copies of each other, unless `keep_blank` is set.
+    Args:
+        nlp: A pipeline with `struct_sim`, as `load` gives.
+        texts: The texts, in order. A tuple, such as a subject and a body, is read as one.
+        ids: A string or an integer for each. The default is its position.
+        threshold: The least score of a duplicate against its kept text.
+        unsure: Whether the verdict "unsure" makes a duplicate, as "same" does.
+        against: Texts that exist already. New ones may join them, and they stay as they are.
+        against_ids: The ids of those.
+        ignore: A regular expression for what is not compared.
+        keep_blank: Whether each blank text is kept. Otherwise they are copies of each other.
+        workers: How many local processes work; -1 is one for each core.
+        scheduler: The address of a Dask cluster, to work there instead.
+        progress: Is called with a line of text for each step.
     """
     method = verdict_method_of(nlp, "dedupe")
     near = method.near if isinstance(method, EncodingMethod) else NEAR

@@ -57,7 +57,12 @@ class DedupeResult:
         return len(self.clusters) - len(self.kept)
 
     def with_threshold(self, threshold: float, *, unsure: bool | None = None) -> "DedupeResult":
-        """The result that `dedupe` would give for a higher or lower threshold, with no parsing."""
+        """The result that `dedupe` would give for a higher or lower threshold, with no parsing.
+
+        Args:
+            threshold: The least score of a duplicate.
+            unsure: As for `dedupe`. None keeps what this result has.
+        """
         unsure = self.unsure if unsure is None else unsure
         check_rule(threshold, unsure=unsure)
         source = vars(self)["_source"]

@@ -44,8 +44,12 @@ def diff(
 ) -> DiffResult:
     """What changed in meaning from one version of a document to the next.
 
-    Each is plain text, Markdown, HTML or JSON, or comes from `read_document`. `workers`
-    processes compare the sentences that differ, and `progress` is told of each.
+    Args:
+        nlp: A pipeline with `struct_sim`, as `load` gives.
+        old: Plain text, Markdown, HTML or JSON, or what `read_document` gives.
+        new: The next version, in any of those forms.
+        workers: How many processes compare the sentences that differ; -1 is one for each core.
+        progress: Is called with a line of text for each step.
     """
     verdict_method_of(nlp, "diff")
     workers, progress = process_count(workers), as_progress(progress)

@@ -90,12 +90,20 @@ class DiffResult:
         return {"counts": self.counts, "changes": [change.to_dict() for change in self.changes]}
 
     def to_text(self, everything: bool = False) -> str:
-        """What is flagged or has moved, for a terminal; or `everything`."""
+        """What is flagged or has moved, for a terminal.
+
+        Args:
+            everything: Whether to show the other parts too.
+        """
         rows = list(map(_row, self.changes))
         return f"{changes_text(rows, everything)}{self.summary}"
 
     def to_html(self, names: Sequence[str] = ("Old", "New")) -> str:
-        """A whole page, with no script, that loads nothing. `names` head its two columns."""
+        """A whole page, with no script, that loads nothing.
+
+        Args:
+            names: The headings of its two columns.
+        """
         return page(f"Diff: {self.summary}", changes_html(list(map(_row, self.changes)), names))
 
     def _repr_html_(self) -> str:

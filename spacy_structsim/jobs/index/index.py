@@ -51,6 +51,9 @@ class Index:
     """Parsed texts to search, under the method and settings of the pipeline's `struct_sim`.
 
     Threads may search, add and remove at once. A search sees all of a change, or none of it.
+
+    Args:
+        nlp: A pipeline with `struct_sim`, as `load` gives.
     """
 
     def __init__(self, nlp: Language) -> None:
@@ -83,9 +86,15 @@ class Index:
     ) -> None:
         """Parse and keep the texts: all of them, or after an error none.
 
-        Ids are strings or integers, each used once. By default they count the index's texts from 0.
-        Texts of one group are phrasings of one intent. Data is any JSON value, which hits bring
-        back. With `replace`, a text whose id is in the index takes that entry's place.
+        Args:
+            texts: The texts to be found.
+            ids: Strings or integers, each used once. By default they count the texts from 0.
+            groups: A name or None for each text. Texts of one group are phrasings of one intent.
+            data: Any JSON value for each text, which hits bring back.
+            replace: Whether a text whose id is in the index takes that entry's place.
+            workers: How many local processes work; -1 is one for each core.
+            scheduler: The address of a Dask cluster, to work there instead.
+            progress: Is called with a line of text for each step.
         """
         self._check_settings()
         progress = as_progress(progress)
@@ -108,7 +117,12 @@ class Index:
             self._held = held.with_entries(dict(zip(names, entries, strict=True)))
 
     def remove(self, ids: Iterable[Id] = (), *, groups: Iterable[Id] = ()) -> None:
-        """Drop these entries, and all of these groups: all of them, or after an error none."""
+        """Drop entries: all of them, or after an error none.
+
+        Args:
+            ids: The ids of entries to drop.
+            groups: Groups whose every entry is dropped.
+        """
         given = as_list(ids, "ids")
         names, wanted = checked_ids(given, len(given)), checked_groups(groups, None)
         with self._changing:
@@ -127,11 +141,16 @@ class Index:
         min_score: float = 0.0,
         fix_typos: bool | None = None,
     ) -> list[Hit]:
-        """The `k` best texts, best first, with the scores that `struct_similarity` gives.
+        """The best texts, best first, with the scores that `struct_similarity` gives.
 
-        An index with groups gives one hit for each, scored on its phrasings together, and by
-        default mends the query's typos. `shortlist` is how many texts are considered; `len(index)`
-        is all. A blank query finds nothing, as does one whose hits all score under `min_score`.
+        An index with groups gives one hit for each, scored on its phrasings together.
+
+        Args:
+            text: The query. A blank one finds nothing.
+            k: The most hits to give.
+            shortlist: How many texts are considered; `len(index)` is all.
+            min_score: Hits that score less are left out.
+            fix_typos: Whether to mend the query's typos. By default, only if there are groups.
         """
         self._check_settings()
         held, k, least = self._held, as_count(k, "k"), as_share(min_score, "min_score")
@@ -157,7 +176,10 @@ class Index:
     ) -> Calibration:
         """Find the `min_score` that answers most queries, with the wanted share of them right.
 
-        For each query, `expected` has the group or the id of the right hit, or None if it has none.
+        Args:
+            queries: Queries as your users put them.
+            expected: For each, the group or the id of the right hit, or None if it has none.
+            precision: The wanted share of right answers, from 0 to 1.
         """
         wanted, held = as_share(precision, "precision"), self._held
         texts = list(each_fitting(self._nlp, queries, "queries"))
@@ -171,14 +193,23 @@ class Index:
         return calibrate_search(scores, rights, [x is not None for x in labels], wanted)
 
     def to_disk(self, path: str | os.PathLike[str]) -> None:
-        """Write the index as a folder, which replaces an earlier index only when it is whole."""
+        """Write the index as a folder, which replaces an earlier index only when it is whole.
+
+        Args:
+            path: A new or empty folder, or that of an index.
+        """
         self._check_settings()
         with self._changing:
             folder.write(path, self._nlp, self._held)
 
     @classmethod
     def from_disk(cls, path: str | os.PathLike[str], nlp: Language) -> "Index":
-        """Open an index that was made with the same spaCy pipeline and settings as `nlp` has."""
+        """Open an index that `to_disk` wrote.
+
+        Args:
+            path: Its folder.
+            nlp: A pipeline with the parser and the settings that the index was made with.
+        """
         index = cls(nlp)
         index._held = folder.read(path, nlp)
         return index
