@@ -18,7 +18,7 @@ from spacy_structsim.jobs.index.graph import VectorGraph
 
 __all__ = ["Shortlist"]
 
-_POOL = 4  # candidates drawn by each sign, for each place on the list
+_POOL = 4  # candidates drawn by each key, for each place on the list
 _DEEP = 16  # times as many are looked through for other templates
 _SHARED = 0.5  # the weight of shared features, beside the cosine's 1
 _TWINS = 4  # one template takes at most one place in so many, while others wait
