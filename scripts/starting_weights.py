@@ -18,19 +18,13 @@ RULES: dict[str, dict[str, float]] = {
     "moved negation": {"": -0.5},
     "antonym": {"": 2.0, "also said": -1.5},
     "user antonym": {"": 4.0},
-    "number": {"": 4.0, "same figure": -5.0, "other kind": -3.0, "hedged": -1.0, "rounded": -3.0},
+    "number": {"": 4.0, "same figure": -5.0, "other kind": -3.0},
     "replacement": {"": 0.0, "tie loose": -1.0},
     "participle": {"": 0.5},
     "label": {"": 1.0},
-    "denied opposite": {"": -1.0},
     "article": {"": 2.0},
     "contrast": {"": 2.5},
-    "other name": {
-        "": 2.5,
-        "one holds the other": -3.0,
-        "alike in spelling": -2.0,
-        "common word": -1.0,
-    },
+    "other name": {"": 2.5, "one holds the other": -3.0, "common word": -1.0},
     "swap": {
         "": 0.5,
         "exchanged": 2.0,
@@ -66,7 +60,7 @@ RULES: dict[str, dict[str, float]] = {
     "lone or": {"": -2.0, "against and": 2.5},
     "tense": {"": -1.0, "future/past": 2.5, "future/present": -0.5},
 }
-DOUBT = -0.2  # what each step of rewording around a conflict adds, under any rule
+REWORDING = -0.2  # what each step of rewording around a conflict adds, under any rule
 USUAL_STEPS = 4  # the odds above are for a conflict with this many
 # Chosen on dev data. Lower floors separate changed meanings better, and agree less with raters.
 FLOORS = dict.fromkeys(SCALES, 0.49) | {
@@ -87,9 +81,9 @@ def starting_weights() -> Weights:
     verdict = {"same_from": 0.63, "different_below": 0.4, "doubt_from": 0.25, "conflict_from": 0.6}
     depths = dict.fromkeys(SCALES, 0.7) | {"tense": 0.3, "role_swap": 0.85}
     rules = {
-        rule: dict.fromkeys(sorted(CONTEXT_FEATURES), DOUBT)
+        rule: dict.fromkeys(sorted(CONTEXT_FEATURES), REWORDING)
         | odds
-        | {"": odds[""] - USUAL_STEPS * DOUBT}
+        | {"": odds[""] - USUAL_STEPS * REWORDING}
         for rule, odds in RULES.items()
     }
     return Weights.from_dict(

@@ -197,11 +197,11 @@ def fit_weights(sets: Sequence[Examples], start: Weights, vectors: str, fitted_o
         "depths": np.log(depths / (1 - depths)),
         "link": np.tile([1.0, 0.5, 0.0, 1.0], (len(sets), 1)),
     }
-    doubts = [feature in CONTEXT_FEATURES for _, feature in names]
+    of_context = [feature in CONTEXT_FEATURES for _, feature in names]
     graded, conflicts = dict(start.graded), first
     for _ in range(2):
         graded = _fit_graded(observed, dict(start.graded), graded, conflicts)
-        conflicts = _fit_conflicts(observed, first, conflicts, graded, doubts)
+        conflicts = _fit_conflicts(observed, first, conflicts, graded, of_context)
     rules: dict[str, dict[str, float]] = {}
     for (rule, feature), odds in zip(names, conflicts["clues"].tolist(), strict=True):
         if not feature or abs(odds) >= 0.02:
@@ -263,7 +263,7 @@ def _fit_conflicts(
     start: Parameters,
     current: Parameters,
     graded: Parameters,
-    doubts: list[bool],
+    of_context: list[bool],
 ) -> Parameters:
     scores = [data.graded(graded) for data in observed]
 
@@ -272,7 +272,7 @@ def _fit_conflicts(
             data.loss(scores[k], *data.survival(p), p["link"][k]) for k, data in enumerate(observed)
         )
 
-    return _minimise(loss, start, current, {"clues": np.where(doubts, 0.0, _LIMIT)})
+    return _minimise(loss, start, current, {"clues": np.where(of_context, 0.0, _LIMIT)})
 
 
 def _minimise(

@@ -96,14 +96,14 @@ class Batch:
         ]
 
     def weigh(self, k: int) -> list[WeighedConflict]:
-        """The conflicts of pair k that cost something or raise a doubt, as they apply."""
+        """The conflicts of pair k that cost something, as they apply."""
         return self._weighed(k, self.conflicts(k))
 
     def _weighed(self, k: int, conflicts: list[ConflictCandidate]) -> list[WeighedConflict]:
         weighed = []
         for conflict in conflicts:
             probability = self.weights.probability(conflict)
-            if probability > LEAST_PROBABILITY or conflict.doubt:
+            if probability > LEAST_PROBABILITY:
                 scale = scale_of(conflict)
                 depth = self.weights.depths[scale] * reach_of(*self.texts(k))
                 share = depth * max(0.0, probability - LEAST_PROBABILITY) / (1 - LEAST_PROBABILITY)

@@ -116,9 +116,7 @@ class Reader:
             self._add(parse.lower[i], Kind.NAME, i, i + 1)
         else:
             key, kind = node.concept, self._kind(node)
-            if key == "most" and parse.word_before(i) == "at":
-                key = "less"
-            elif parse.word_before(i) in _NO and (figure := opens_bound(parse.lower, i - 1)):
+            if parse.word_before(i) in _NO and (figure := opens_bound(parse.lower, i - 1)):
                 key = _TURNED.get(key, key) if self._starts_value(figure) else key
             elif node.sort == "state" or parse.tags[i] == "VBN":
                 key = without_affix(parse.lower[i], node.sort == "state") or key

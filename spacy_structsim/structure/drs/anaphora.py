@@ -3,7 +3,7 @@
 from bisect import bisect_right
 
 from spacy_structsim.lexicon.morphology import noun_class
-from spacy_structsim.lexicon.wordlists import word_set, word_table
+from spacy_structsim.lexicon.wordlists import word_table
 from spacy_structsim.structure.drs.draft import Draft
 from spacy_structsim.structure.drs.referents import GENDERS
 from spacy_structsim.structure.drs.scope import Scopes
@@ -12,8 +12,6 @@ from spacy_structsim.structure.parse import SUBJECTS
 __all__ = ["resolve_pronouns"]
 
 _PRONOUNS = word_table("grammar", "pronouns")
-_COLLECTIVES = word_set("grammar", "collectives")
-_PLURALS = word_set("grammar", "plural nouns")
 
 # Salience, in the manner of Lappin and Leass (1994): grammatical role first, then recency.
 _NO_ANTECEDENTS = frozenset({"compound", "npadvmod", "attr", "intj"})
@@ -87,10 +85,10 @@ def _agreement(draft: Draft, noun: int, kind: str, genders: dict[int, str]) -> f
     """How well a noun suits he, she, it or they: 0 rules it out, 1 is a plain match."""
     parse = draft.parse
     lemma = parse.lemmas[noun]
-    plural = parse.tags[noun] in ("NNS", "NNPS") or lemma in _PLURALS
+    plural = parse.tags[noun] in ("NNS", "NNPS")
     if plural or kind == "plural":
         if kind == "plural" and not plural:
-            return 0.3 if lemma in _COLLECTIVES or noun_class(lemma) == "person" else 0.0
+            return 0.3 if noun_class(lemma) == "person" else 0.0
         return float(kind == "plural")
     start, end = draft.extents.get(noun, (noun, noun + 1))
     gender = next((GENDERS[w] for w in parse.lower[start:end] if w in GENDERS), genders.get(noun))

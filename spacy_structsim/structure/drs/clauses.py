@@ -9,7 +9,6 @@ from spacy_structsim.structure.parse import SUBJECTS
 __all__ = ["add_clauses", "add_role"]
 
 _SUBJECT_CONTROL = word_set("grammar", "subject control")
-_OBJECT_CONTROL = word_set("grammar", "object control")
 _ASPECTUAL = word_set("grammar", "aspectual verbs")
 _MOST_SHARED = 12  # subjects that a conjoined verb takes over; keeps long lists from squaring
 _FINITE = {"VBD": "past", "VBZ": "present", "VBP": "present"}
@@ -105,8 +104,6 @@ def _understood_subjects(draft: Draft, verb: int) -> list[int]:
         head = parse.heads[head]
         if parse.lower[parse.heads[verb]] not in ("from", "into", "of", "for"):
             return draft.subjects.get(head, [])
-        if head in draft.passives and parse.lower[parse.heads[verb]] == "for":
-            return []  # what "is used for cooking" does not cook
     elif dep not in ("conj", "xcomp", "advcl", "acomp", "oprd", "ccomp"):
         return []
     elif dep in ("conj", "advcl"):
@@ -118,7 +115,7 @@ def _understood_subjects(draft: Draft, verb: int) -> list[int]:
 
 
 def _objects(draft: Draft, verb: int, below: dict[str, list[int]]) -> tuple[list[int], list[int]]:
-    """The direct and indirect objects of "sent Bo it", "that I sent Bo", "Bo was given tea"."""
+    """The direct and indirect objects of "sent Bo it" and "that I sent Bo"."""
     parse = draft.parse
     objects = below.get("dobj", [])
     indirect = [i for i in below.get("dative", ()) if parse.tags[i] not in ("IN", "TO")]
@@ -127,8 +124,6 @@ def _objects(draft: Draft, verb: int, below: dict[str, list[int]]) -> tuple[list
             return objects[1:], objects[:1]
         if is_animate(draft, objects[1]):
             return objects[:1], objects[1:]
-    if indirect and not objects and verb in draft.passives and not is_animate(draft, indirect[0]):
-        return indirect, []
     return objects, indirect
 
 
@@ -191,16 +186,12 @@ def _adjacent_conjunct(draft: Draft, verb: int, below: dict[str, list[int]]) -> 
 
 
 def _understood_objects(draft: Draft, verb: int, below: dict[str, list[int]]) -> list[int]:
-    """ "the book Ann *read*", "Ann *washed* and dried the cup", "Ann *told* Bo to go"."""
+    """ "the book Ann *read*", "Ann *washed* and dried the cup"."""
     parse = draft.parse
     if verb in draft.elided:
         return parse.all_children(draft.elided[verb], "dobj")
     if (partner := _adjacent_conjunct(draft, verb, below)) is not None:
         return parse.all_children(partner, "dobj")
-    if "ccomp" in below and draft.concepts[verb] in _OBJECT_CONTROL:
-        clause = below["ccomp"][0]
-        if parse.tags[clause] == "VB":
-            return parse.all_children(clause, "nsubj")
     clause = parse.heads[verb] if parse.deps[verb] == "xcomp" else verb
     if parse.deps[clause] not in ("relcl", "cleft") or verb in draft.passives or "xcomp" in below:
         return []

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from spacy_structsim.lexicon.morphology import verb_behind
 from spacy_structsim.lexicon.wordlists import word_set
 from spacy_structsim.structure.drs.clauses import add_role
-from spacy_structsim.structure.drs.draft import NOMINAL, Draft
+from spacy_structsim.structure.drs.draft import Draft
 from spacy_structsim.structure.drs.referents import is_animate
 from spacy_structsim.structure.drs.roles import role_of
 
@@ -14,7 +14,6 @@ __all__ = ["add_modifiers"]
 _COMPOUND_PREPOSITIONS = word_set("grammar", "compound prepositions")
 _LAST_WORDS = frozenset(phrase.rsplit(" ", 1)[1] for phrase in _COMPOUND_PREPOSITIONS)
 _OBJECT_PREPOSITIONS = word_set("grammar", "object prepositions")
-_INTRANSITIVE = word_set("grammar", "intransitive verbs")
 _TIME_NOUNS = word_set("grammar", "time nouns")
 _ADVERB_NAMES = {"where": "location", "here": "location", "there": "location", "when": "time"}
 _SUBORDINATORS = ("when", "whenever", "where", "once")
@@ -39,8 +38,6 @@ def _prepositional_object(draft: Draft, noun: int, prep: int) -> None:
             break
         first = above
     head = parse.heads[first]
-    if parse.deps[first] == "conj" and draft.sorts[head] in NOMINAL and parse.deps[head] == "pobj":
-        head = parse.heads[parse.heads[head]]
     if parse.deps[first] == "agent" and head in draft.passives:
         return
     if parse.deps[draft.referent(head)] == "light":
@@ -93,8 +90,6 @@ def _nominalisation(draft: Draft, noun: int, prep: str, argument: int) -> bool:
         return False
     if not _as_event(draft, noun):
         return False
-    if slot == "object" and draft.concepts[noun] in _INTRANSITIVE:
-        slot = "sole"  # "the arrival of the guests"
     for member in draft.conjuncts(argument):
         add_role(draft, noun, slot, member)
     return True

@@ -1,4 +1,5 @@
 import pytest
+import spacy
 
 from spacy_structsim.compare.results import CONFLICT_KINDS
 
@@ -30,6 +31,10 @@ CHANGES = [
     ("entity", "The office is in Berlin.", "The office is in Madrid."),
     ("entity", "The meeting is on Monday.", "The meeting is on Friday."),
     ("entity", "Ann met Tom. She smiled.", "Ann met Tom. He smiled."),
+    ("entity", "Who is Dana Rock?", "Who is Dana Stone?"),
+    ("entity", "Deliver it to Oak Street.", "Deliver it to Oak Road."),
+    ("entity", "Send the parcel to Sam Hill today.", "Send the parcel to Sam Hills today."),
+    ("entity", "We stayed at the Grand Hotel.", "We stayed at the Great Hotel."),
     ("attachment", "a red shirt with a blue collar", "a blue shirt with a red collar"),
     ("modality", "You must sign the form.", "You may sign the form."),
     ("quantifier", "All tests passed.", "Some tests passed."),
@@ -149,16 +154,18 @@ def test_a_negated_verb_does_not_cancel_the_opposite_of_an_adjective(nlp):
     ("a", "b"),
     [
         ("The IMF approved the loan.", "The International Monetary Fund approved the loan."),
-        ("The mayor was dishonest.", "The mayor was deceitful."),
+        ("She moved to the US.", "She moved to America."),
     ],
 )
-def test_another_form_of_a_name_or_word_is_no_conflict(nlp, a, b):
+def test_another_form_of_a_name_is_no_conflict(nlp, a, b):
     assert not kinds_of(nlp, a, b)
 
 
-def test_a_rounded_conversion_is_no_sure_change(nlp):
-    a, b = "They walked 3 km along the road.", "They walked two miles along the road."
-    assert nlp(a)._.struct_compare(nlp(b)).verdict == "unsure"
+def test_a_name_may_be_the_users_own_synonym(nlp):
+    settings = {"aligned": {"synonyms": [["Rock", "Stone"]]}}
+    own = spacy.blank("en").add_pipe("struct_sim", config=settings)
+    a, b = (own(nlp(f"Who is Dana {name}?")) for name in ("Rock", "Stone"))
+    assert a._.struct_similarity(b) == pytest.approx(1)
 
 
 def test_a_changed_number_is_different_amid_rewording(nlp):
@@ -210,10 +217,8 @@ def test_a_small_change_is_never_the_same(nlp, a, b):
 @pytest.mark.parametrize(
     ("a", "b"),
     [
-        ("Ann is taller than Bob.", "Bob is not as tall as Ann."),
         ("Ann has more money than Bob.", "Bob has less money than Ann."),
         ("iPhone vs Android", "Android vs iPhone"),
-        ("Pay every month.", "Pay monthly."),
         ("Please reset it.", "Reset it."),
     ],
 )

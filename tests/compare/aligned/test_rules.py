@@ -39,10 +39,6 @@ CASES = {
     "label": ["Install/VB/ROOT/0 Python/NNP/dobj/0 3.1|3.10/CD/nummod/1"],
     "negation": [PASSED("The|No")],
     "negating word": [SVO("Rooms", "need|lack", "windows")],
-    "denied opposite": [
-        "Do/VB/aux/2 not/RB/neg/2 turn/VB/ROOT/2 left/RB/advmod/2",
-        "Turn/VB/ROOT/0 right/RB/advmod/0",
-    ],
     "moved negation": [
         "Ann/NNP/nsubj/2 never/RB/neg/2 said/VBD/ROOT/2 Bo/NNP/nsubj/4 left/VBD/ccomp/2",
         "Ann/NNP/nsubj/1 said/VBD/ROOT/1 Bo/NNP/nsubj/4 never/RB/neg/4 left/VBD/ccomp/1",

@@ -79,7 +79,6 @@ def test_two_objects_are_recipient_and_theme(read_tree):
         ("It was the pilot who sold the tickets to Ann.", "The pilot sold the tickets to Ann."),
         ("It was Ann that sent the letter.", "Ann sent the letter."),
         ("There is a man walking to the shop.", "A man is walking to the shop."),
-        ("The nurse gave Maria 25 new laptops.", "The nurse gave 25 new laptops to Maria."),
         ("We hired Ann, Bo, Cy, Di and Ed.", "We hired Ed and Di and Cy and Bo and Ann."),
         ("The chairs were sold to Bo by the pilot.", "The pilot sold the chairs to Bo."),
         ("It was the van that hit the bus.", "The van hit the bus."),

@@ -23,7 +23,6 @@ import pytest
             "fish/NN/compound/1 eat/VB/compound/2 snails/NNS/ROOT/2",
             "agent(eat, fish); patient(eat, snail)",
         ),
-        ("Tom/NNP/poss/2 's/POS/case/0 smiling/NN/ROOT/2 ././punct/2", "agent(smile, tom)"),
     ],
 )
 def test_a_verb_read_as_a_noun_is_restored(read_tree, tree, relations):
@@ -35,11 +34,6 @@ def test_a_verb_read_as_a_noun_is_restored(read_tree, tree, relations):
 def test_an_unknown_word_after_to_is_no_infinitive(read_tree):
     tree = "convert/VB/ROOT/0 json/NNP/dobj/0 to/TO/aux/3 yaml/VB/xcomp/0"
     assert "to(convert, yaml)" in read_tree(tree).relations
-
-
-def test_a_subject_after_the_verb_is_its_object(read_tree):
-    tree = "dogs/NNS/nsubj/1 bite/VBP/ROOT/1 the/DT/det/3 child/NN/nsubj/1"
-    assert read_tree(tree).relations == {"agent(bite, dog)", "patient(bite, child)"}
 
 
 def test_from_and_to_share_a_head(read_tree):
@@ -77,51 +71,20 @@ def test_doubts(read, read_tree):
             "theme(last, it); manner(last, long); degree(long, how)",
         ),
         (
-            "does/VBZ/aux/4 the/DT/det/3 gold/NN/compound/3 plan/NN/nsubj/4 cost/NN/ROOT/4",
-            "theme(cost, plan); compound(plan, gold)",
-        ),
-        (
             "Order/NN/ROOT/0 two/CD/nummod/2 pizzas/NNS/npadvmod/0",
             "theme(order, pizza); quantity(pizza, 2)",
-        ),
-        (
-            "Email/NNP/compound/1 John/NNP/ROOT/1 the/DT/det/3 report/NN/appos/1",
-            "theme(email, report); recipient(email, john)",
-        ),
-        (
-            "Yeast/NN/compound/1 converts/NNS/nsubj/2 starch/VBP/ROOT/2",
-            "agent(convert, yeast); patient(convert, starch)",
-        ),
-        (
-            "Interest/NN/compound/1 rates/NNS/nsubj/2 fall/VBP/ROOT/2",
-            "theme(fall, rate); compound(rate, interest)",
         ),
         ("Driver/NN/nsubj/1 jailed/VBD/ROOT/1", "theme(jail, driver)"),
         ("The/DT/det/1 bull/NN/nsubj/2 charged/VBD/ROOT/2", "agent(charge, bull)"),
         ("Ann/NNP/nsubj/1 delivered/VBD/ROOT/1 ././punct/1", "agent(deliver, ann)"),
         ("invoice/NN/nsubj/2 not/RB/neg/2 printed/VBN/ROOT/2", "theme(print, invoice)"),
-        ("refund/VB/aux/2 not/RB/neg/2 received/VBN/ROOT/2", "theme(receive, refund)"),
-        (
-            "Storm/NN/nsubj/1 hits/VBZ/ROOT/1 Cuba/NNP/npadvmod/1",
-            "agent(hit, storm); patient(hit, cuba)",
-        ),
         (
             "Ann/NNP/nsubj/1 sings/VBZ/ROOT/1 Monday/NNP/npadvmod/1",
             "agent(sing, ann); time(sing, monday)",
         ),
-        ("is/VBZ/ROOT/0 the/DT/det/2 shop/NN/nsubj/0 open/JJ/amod/2", "experiencer(open, shop)"),
         (
             "Open/VB/ROOT/0 it/PRP/dobj/0 ,/,/punct/0 then/RB/advmod/0 wait/VB/dep/0",
             "patient(open, it); before(open, wait)",
-        ),
-        (
-            "Ann/NNP/nsubj/1 chases/VBZ/ROOT/1 Bo/NNP/dobj/1 and/CC/cc/2 Cy/NNP/conj/2 "
-            "chases/VBZ/conj/1 Di/NNP/dobj/5",
-            "agent(chase, ann); theme(chase, bo); agent(chase, cy); theme(chase, di)",
-        ),
-        (
-            "Ann/NNP/nsubj/2 was/VBD/auxpass/2 given/VBN/ROOT/2 aspirin/NN/dative/2",
-            "recipient(give, ann); theme(give, aspirin)",
         ),
     ],
 )
@@ -137,7 +100,6 @@ def test_a_wrong_parse_is_mended_and_a_right_one_kept(read_tree, tree, relations
             "manner(grow, 5 %); in(5 %, asia); manner(grow, 9 %); in(9 %, europe)",
         ),
         ("We use Python to clean the table.", "agent(clean, we); purpose(use, clean)"),
-        ("Ann runs faster than Bob does.", "than(fast, bob)"),
         ("The server crashed, so we restarted it.", "so(crash, restart)"),
         ("Fed raises rates, signals more hikes", "agent(signal, fed)"),
         ("The file that you sent me is corrupt.", "theme(send, file); recipient(send, i)"),

@@ -72,11 +72,6 @@ def test_names_are_presupposed_and_indefinites_are_not(read):
         ("She sent it to my office not my home", "to(send, office)", "to(send, home)"),
         ("Ann passed the test but Bob didn't.", "agent(pass, ann)", "agent(pass, bob)"),
         ("Ann is tired but Bob isn't.", "experiencer(tired, ann)", "experiencer(tired, bob)"),
-        (
-            "Metals conduct electricity but plastics do not.",
-            "agent(conduct, metal)",
-            "agent(conduct, plastic)",
-        ),
     ],
 )
 def test_a_contrast_denies_only_one_half(read, text, asserted, denied):

@@ -4,36 +4,20 @@ from spacy_structsim.compare.aligned.conflicts.pairing import SORTS, Pairing, Vi
 from spacy_structsim.compare.reading.relations import LexicalRelation
 from spacy_structsim.compare.reading.text import Kind
 
-__all__ = ["is_converse", "is_turned_comparison"]
+__all__ = ["is_converse"]
 
 
 def is_converse(pairing: Pairing, word: int) -> bool:
-    """ "A sold it to B", "B bought it from A"; "A is bigger than B", "B is smaller than A"."""
+    """Whether two opposites have their parties the other way round. If so, that is no swap.
+
+    "A sold it to B", "B bought it from A"; "A is bigger than B", "B is smaller than A".
+    """
     a, b = pairing.a, pairing.b
     partner = a.partners[word]
     if a.word_relations[word] != LexicalRelation.CONVERSE and not all(
         any(arc.family == "than" for arc in view.text.arcs) for view in (a, b)
     ):
         return False
-    return _explain_if_turned(pairing, word, partner)
-
-
-def is_turned_comparison(pairing: Pairing, view: View, focus: int) -> bool:
-    """ "Bo is not as tall as Ann" is "Ann is taller than Bo"."""
-    partner = view.matched[focus]
-    if partner < 0 or not all(
-        any(arc.family == family and arc.head == word for arc in side.text.arcs)
-        for side, word, family in ((view, focus, "as"), (view.other, partner, "than"))
-    ):
-        return False
-    return _explain_if_turned(
-        pairing, *((focus, partner) if view is pairing.a else (partner, focus))
-    )
-
-
-def _explain_if_turned(pairing: Pairing, word: int, partner: int) -> bool:
-    """Whether two predicates have their parties the other way round. If so, that is no swap."""
-    a, b = pairing.a, pairing.b
     (subjects, others), (their_subjects, their_others) = _parties(a, word), _parties(b, partner)
     subjects, others = ({a.counterpart(i) for i in side} - {-1} for side in (subjects, others))
     if subjects & their_subjects or not (subjects & their_others or others & their_subjects):
@@ -61,8 +45,6 @@ def _parties(view: View, word: int) -> tuple[set[int], set[int]]:
     for arc in text.arcs:
         if arc.head in predicates and arc.family not in ("modifier", "name"):
             (subjects if arc.family in ("actor", "sole") else others).add(arc.dependent)
-        elif arc.dependent in predicates and arc.family in ("same", "kind"):
-            subjects.add(arc.head)
     verbs = {i for i in predicates if text.kinds[i] in (Kind.VERB, Kind.MAIN_VERB)}
     return subjects - verbs, others
 

@@ -6,12 +6,10 @@ from fractions import Fraction
 from spacy_structsim.compare.aligned.conflicts.pairing import SORTS, Pairing, View
 from spacy_structsim.compare.aligned.conflicts.surface import shared_place
 from spacy_structsim.compare.reading.relations import LexicalRelation
-from spacy_structsim.lexicon.wordlists import word_set
 from spacy_structsim.structure.drs.structure import Value
 
 __all__ = ["is_part_of_date", "number_conflicts"]
 
-_HEDGES = word_set("meaning", "hedges")
 _DECIMAL = re.compile(r"\d+\.\d+")
 
 
@@ -41,19 +39,11 @@ def _compare_labels(pairing: Pairing, i: int, j: int) -> None:
     )
     are_decimals = _DECIMAL.fullmatch(ours) and _DECIMAL.fullmatch(theirs)
     if are_decimals and ours != theirs and _follows_noun(a, i):
-        pairing.report("number", "label", a, a.extent(i), b.extent(j), plain=True, doubt=True)
+        pairing.report("number", "label", a, a.extent(i), b.extent(j), plain=True)
 
 
 def _follows_noun(view: View, i: int) -> bool:
     return i > 0 and view.touches(i - 1) and SORTS[view.text.kinds[i - 1]] in ("noun", "name")
-
-
-def _is_identifier(view: View, i: int) -> bool:
-    """ "order 77100" and "#77100" count nothing, so neither is a rounding."""
-    start, end = view.extent(i)
-    is_named = _follows_noun(view, i) or view.text.token(start - 1) == "#"
-    is_bare = end - start == 1 and view.text.token(start).isdigit()
-    return is_named and is_bare and view.text.values[i].kind == "number"
 
 
 def _report_article(pairing: Pairing, view: View, i: int) -> None:
@@ -85,27 +75,6 @@ def is_part_of_date(part: Value | None, whole: Value | None) -> bool:
     return part.kind == "date" and all(x in ("?", y) for x, y in digits)
 
 
-def _is_rounded(first: Value, second: Value) -> bool:
-    """ "$65 billion" for "$64.7 billion". Years, dates and times are never rounded."""
-    if first.kind not in ("number", "money", "measure", "percent") or first.unit != second.unit:
-        return False
-    short, long = sorted((Fraction(first.value), Fraction(second.value)), key=_digits)
-    year = first.kind == "number" and 1000 <= short <= 2100
-    converted = first.kind == "measure" and _digits(long) > 5  # "3 km" for "two miles"
-    margin = abs(long) / 12 if converted else min(abs(long) / 40, _last_place(short))
-    return not year and _digits(short) < _digits(long) and abs(short - long) < margin
-
-
-def _last_place(number: Fraction) -> Fraction:
-    """What the last significant digit counts: 10 in 77,140, which so cannot stand for 77,104."""
-    size = min(abs(number), Fraction(10**30))
-    return Fraction(10) ** (int(f"{float(size):.6e}"[9:]) - max(1, _digits(number) - 1) + 1)
-
-
-def _digits(number: Fraction) -> int:
-    return len(f"{float(min(abs(number), Fraction(10**30))):.6e}"[:8].rstrip("0"))
-
-
 def _report_number(pairing: Pairing, i: int, j: int) -> None:
     a, b = pairing.a, pairing.b
     ours, theirs = a.text.values.get(i), b.text.values.get(j)
@@ -118,16 +87,10 @@ def _report_number(pairing: Pairing, i: int, j: int) -> None:
             x == y or "?" in (x, y) for x, y in zip(ours.value, theirs.value, strict=False)
         ):
             return  # "3 May" and "May 2024"
-        are_amounts = not (_is_identifier(a, i) or _is_identifier(b, j))
-        features.append("rounded" if are_amounts and _is_rounded(ours, theirs) else ours.kind)
-        before = {view.text.tokens[max(0, view.extent(k)[0] - 1)] for view, k in ((a, i), (b, j))}
-        if len(before) > 1 and before & _HEDGES:
-            features.append("hedged")
+        features.append(ours.kind)
     elif ours.value == theirs.value or any(set(x) <= set(y) for x, y in (spoken, spoken[::-1])):
         features.append("same figure")  # "5" and "5 percent", "2007" and "May 2007"
     else:
         features.append("other kind")
-    if a.best[i] == 1 or b.best[j] == 1:
-        features.append("also said")
     kind = "entity" if ours.kind == "code" and ours.value[0].isalpha() else "number"
     pairing.report(kind, "number", a, a.extent(i), b.extent(j), features, plain=True)

@@ -3,11 +3,9 @@
 from spacy_structsim.compare.aligned.conflicts.pairing import Pairing, View, both
 from spacy_structsim.compare.reading.text import Kind, TextOperator
 from spacy_structsim.compare.results import Extent
-from spacy_structsim.lexicon.wordlists import word_set
 
 __all__ = ["extent_of", "operator_conflicts"]
 
-_PERIODIC = word_set("meaning", "periodic")
 _KINDS = {
     "modal": "modality", "quantifier": "quantifier", "if": "modality", "question": "question",
     "or": "connective",
@@ -61,17 +59,8 @@ def _compare(pairing: Pairing, kind: str) -> None:
         if _force(x) != _force(y) and not (negation and x.label == y.label):
             forces = _force(x) or "whether", _force(y) or "whether"
             features = [both(*forces), *(f"with {force}" for force in forces)]
-            pairing.report(
-                _KINDS[kind],
-                f"other {kind}",
-                a,
-                here,
-                there,
-                features,
-                plain=True,
-                doubt=pairing.same_words or _counts(a, x) != _counts(b, y),
-                forces=forces,
-            )
+            rule = f"other {kind}"
+            pairing.report(_KINDS[kind], rule, a, here, there, features, plain=True, forces=forces)
         elif kind == "quantifier" and b.matched[y.focus] >= 0 <= a.matched[x.focus] != y.focus:
             if {x.label, y.label} == {"always", "all"}:
                 continue  # "always before a meal" is "before every meal"
@@ -88,8 +77,6 @@ def _report_alone(pairing: Pairing, view: View, operator: TextOperator) -> None:
     if operator.kind == "modal" and _asks_the_way(view) and _asks_the_way(other):
         return
     partner = view.matched[operator.focus]
-    if operator.label == "all" and partner >= 0 and other.text.keys[partner] in _PERIODIC:
-        return  # "every month" and "monthly"
     features = [operator.label or "plain", "focus shared" if partner >= 0 else "focus loose"]
     kinds = {op.kind for op in other.text.operators}
     if operator.kind in kinds:
@@ -106,11 +93,6 @@ def _report_alone(pairing: Pairing, view: View, operator: TextOperator) -> None:
     here = extent_of(view, operator)
     rule, forces = f"lone {operator.kind}", (_force(operator) or operator.kind, "")
     pairing.report(_KINDS[operator.kind], rule, view, here, there, features, forces=forces)
-
-
-def _counts(view: View, operator: TextOperator) -> bool:
-    """Whether the operator is "how many"."""
-    return operator.label == "how" and view.text.token(operator.token + 1) == "many"
 
 
 def _asks_the_way(view: View) -> bool:
@@ -134,5 +116,5 @@ def _compare_tenses(pairing: Pairing) -> None:
         if len(tenses) == 2 and ("perfect" not in tenses or "future" in tenses):
             here, there = a.extent(i), b.extent(a.matched[i])
             features = [both(tense, theirs).replace("perfect", "past")]
-            pairing.report("tense", "tense", a, here, there, features, doubt=pairing.same_words)
+            pairing.report("tense", "tense", a, here, there, features)
             return  # the other verbs of a sentence follow its first

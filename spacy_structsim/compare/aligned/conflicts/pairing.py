@@ -44,17 +44,13 @@ _AMOUNTS = "0 1 2 few few some some".split()  # noqa: SIM905
 
 
 class ConflictCandidate(NamedTuple):
-    """What `rule` saw at these tokens of each text. `kind` is its name for the user.
-
-    With `doubt`, the texts are never called the same, however little the weights believe it.
-    """
+    """What `rule` saw at these tokens of each text. `kind` is its name for the user."""
 
     kind: str
     rule: str
     a: Extent | None
     b: Extent | None
     features: tuple[str, ...]
-    doubt: bool = False
     forces: tuple[str, str] = ("", "")  # of two operators that differ, as in ("all", "some")
 
 
@@ -145,11 +141,6 @@ class Pairing:
         self.moved: set[int] = set()  # the first text's words that a rule saw change places
         self.in_order = a.keeps_order()
 
-    @property
-    def same_words(self) -> bool:
-        """Whether each text has all the other's content words, or their synonyms."""
-        return not (self.a.unshared or self.b.unshared)
-
     def report(
         self,
         kind: str,
@@ -160,7 +151,6 @@ class Pairing:
         features: Iterable[str] = (),
         *,
         plain: bool = False,
-        doubt: bool = False,
         forces: tuple[str, str] = ("", ""),
     ) -> None:
         """Propose a conflict between `here`, in `view`, and `there`, in the other text.
@@ -169,9 +159,7 @@ class Pairing:
         """
         if view is not self.a:
             here, there, forces = there, here, (forces[1], forces[0])
-        self.conflicts.append(
-            ConflictCandidate(kind, rule, here, there, tuple(features), doubt, forces)
-        )
+        self.conflicts.append(ConflictCandidate(kind, rule, here, there, tuple(features), forces))
         if plain:
             self.plain.append(self.conflicts[-1])
 

@@ -1,7 +1,7 @@
 """Negations and opposites. Two of them cancel: "not unpaid", or "not small" beside "big"."""
 
-from spacy_structsim.compare.aligned.conflicts.converses import is_converse, is_turned_comparison
-from spacy_structsim.compare.aligned.conflicts.pairing import AKIN, OPPOSED, SORTS, Pairing, View
+from spacy_structsim.compare.aligned.conflicts.converses import is_converse
+from spacy_structsim.compare.aligned.conflicts.pairing import OPPOSED, SORTS, Pairing, View
 from spacy_structsim.compare.reading.relations import LexicalRelation
 from spacy_structsim.compare.reading.text import Kind, TextOperator
 from spacy_structsim.lexicon.negation import NEGATING_WORDS, NEGATIVE_WORDS
@@ -93,23 +93,8 @@ def _cancels_opposite(
         if own in opposites and _is_denied(view, negation, word):
             opposites.remove(own)
             pairing.a.explained.add(own)
-            if _leaves_room(view, word):
-                there = view.other.extent(view.partners[word])
-                here = _extent(view, negation)
-                pairing.report(
-                    "negation", "denied opposite", view, here, there, plain=True, doubt=True
-                )
             return True
     return False
-
-
-def _leaves_room(view: View, word: int) -> bool:
-    """Not to buy is not yet to sell, and "do not turn left" allows more than "turn right"."""
-    is_command = any(operator.kind == "command" for operator in view.text.operators)
-    return is_command or view.word_relations[word] in (
-        LexicalRelation.CONVERSE,
-        LexicalRelation.USER_ANTONYM,
-    )
 
 
 def _is_denied(view: View, negation: TextOperator, word: int) -> bool:
@@ -153,17 +138,6 @@ def _touches_shared(view: View, word: int) -> bool:
     )
 
 
-def _is_said_whole(view: View, negation: TextOperator) -> bool:
-    """ "Dishonest" is read as "not honest", but may simply be the other text's "deceitful"."""
-    whole, other = view.text.lexicon.terms([view.text.tokens[negation.token]])[0], view.other
-    for j in other.unshared:
-        if whole.relation_to(other.text.terms[j]) in AKIN:
-            other.unshared.remove(j)
-            view.unshared = [i for i in view.unshared if i != negation.focus]
-            return True
-    return False
-
-
 def _report_negation(pairing: Pairing, view: View, negation: TextOperator) -> None:
     other, focus = view.other, negation.focus
     partner = view.counterpart(focus)
@@ -171,20 +145,12 @@ def _report_negation(pairing: Pairing, view: View, negation: TextOperator) -> No
     related = shared or _touches_shared(view, focus)
     if not related and partner < 0 and not other.unshared:
         return  # a remark that the other text leaves out
-    if is_turned_comparison(pairing, view, focus):
-        return
-    if negation.label == "affix" and _is_said_whole(view, negation):
-        return
     features = [
         "focus loose" if focus in view.unshared else "focus shared",
         "all shared" if shared == 1 else "some shared" if related else "none shared",
     ]
-    if len(view.text.negations) == len(other.text.negations):
-        features.append("as many")
     if negation.label:
         features.append(negation.label)
-    if view.text.tokens[negation.token] == "without":
-        features.append("without")
     linkers = [
         j for j, kind in enumerate(other.text.kinds) if kind == Kind.LINKER and other.best[j] < 1
     ]

@@ -184,9 +184,6 @@ def _may_move(view: View, first: range, second: range) -> bool:
             return True
         if dependent in slots:
             slots[dependent].add((family, head))
-        if head in slots and family == "modifier" and dependent not in (*first, *second):
-            slots[head].add(("described as", dependent))
-    heads = {head for slot in slots.values() for _, head in slot}
     ends = {(arc.head, arc.dependent) for arc in view.text.arcs if arc.family in ("same", "kind")}
     if any(
         family == "peer" and (x, head) in ends
@@ -194,8 +191,6 @@ def _may_move(view: View, first: range, second: range) -> bool:
         for family, head in slots[y]
     ):
         return True  # "Ann is Bo's friend"
-    if len(heads) == 1 and any(family == "near" for slot in slots.values() for family, _ in slot):
-        return True  # "A stands beside B"
     return not slots[one].isdisjoint(slots[two]) or not (slots[one] or slots[two])
 
 
@@ -225,10 +220,7 @@ def _report(pairing: Pairing, swap: _Swap, lost: Slots, gained: Slots) -> None:
     rule = "exchange" if clean and head in ("same", "like") else "swap"
     kind = _kind_of_swap(families | {slot[0] for slot in slots if slot[0] in ("of", "than")}, sorts)
     there = pairing.b.extent(*(a.matched[i] for i in words))
-    doubt = swap.level == _Level.REVERSED and pairing.same_words  # "milk chocolate"
-    pairing.report(
-        kind, rule, a, a.extent(*words), there, features, doubt=doubt and sorts == ["noun", "noun"]
-    )
+    pairing.report(kind, rule, a, a.extent(*words), there, features)
 
 
 def _surface_features(a: View, swap: _Swap) -> Iterator[str]:

@@ -1,13 +1,13 @@
 """One word in the place of another."""
 
 from collections.abc import Iterator
-from difflib import SequenceMatcher
 
 from spacy_structsim.compare.aligned.conflicts.pairing import OPPOSED, SORTS, Pairing, View
 from spacy_structsim.compare.aligned.conflicts.surface import shared_place
 from spacy_structsim.compare.reading.relations import LexicalRelation
 from spacy_structsim.compare.reading.terms import Term
 from spacy_structsim.compare.reading.text import Kind
+from spacy_structsim.lexicon.morphology import lemma_of
 from spacy_structsim.lexicon.wordlists import word_set, word_table
 from spacy_structsim.lexicon.wordnet import load_wordnet
 
@@ -15,7 +15,7 @@ __all__ = ["word_conflicts"]
 
 _PRONOUNS = word_table("grammar", "pronouns")
 _QUESTION_WORDS = word_set("grammar", "question words")
-_MISSPELT = 0.75  # difflib's ratio for two spellings of one name
+_SYNONYMOUS = {LexicalRelation.SYNONYM, LexicalRelation.LISTED}
 _COMMON = 20  # uses in WordNet's corpus
 _MOST_UNSHARED = 12  # with more words changed than this, no single one stands out
 
@@ -28,17 +28,13 @@ def word_conflicts(pairing: Pairing) -> None:
             _compare_pronouns(pairing, i, a.partners[i])
         elif relation == LexicalRelation.SAME and a.text.kinds[i] == Kind.ADJECTIVE:
             _compare_participles(pairing, i, a.partners[i])
+        elif relation in _SYNONYMOUS and _are_two_names(a, i, a.partners[i]):
+            _report_name(pairing, i, a.partners[i], shared_place(a, i, a.partners[i]))
     ours, theirs = _replaceable(a), _replaceable(b)
-    if not ours or not theirs:
-        return
-    if len(ours) + len(theirs) <= _MOST_UNSHARED:
-        options = [(i, j) for i in ours for j in theirs]
-    elif len(a.text.breaks) > 1:
-        options = [(i, a.partners[i]) for i in ours if a.partners[i] in theirs]
-    else:
+    if len(ours) + len(theirs) > _MOST_UNSHARED or not (ours and theirs):
         return
     names = _only_name(a, ours), _only_name(b, theirs)
-    places = [(shared_place(a, i, j), i, j) for i, j in options]
+    places = [(shared_place(a, i, j), i, j) for i in ours for j in theirs]
     used_a, used_b = set(), set()
     for place, i, j in sorted(places, key=lambda x: (x[1:] != names, -len(x[0]), x[1:])):
         # Wherever they stand, "elbow" rules out "hip", and each text's one new name the other's.
@@ -49,6 +45,21 @@ def word_conflicts(pairing: Pairing) -> None:
             used_a.add(i)
             used_b.add(j)
             _report_replacement(pairing, i, j, place)
+
+
+def _are_two_names(a: View, i: int, j: int) -> bool:
+    """ "Oak Street" is not "Oak Road", though as ordinary words the two are synonyms.
+
+    Acronyms, and words that are only ever names, may name one thing: "US", "America".
+    """
+    return all(
+        view.text.kinds[k] == Kind.NAME
+        and view.best[k] < 1
+        and view.text.terms[k].frequency
+        and (word := view.text.cased[view.extent(k)[0]]).istitle()
+        and not word.endswith(".")
+        for view, k in ((a, i), (a.other, j))
+    )
 
 
 def _only_name(view: View, words: list[int]) -> int | None:
@@ -72,7 +83,7 @@ def _compare_participles(pairing: Pairing, i: int, j: int) -> None:
     a, b = pairing.a, pairing.b
     endings = {view.text.tokens[view.extent(k)[0]][-2:] for view, k in ((a, i), (b, j))}
     if endings == {"ed", "ng"} and b.text.kinds[j] == Kind.ADJECTIVE:
-        pairing.report("substitution", "participle", a, a.extent(i), b.extent(j), doubt=True)
+        pairing.report("substitution", "participle", a, a.extent(i), b.extent(j))
 
 
 def _replaceable(view: View) -> list[int]:
@@ -148,21 +159,17 @@ def _report_name(pairing: Pairing, i: int, j: int, place: list[str]) -> None:
         return
     ours, theirs = a.text.terms[i], b.text.terms[j]
     short, long = sorted((ours.key.rstrip("."), theirs.key.rstrip(".")), key=len)
-    features = [
-        f"place {len(place) - ('aligned' in place)}",
-        f"tie {ours.relation_to(theirs).name.lower()}",
-    ]
-    if short in long:
+    # "Sam Hills" is no long form of "Sam Hill".
+    is_plural = lemma_of(long, "NNS") == short and (ours.frequency or theirs.frequency)
+    relation = LexicalRelation.SYNONYM if is_plural else ours.relation_to(theirs)
+    features = [f"place {len(place) - ('aligned' in place)}", f"tie {relation.name.lower()}"]
+    if short in long and relation not in _SYNONYMOUS:
         features.append("one holds the other")  # "Pak", "Pakistan"
-    elif SequenceMatcher(None, short[:30], long[:30]).ratio() > _MISSPELT:
-        features.append("alike in spelling")
     if ours.frequency > _COMMON or theirs.frequency > _COMMON:
         features.append("common word")  # a headline's capitals make any word a name
     if ours.field == theirs.field:
         features.append("one field")
-    pairing.report(
-        "entity", "other name", a, a.phrase(i), b.phrase(j), features, plain=True, doubt=True
-    )
+    pairing.report("entity", "other name", a, a.phrase(i), b.phrase(j), features, plain=True)
 
 
 def _abbreviates(view: View, word: int) -> bool:

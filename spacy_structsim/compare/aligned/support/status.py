@@ -43,7 +43,7 @@ _OF_ORDER = frozenset({"exchange", "swap", "changed voice", "opposite relation"}
 _ALWAYS_GAPS = frozenset(
     {"article", "participle", "other pronoun", "moved negation", "exclusive relation"}
 )
-_SEEN_OTHERWISE = frozenset({"replacement", "negating word", "denied opposite", "tense"})
+_SEEN_OTHERWISE = frozenset({"replacement", "negating word", "tense"})
 _BELIEVED = 0.6
 
 _PER_UNSAID, _PER_GAP = 2.5, 0.2  # added to the alignment's cost, to choose among passages

@@ -61,7 +61,7 @@ def _by_structure(
     in_order = a.keeps_order() and b.keeps_order()
     if graded < limits["same_from"] - _IN_ORDER * (in_order and not conflicts):
         return "unsure"
-    if _any_real(conflicts) >= limits["doubt_from"] or any(x.conflict.doubt for x in conflicts):
+    if _any_real(conflicts) >= limits["doubt_from"]:
         return "unsure"
     return "same" if in_order or not (doubts - {"fragment"} or (doubts and conflicts)) else "unsure"
 

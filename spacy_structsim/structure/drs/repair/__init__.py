@@ -20,19 +20,13 @@ _BY_WORD: dict[str, _Rule] = {
     "by": prepositions.distant_agent,
     "instead": prepositions.instead_of,
     **dict.fromkeys(("not", "n't"), coordination.contrast),
-    "than": arguments.standard_of_comparison,
 }
 _BY_LABEL: dict[str, tuple[_Rule, ...]] = {
-    "amod": (arguments.questioned_adjective,),
-    "appos": (arguments.second_object, coordination.listed_name),
-    "aux": (arguments.noun_as_auxiliary,),
+    "appos": (coordination.listed_name,),
     "ccomp": (coordination.spliced_clause, arguments.clause_of_cleft),
-    "conj": (coordination.gapped_conjunct, coordination.subject_read_as_conjunct),
+    "conj": (coordination.gapped_conjunct,),
     "dep": (coordination.following_command,),
-    "npadvmod": (arguments.named_object,),
-    "nsubj": (arguments.bare_passive, arguments.second_subject),
-    "nmod": (arguments.recipient_before_number,),
-    "compound": (arguments.recipient_before_number,),
+    "nsubj": (arguments.bare_passive,),
     "xcomp": (arguments.purpose_of_use,),
 }
 

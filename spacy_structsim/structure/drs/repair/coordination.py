@@ -5,14 +5,7 @@ from spacy_structsim.lexicon.wordlists import word_set
 from spacy_structsim.lexicon.wordnet import load_wordnet
 from spacy_structsim.structure.parse import SUBJECTS, Parse
 
-__all__ = [
-    "contrast",
-    "following_command",
-    "gapped_conjunct",
-    "listed_name",
-    "spliced_clause",
-    "subject_read_as_conjunct",
-]
+__all__ = ["contrast", "following_command", "gapped_conjunct", "listed_name", "spliced_clause"]
 
 _REPORTING = word_set("grammar", "reporting")
 _NOT_CONTRASTS = word_set("grammar", "after a not that is no contrast")
@@ -104,24 +97,6 @@ def gapped_conjunct(parse: Parse, i: int) -> None:
 
 def _is_figure(parse: Parse, i: int) -> bool:
     return parse.tags[i] == "CD" or any(j < i for j in parse.all_children(i, "nummod"))
-
-
-def subject_read_as_conjunct(parse: Parse, i: int) -> None:
-    """In "the moon orbits the earth and the *earth* orbits the sun", "and" joins two clauses."""
-    verb, noun = i + 1, parse.heads[i]
-    if verb == len(parse) or parse.tags[verb] not in ("VBZ", "VBP", "VBD"):
-        return
-    other, joint = parse.heads[noun], parse.child(noun, "cc")
-    if parse.deps[noun] != "dobj" or joint is None or parse.tags[i][:2] not in _NOUNS:
-        return
-    is_joined = (parse.deps[verb], parse.heads[verb]) == ("conj", other) or (
-        parse.deps[verb] == "ROOT" and parse.heads[other] == verb and parse.deps[other] == "ccomp"
-    )
-    if is_joined and parse.child(verb, *SUBJECTS) is None:
-        parse.attach(i, verb, "nsubj")
-        parse.attach(joint, other, "cc")
-        if parse.deps[other] == "ccomp" and parse.heads[other] == verb:
-            parse.deps[other] = "parataxis"
 
 
 def spliced_clause(parse: Parse, i: int) -> None:

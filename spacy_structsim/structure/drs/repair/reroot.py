@@ -14,7 +14,6 @@ BARE_AUXILIARIES = _AUXILIARIES - {
 }  # fmt: skip
 NON_WORD_TAGS = frozenset({"_SP", "``", "''", ".", ",", ":", "NFP", "-LRB-", "-RRB-", "HYPH"})
 _QUESTION_WORDS = word_set("grammar", "question words")
-_TIME_NOUNS = word_set("grammar", "time nouns")
 _DEP_IN_PHRASE = {
     "DT": "det", "JJ": "amod", "VB": "amod", "NN": "compound", "PR": "poss", "CD": "nummod",
     "IN": "prep", "RB": "advmod", "CC": "cc", "PO": "case", "HY": "punct", ",": "punct",
@@ -85,17 +84,8 @@ def _attach_complements(parse: Parse, verb: int, end: int) -> None:
     for i in range(verb + 1, end):
         if parse.heads[i] == i or parse.heads[i] <= verb:
             dep = parse.deps[i]
-            if dep == "ROOT" and tags[i] == "VBP":
-                tags[i] = "NN"
-            if tags[i][:2] in ("NN", "PR", "CD") and not _is_adverbial(parse, i) and not has_object:
+            if tags[i][:2] in ("NN", "PR", "CD") and not has_object:
                 dep, has_object = "dobj", True
             elif dep in ("ROOT", "amod", "acl"):
                 dep = "acomp" if tags[i][:2] == "JJ" else "dep"
             parse.attach(i, verb, dep)
-
-
-def _is_adverbial(parse: Parse, i: int) -> bool:
-    """ "today", "63%" and "July 4" are no objects, where the parser did not take them for one."""
-    word, tag = parse.lower[i], parse.tags[i]
-    is_thing = tag in ("NN", "NNS") and word.isalpha() and lemma_of(word, tag) not in _TIME_NOUNS
-    return parse.deps[i] == "npadvmod" and not is_thing

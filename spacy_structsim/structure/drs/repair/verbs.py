@@ -25,10 +25,8 @@ def missed_verb(parse: Parse, words: list[int], root: int) -> tuple[int, str] | 
         return None
     return (
         _verb_of_question(parse, words, root)
-        or _verb_after_clitic(parse, words, root)
         or _verb_of_command(parse, words, root)
         or _verb_of_headline(parse, words, root)
-        or _verb_as_subject(parse, root)
         or _verb_by_parser(parse, root)
         or _verb_by_tagger(parse, words, root)
     )
@@ -61,21 +59,7 @@ def _verb_of_question(parse: Parse, words: list[int], root: int) -> tuple[int, s
     }
     if not odds or (lower[helper] == "do" and helper == root and helper == words[0]):
         return None
-    if root in odds and parse.child(root, "nsubj") is not None:
-        return root, "VB"  # only its tag was wrong
     return max(odds, key=odds.__getitem__), "VB"
-
-
-def _verb_after_clitic(parse: Parse, words: list[int], root: int) -> tuple[int, str] | None:
-    """ "Tom's *smiling*.": a full sentence with no other verb, so the "'s" is "is"."""
-    if parse.tags[root] in ("VBZ", "VBD", "VBP", "VB") or parse.child(root, "aux") is not None:
-        return None
-    for i in words[2:4]:
-        word = parse.lower[i]
-        if parse.tags[i - 1] == "POS" and word.endswith("ing") and lemma_of(word, "VBG") != word:
-            last = words[-1] + 1
-            return (i, "VBG") if parse.lower[last : last + 1] in (["."], ["!"]) else None
-    return None
 
 
 def _verb_of_command(parse: Parse, words: list[int], root: int) -> tuple[int, str] | None:
@@ -101,7 +85,7 @@ def _verb_of_command(parse: Parse, words: list[int], root: int) -> tuple[int, st
 
 
 def _verb_of_headline(parse: Parse, words: list[int], root: int) -> tuple[int, str] | None:
-    """ "ClaimVerifier *blocks* merger", "Police *arrest* protesters", "the dog *bit* the man"."""
+    """ "Court *blocks* merger", "Police *arrest* protesters", "the dog *bit* the man"."""
     tags = parse.tags
     if tags[root][:2] in ("VB", "MD"):
         return None
@@ -126,17 +110,6 @@ def _verb_of_headline(parse: Parse, words: list[int], root: int) -> tuple[int, s
         if odds > highest:
             best, highest = (i, tag), odds
     return best
-
-
-def _verb_as_subject(parse: Parse, root: int) -> tuple[int, str] | None:
-    """ "The enzyme *converts* starch" is not about converts who starch."""
-    i = root - 1
-    if parse.tags[root] != "VBP" or i < 1 or parse.tags[i - 1 : root] != ["NN", "NNS"]:
-        return None
-    if parse.heads[i - 1] != i or parse.heads[i] != root or parse.child(root, "dobj") is not None:
-        return None
-    share = verb_share(lemma_of(parse.lower[i], "VBZ"))
-    return (i, "VBZ") if share > _LIKELY_VERB > verb_share(parse.lower[root]) else None
 
 
 def _verb_by_parser(parse: Parse, root: int) -> tuple[int, str] | None:

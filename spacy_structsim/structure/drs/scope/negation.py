@@ -34,18 +34,11 @@ def _negator(found: Operators, i: int) -> None:
     if parse.tags[host] in ("IN", "TO") and parse.child(host, "pobj") is not None:
         _deny_objects(found, host, i)
         return
-    if following in QUANTIFIERS or _denies_clause(found, i, host):
+    if following in QUANTIFIERS:
         host = found.clause_of(host)
     elif parse.deps[host] in ("aux", "auxpass"):
         host = parse.heads[host]
     found.add(host, "not", "", i)
-
-
-def _denies_clause(found: Operators, negator: int, host: int) -> bool:
-    """ "is not a nurse" does; "is not a nurse but a vet" and "left, not surprisingly" do not."""
-    if found.parse.deps[host] not in ("advmod", "attr", "light"):
-        return False
-    return found.parse.word_before(negator) != "," and not found.draft.has_word(host, "but")
 
 
 def _is_bound(found: Operators, i: int) -> bool:
