@@ -4,7 +4,8 @@ r"""Text as people paste it, made fit for the parser, with a way back to its own
     text       It's a wrapped line. an item
 
 Each change is an edit: a range of the original, and the range of the text that stands for it.
-Markup goes first, then broken words are mended, and then the rest: each pass has its own edits.
+Spaces are evened out first, so that no later pass depends on them. Then markup goes, broken words
+are mended, and the rest is done: each pass has its own edits.
 """
 
 import re
@@ -34,22 +35,32 @@ _KEPT_FORMS = ("<super>", "<sub>", "<fraction>", "<circle>")  # 10² is not 102
 _INVISIBLE = r"\xad\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufeff"
 _BLANK = r"\s\x00-\x1f\x7f-\x9f"
 _ACCENT = r"[\u0300-\u036f]"  # 30 at a time (Unicode Annex 15), as normalising more is quadratic
-_MARKER = r"(?:[•‣◦▪●■⁃][ \t\xa0]*|(?:[-*+>–·]|\#{1,6}|\(?\d{1,2}[.)]|\(?[a-z]\))[ \t\xa0]+)"
+_BULLETS = "•‣◦▪●■⁃"
+_MARKER = rf"(?:[{_BULLETS}] *|(?:[-*+>–·]|\#{{1,6}}|\(?\d{{1,2}}[.)]|\(?[a-z]\)) +)"
+_SPACES = re.compile(r"[ \t\xa0]*(\r?\n)[ \t\xa0]*|[ \t\xa0]{2,}|[\t\xa0]")
 _NEWLINE = re.compile(r"\r\n|[\n\r\v\f\x85\u2028\u2029]")
 _SUSPECT = re.compile(rf"  |\*\*|^{_MARKER}|^ | $|- [a-z]|<[A-Za-z!]|&\S|pprox\.|-[LR][RSC]B-")
 _PIECE = re.compile(
-    rf"""(?P<groups>(?<![\d.,])\d{{1,3}}(?:[\xa0\u2009\u202f]\d{{3}})+(?!\d))
+    rf"""(?P<groups>(?<![\d.,])\d{{1,3}}(?:[\u2009\u202f]\d{{3}})+(?!\d))
     |(?P<wrap>(?<=\w)[-\xad][ \t]*(?:\r\n|[\n\r])[ \t]*(?=[a-z]{{2}}))
-    |(?P<style>\x1b\[[0-9;]*m|(?<![\w*])\*\*(?=\w)|(?<=[\w.:!?%)])\*\*(?![\w*])
-        |(?<=\b[Aa]pprox)\.(?=\ \W?\d))  # the parser would end a sentence there
-    |(?P<bracket>-L[RSC]B-\ ?|-R[RSC]B-)  # as the Penn Treebank's tokeniser writes one
+    |(?P<stars>\*\*)
+    |(?P<style>\x1b\[[0-9;]*m
+        |(?<=\b[Aa]pprox)\.(?=\s\W?\d))  # the parser would end a sentence there
+    |(?P<bracket>-L[RSC]B-\s*|-R[RSC]B-)  # as the Penn Treebank's tokeniser writes one
     |(?P<gap>(?!\ [!-~])(?:(?!\x1b\[)[{_BLANK}{_INVISIBLE}])+)
     |(?P<letter>[A-Za-z]{_ACCENT}{{1,30}}|[^\x00-\x7f]{_ACCENT}{{0,30}})""",
     re.VERBOSE,
 )
 _IN_ASCII_PIECES = ("  ", "**", "pprox.", "B-")  # a piece of printable ASCII has one of these
+_LONGEST_BOLD = 1000  # characters
+_BOLD = re.compile(
+    rf"(?<![\w*])\*\*(?![\s*/])(?:(?!\*\*).){{1,{_LONGEST_BOLD}}}(?<![\s(/])\*\*(?![\w*])",
+    re.DOTALL,
+)
+_MARKED_LINE = re.compile(rf"(?:^|{_NEWLINE.pattern}) ?{_MARKER}(?=\S)")
+_OPENING = re.compile(r"([A-Z][a-z]+)\s+[a-z]")  # "The road", but not "The Times"
 _ITEM = re.compile(_MARKER + r"(?=\S)")
-_NUMBERED = re.compile(r"(?:^|[\n\r])[ \t]*\(?(\d{1,2})[.)][ \t\xa0]")
+_NUMBERED = re.compile(r"(?:^|[\n\r]) *\(?(\d{1,2})[.)] ")
 _TITLE = 40  # characters at most
 _OPENERS = word_set("support", "sentence openers")
 _SEEN = re.compile(rf"[^{_INVISIBLE}]")
@@ -62,15 +73,21 @@ class _Edit(NamedTuple):
     original_end: int
 
 
-@dataclass(frozen=True)
-class Cleaned:
-    """The `text` to parse and the `original`. A sentence must start at each of `breaks`."""
+@dataclass(frozen=True, eq=False)
+class Cleaned(str):
+    """The `text` to parse and the `original`. A sentence must start at each of `breaks`.
+
+    It is a string, equal to `text`, so that a pipeline takes it.
+    """
 
     text: str
     original: str
     breaks: tuple[int, ...] = field(default=(), repr=False)
     _passes: tuple[tuple[_Edit, ...], ...] = field(default=(), repr=False)
     _unbroken: tuple[int, ...] = field(default=(), repr=False)  # where no sentence may start
+
+    def __new__(cls, text: str, *_: object, **__: object) -> "Cleaned":
+        return super().__new__(cls, text)
 
     def locate(self, start: int, end: int) -> tuple[int, int]:
         """The characters of the original that `text[start:end]` stands for."""
@@ -107,7 +124,10 @@ def clean(text: str) -> Cleaned:
     text = str(text)  # spaCy takes no subclass, such as NumPy's
     if text.isascii() and text.isprintable() and not _SUSPECT.search(text):
         return Cleaned(text, text)
-    bare, of_markup = _edited(text, markup(text) if "<" in text or "&" in text else ())
+    even, of_spaces = _edited(
+        text, ((*x.span(), "\n" if x[1] else " ") for x in _SPACES.finditer(text))
+    )
+    bare, of_markup = _edited(even, markup(even) if "<" in even or "&" in even else ())
     whole, of_words = _edited(bare, mendings(bare))
     changes, breaks, shift = list(_changes(whole)), [], 0
     for start, end, new, ends_sentence in changes:
@@ -115,7 +135,8 @@ def clean(text: str) -> Cleaned:
         if ends_sentence:
             breaks.append(end + shift)
     plain, of_rest = _edited(whole, (change[:3] for change in changes))
-    return Cleaned(plain, text, tuple(breaks), tuple(filter(None, (of_markup, of_words, of_rest))))
+    passes = tuple(filter(None, (of_spaces, of_markup, of_words, of_rest)))
+    return Cleaned(plain, text, tuple(breaks), passes)
 
 
 def cleaned_as(original: str, text: str) -> Cleaned:
@@ -157,9 +178,10 @@ def _changes(text: str) -> Iterator[tuple[int, int, str, bool]]:
     numbers = {int(number) for number in _NUMBERED.findall(text)}
     opening = re.match(rf"(?:\x1b\[[0-9;]*m|[{_BLANK}{_INVISIBLE}])*", text)
     at = opening.end() if opening else 0
+    is_list = len(_MARKED_LINE.findall(text[at:])) > 1
     marker = _marker(text, at, numbers, sure=False)
-    if marker[:1] in ("-", "+", ">", "–") and not _NEWLINE.search(text.strip()):
-        marker = ""  # alone, "> 5 mg" and "- 5 degrees" are no list
+    if not (is_list or _stands_alone(marker, text[at + len(marker) :][:1], "#*")):
+        marker = ""
     at += len(marker)
     yield 0, at, "", False
     heading = marker.startswith("#")
@@ -172,8 +194,10 @@ def _changes(text: str) -> Iterator[tuple[int, int, str, bool]]:
         elif lines := len(_NEWLINE.findall(piece)):
             ended = is_terminated(text[max(0, start - 6) : start])
             apart = lines > 1 or heading or "\u2029" in piece
-            apart = apart or (not ended and ends_by_itself(text, start, at))
+            apart = apart or (not ended and _opens_sentence(text, start, at))
             marker = _marker(text, at, numbers, sure=ended or apart)
+            if not (is_list or apart or _stands_alone(marker, text[at + len(marker)], "#")):
+                marker = ""
             at, heading = at + len(marker), marker.startswith("#")
             if (apart or marker) and not ended:
                 yield start, start, ".", False
@@ -186,6 +210,8 @@ def _plain(found: re.Match[str]) -> str:
     piece = found.group()
     if found.lastgroup == "groups":
         return "".join(piece.split())
+    if found.lastgroup == "stars":
+        return "" if _is_bold(found.string, found.start()) else piece
     if found.lastgroup == "wrap":
         return "-" * (piece[0] == "-")
     if found.lastgroup == "bracket":
@@ -193,6 +219,23 @@ def _plain(found: re.Match[str]) -> str:
     if found.lastgroup == "letter":
         return _letter(piece)
     return " " * (found.lastgroup == "gap" and bool(_SEEN.search(piece)))
+
+
+def _is_bold(text: str, at: int) -> bool:
+    """Whether the stars here have partners, as those of "**kwargs" and "2**3" have not."""
+    before = text.rfind("**", max(0, at - _LONGEST_BOLD - 2), at)
+    return bool(_BOLD.match(text, at) or (before >= 0 and _BOLD.match(text, before)))
+
+
+def _stands_alone(marker: str, following: str, before_capital: str) -> bool:
+    """Whether it is a mark though no other line has one, unlike in "- 5 mg" and "(a) holds"."""
+    return not marker or marker[0] in _BULLETS + before_capital * following.isupper()
+
+
+def _opens_sentence(text: str, end: int, following: int) -> bool:
+    """Whether the next line starts as only a sentence does. Any other capital may be a name's."""
+    found = _OPENING.match(text, following)
+    return bool(found and found[1].lower() in _OPENERS) and ends_by_itself(text, end, following)
 
 
 def ends_by_itself(text: str, end: int, following: int) -> bool:

@@ -1,7 +1,7 @@
 """HTML in running text: entities, comments, and tags that come in pairs.
 
 A tag with no partner is a word that the text is about, as in "What does <b> do?". So is whatever
-stands between backticks.
+stands between backticks, and a comment, image or block in the middle of a sentence.
 """
 
 import html
@@ -46,6 +46,8 @@ def markup(text: str, *, is_document: bool = False) -> list[_Change]:
     In a document, a script is never a word, and any tag that starts a line may wrap text.
     """
     changes, tags = _scan(text)
+    if not is_document:
+        changes = [x for x in changes if text[x[0]] == "&" or not _is_mid_sentence(text, *x[:2])]
     pairs = [pair for pair in _pairs(tags) if _is_markup(text, *pair, is_document)]
     if not is_document and all(_name(first) in HIDDEN_TAGS for first, _ in pairs):
         pairs = []
@@ -60,6 +62,8 @@ def markup(text: str, *, is_document: bool = False) -> list[_Change]:
             changes += [(*first.span(), new), (*last.span(), new)]
     for tag in tags:
         is_word = '"' not in tag[0] if _name(tag) == "img" else _stands_as_word(text, tag)
+        if _name(tag) == "img" and not is_document:
+            is_word = is_word or _is_mid_sentence(text, *tag.span())
         if _name(tag) in _VOID and (pairs or not is_word):
             changes.append((*tag.span(), _VOID[_name(tag)]))
     outermost: list[_Change] = []
@@ -100,12 +104,19 @@ def _pairs(tags: list[re.Match[str]]) -> Iterator[tuple[re.Match[str], re.Match[
 def _is_markup(text: str, first: re.Match[str], last: re.Match[str], is_document: bool) -> bool:
     """ "Between <b> and </b>" is about the tags, and <price> says something of what it holds."""
     name = _name(first)
+    if name in BLOCK_TAGS and not is_document and _is_mid_sentence(text, first.start(), last.end()):
+        return False
     if name in INLINE_TAGS or name in BLOCK_TAGS or name in HIDDEN_TAGS or name in _STRUCK:
         return not (_stands_as_word(text, first) and _stands_as_word(text, last))
     return is_document and text[first.start() - 1 : first.start()] in ("", "\n", ">")
 
 
+def _is_mid_sentence(text: str, start: int, end: int) -> bool:
+    before, after = text[max(0, start - 2) : start], text[end : end + 2]
+    return bool(re.fullmatch(r"[a-z,]\s", before) and re.match(r"\s[a-z]|\?", after))
+
+
 def _stands_as_word(text: str, tag: re.Match[str]) -> bool:
     before, after = text[max(0, tag.start() - 2) : tag.start()], text[tag.end() : tag.end() + 2]
-    opens = not before or bool(re.fullmatch(r"[\w,] |.?[\"'(]", before))
-    return opens and bool(re.match(r" [a-z<]|[?.,\"')]|$", after)) and "=" not in tag[0]
+    opens = not before or bool(re.fullmatch(r"[\w,]\s|.?[\"'(]", before))
+    return opens and bool(re.match(r"\s[a-z<]|[?.,\"')]|$", after)) and "=" not in tag[0]

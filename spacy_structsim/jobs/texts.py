@@ -10,8 +10,8 @@ from spacy_structsim.compare.base import VerdictMethod
 from spacy_structsim.documents.cleaning import Cleaned, clean
 from spacy_structsim.errors import ArgumentTypeError, InputError, SettingsError
 from spacy_structsim.jobs.arguments import each
-from spacy_structsim.jobs.parsing import length_fault, parse, tokenize
 from spacy_structsim.pipeline.components import StructSim
+from spacy_structsim.pipeline.parsing import length_fault, parse, tokenize
 
 __all__ = [
     "Cleaned",

@@ -6,16 +6,17 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from spacy.language import Language
 from spacy.tokens import Doc, Span
 from spacy.util import raise_error
-from spacy.vocab import Vocab
 
 from spacy_structsim.compare.results import Scores
 from spacy_structsim.errors import ArgumentTypeError, SettingsError, StructSimWarning
 from spacy_structsim.lexicon.vectors import SpacyVectors, Vectors, check_source
 from spacy_structsim.parallel.chunks import chunked
+from spacy_structsim.pipeline.cleaned import parse_cleaned, remember
 from spacy_structsim.pipeline.comparison import Comparison
-from spacy_structsim.pipeline.extensions import similarity_hook
+from spacy_structsim.pipeline.extensions import set_hooks
 from spacy_structsim.pipeline.files import (
     Contents,
     digests_in,
@@ -25,10 +26,11 @@ from spacy_structsim.pipeline.files import (
     pin_files,
     unpack,
 )
-from spacy_structsim.pipeline.passage import DocPassage, paired_chunks, passages, settle
+from spacy_structsim.pipeline.passage import DocPassage, paired_chunks, settle, users_passages
 from spacy_structsim.pipeline.scorer import Scorer
 from spacy_structsim.pipeline.settings import METHODS, Settings, check_choice
-from spacy_structsim.pipeline.storage import LINK_PARSERS, store
+from spacy_structsim.pipeline.storage import LINK_PARSERS, analysis_of, store
+from spacy_structsim.pipeline.wrapping import wrap
 
 __all__ = ["StructDrs", "StructLinks", "StructSim"]
 
@@ -39,14 +41,17 @@ ErrorHandler = Callable[[str, Any, list[Doc], Exception], Any]
 
 
 class _Component:
-    def __init__(self, vocab: Vocab, name: str) -> None:
-        if vocab.lang != "en":
+    def __init__(self, nlp: Language, name: str) -> None:
+        if nlp.vocab.lang != "en":
             raise SettingsError(
-                f"{name} reads English only, and this pipeline's language is {vocab.lang!r}. "
+                f"{name} reads English only, and this pipeline's language is {nlp.vocab.lang!r}. "
                 "Add it to an English pipeline, such as en_core_web_sm."
             )
         self.name = name
         self._error_handler: ErrorHandler = raise_error
+        self._nlp = nlp
+        remember(nlp)
+        wrap(nlp)
 
     def __call__(self, doc: Doc) -> Doc:
         """Annotate a parsed Doc. What it already has, and is still good, is kept."""
@@ -95,19 +100,23 @@ class _Component:
     def _annotate(self, docs: Sequence[Doc]) -> None:
         raise NotImplementedError
 
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        remember(self._nlp)
+
 
 class StructDrs(_Component):
     """Derives and stores the DRS and its relations."""
 
     def _annotate(self, docs: Sequence[Doc]) -> None:
-        store(docs, ("structure",))
+        store(docs, list(map(analysis_of, docs)), ("structure",))
 
 
 class StructLinks(_Component):
     """Derives and stores links. The Doc remembers the parser, should they go stale."""
 
-    def __init__(self, vocab: Vocab, name: str, *, parser: str) -> None:
-        super().__init__(vocab, name)
+    def __init__(self, nlp: Language, name: str, *, parser: str) -> None:
+        super().__init__(nlp, name)
         check_choice("links parser", parser, LINK_PARSERS)
         if parser == "link_grammar":
             from spacy_structsim.structure.links.link_grammar import require_link_grammar
@@ -116,7 +125,7 @@ class StructLinks(_Component):
         self.parser = parser
 
     def _annotate(self, docs: Sequence[Doc]) -> None:
-        store(docs, ("links",), links_parser=self.parser)
+        store(docs, list(map(analysis_of, docs)), ("links",), links_parser=self.parser)
 
 
 class StructSim(_Component):
@@ -124,7 +133,7 @@ class StructSim(_Component):
 
     def __init__(
         self,
-        vocab: Vocab,
+        nlp: Language,
         name: str,
         *,
         method: str,
@@ -132,11 +141,11 @@ class StructSim(_Component):
         hook: bool,
         blocks: Mapping[str, Any],
     ) -> None:
-        super().__init__(vocab, name)
+        super().__init__(nlp, name)
         if not isinstance(hook, bool):
             raise SettingsError(f"hook must be true or false, not {hook!r}.")
         if isinstance(vectors, SpacyVectors):
-            vectors = SpacyVectors(vocab)
+            vectors = SpacyVectors(nlp.vocab)
         check_source(vectors)
         self.vectors = vectors
         self.hook = hook
@@ -145,6 +154,15 @@ class StructSim(_Component):
         self._files: Contents = {}
         self._scorer: Scorer | None = None
         self._start()
+
+    def pipe(
+        self, docs: Iterable[Doc], *, batch_size: int = 128, hook: bool = True
+    ) -> Iterator[Doc]:
+        """Annotate a stream. `hook=False` leaves the hook off Docs that are to become bytes."""
+        for doc in super().pipe(docs, batch_size=batch_size):
+            if not hook:
+                set_hooks(doc, False)
+            yield doc
 
     @property
     def method(self) -> str:
@@ -167,7 +185,7 @@ class StructSim(_Component):
         workers: int = 1,
     ) -> Scores:
         """The similarity of each text in `docs_a` to the one beside it, with shape (n,)."""
-        return self.scorer.paired_stream(paired_chunks(docs_a, docs_b), method, workers)
+        return self.scorer.paired_stream(paired_chunks(docs_a, docs_b, self._nlp), method, workers)
 
     def matrix(
         self,
@@ -178,13 +196,14 @@ class StructSim(_Component):
         workers: int = 1,
     ) -> Scores:
         """The similarity of each text in `docs_a` to each in `docs_b`, with shape (n, m)."""
-        rows = passages(docs_a)
-        columns = rows if docs_b is docs_a else passages(docs_b)
+        rows = users_passages(docs_a, self._nlp)
+        columns = rows if docs_b is docs_a else users_passages(docs_b, self._nlp)
         return self.scorer.shared_matrix(rows, columns, method, workers)
 
     def compare(self, a: Doc | Span, b: Doc | Span, method: str | None = None) -> Comparison:
         """The similarity of two texts, with the evidence for it."""
-        return self.scorer.compare(DocPassage(a), DocPassage(b), method)
+        first, second = users_passages([a, b], self._nlp)
+        return self.scorer.compare(first, second, method)
 
     def initialize(self, get_examples: Any = None, *, nlp: Any = None) -> None:
         """Fail while a pipeline is assembled, rather than on its first text."""
@@ -248,22 +267,20 @@ class StructSim(_Component):
     def _annotate(self, docs: Sequence[Doc]) -> None:
         self._require_vectors()
         scorer = self.scorer
-        analyses = store(docs, METHODS[self.method].needs, settings=scorer.key)
+        analyses = list(map(analysis_of, docs))
+        parse_cleaned(zip(docs, analyses, strict=True), self._nlp)
+        store(docs, analyses, METHODS[self.method].needs, settings=scorer.key)
         method, short = scorer.method(), []
         for doc, analysis in zip(docs, analyses, strict=True):
             analysis.scorer = scorer
             if len(doc) <= method.prepares_early:
                 short.append(DocPassage(doc, analysis))
-            for hooks in (doc.user_hooks, doc.user_span_hooks):
-                if self.hook:
-                    hooks["similarity"] = similarity_hook
-                elif hooks.get("similarity") is similarity_hook:
-                    del hooks["similarity"]
+            set_hooks(doc, self.hook)
         settle(short, method)
 
     def __getstate__(self) -> dict[str, Any]:
         return {**vars(self), "_scorer": None}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(state)
+        super().__setstate__(state)
         self._start()

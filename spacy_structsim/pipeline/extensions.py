@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from spacy_structsim.pipeline.views import Link
     from spacy_structsim.structure.drs.model import Relation
 
-__all__ = ["register_extensions", "similarity_hook"]
+__all__ = ["register_extensions", "set_hooks", "similarity_hook"]
 
 
 @cache
@@ -65,6 +65,15 @@ def similarity_hook(text: Doc | Span, other: Doc | Span | Token | Lexeme) -> flo
         # The cosine is symmetric, and from the word's side it does not come back to this hook.
         return float(other.similarity(text))
     return struct_similarity(text, other)
+
+
+def set_hooks(doc: Doc, hook: bool) -> None:
+    """Put our hook on the Doc and its Spans, or take it off."""
+    for hooks in (doc.user_hooks, doc.user_span_hooks):
+        if hook:
+            hooks["similarity"] = similarity_hook
+        elif hooks.get("similarity") is similarity_hook:
+            del hooks["similarity"]
 
 
 def register_extensions() -> None:

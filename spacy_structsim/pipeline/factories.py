@@ -38,7 +38,7 @@ def make_struct_drs(nlp: Language, name: str) -> Any:
     """Attach the DRS and its relations."""
     from spacy_structsim.pipeline.components import StructDrs
 
-    return StructDrs(nlp.vocab, name)
+    return StructDrs(nlp, name)
 
 
 @Language.factory(
@@ -51,7 +51,7 @@ def make_struct_links(nlp: Language, name: str, parser: Any) -> Any:
     """Attach links, mapped from spaCy's parse or found by Link Grammar."""
     from spacy_structsim.pipeline.components import StructLinks
 
-    return StructLinks(nlp.vocab, name, parser=parser)
+    return StructLinks(nlp, name, parser=parser)
 
 
 def _with_method_blocks(factory: Any) -> Any:
@@ -80,7 +80,7 @@ def make_struct_sim(
     """Compare Docs and Spans by their structure."""
     from spacy_structsim.pipeline.components import StructSim
 
-    return StructSim(nlp.vocab, name, method=method, vectors=vectors, hook=hook, blocks=blocks)
+    return StructSim(nlp, name, method=method, vectors=vectors, hook=hook, blocks=blocks)
 
 
 @registry.misc("structsim.WordLlamaVectors.v1")

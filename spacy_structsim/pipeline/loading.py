@@ -8,7 +8,6 @@ from typing import Any
 
 import numpy as np
 import spacy
-import thinc
 from spacy.language import Language
 
 from spacy_structsim.errors import (
@@ -26,7 +25,6 @@ __all__ = ["load"]
 
 _UNUSED = ["ner", "senter"]
 _BATCH_SIZE = 128  # larger batches of sentences take more memory, and are no faster
-_KNOWN_VERSIONS = {spacy: ("3.8.",), thinc: ("8.3.", "10.0.")}  # whose insides the shortcuts fit
 
 
 def load(
@@ -64,7 +62,7 @@ def load(
     for name in _ensure_component(nlp, settings):
         component: Any = nlp.get_pipe(name)
         _ = component.scorer  # a missing weights file fails here, and not on the first text
-    if shortcuts and all(x.__version__.startswith(known) for x, known in _KNOWN_VERSIONS.items()):
+    if shortcuts:
         from spacy_structsim.pipeline.shortcuts import take_shortcuts
 
         take_shortcuts(nlp)

@@ -6,22 +6,17 @@ and quantities stay whole, as the rules read them that way.
 """
 
 import re
-from bisect import bisect_right
-from dataclasses import replace
 from itertools import accumulate
-from typing import NamedTuple, TypeVar
 
-from spacy.tokens import Doc, Span
+from spacy.tokens import Doc
 
-from spacy_structsim.compare.results import Difference, Findings, Match
 from spacy_structsim.lexicon.quantities import find_quantities
 from spacy_structsim.lexicon.wordlists import word_table
 from spacy_structsim.lexicon.wordnet import load_wordnet
+from spacy_structsim.pipeline.copies import Copy
 from spacy_structsim.structure.parse import Parse
 
-__all__ = ["Unmerged", "on_own_tokens", "unmerge"]
-
-_Finding = TypeVar("_Finding", Match, Difference)
+__all__ = ["unmerge"]
 
 _WORD = re.compile(r"\S+?(?=['’]s?\s)|\S+")
 _POSSESSIVE = re.compile(r"['’]s?")
@@ -34,14 +29,7 @@ _DEPS = {
 }  # fmt: skip
 
 
-class Unmerged(NamedTuple):
-    """A Doc with the same text, and where each original token starts in it, and then its length."""
-
-    doc: Doc
-    starts: list[int]
-
-
-def unmerge(doc: Doc, parse: Parse) -> Unmerged | None:
+def unmerge(doc: Doc, parse: Parse) -> Copy | None:
     """The Doc with its merged tokens apart, or None if there is nothing to take apart."""
     parts = [_words(word, tag) for word, tag in zip(parse.words, parse.tags, strict=True)]
     starts = list(accumulate(map(len, parts), initial=0))
@@ -56,31 +44,9 @@ def unmerge(doc: Doc, parse: Parse) -> Unmerged | None:
         lemma = " ".join(parse.lemmas[i].split()[-len(word.split()) :])
         rows.append((word, bool(parse.spaces[i]), lemma, parse.tags[i], parse.deps[i], head))
     names = ("words", "spaces", "lemmas", "tags", "deps", "heads")
-    columns: dict = dict(zip(names, map(list, zip(*rows, strict=True)), strict=True))
-    return Unmerged(Doc(doc.vocab, **columns), starts)
-
-
-def on_own_tokens(
-    found: Findings, a: Span, b: Span, sources: tuple[Unmerged | None, Unmerged | None]
-) -> Findings:
-    """Findings on the unmerged copies of `a` and `b`, moved to the tokens that hold their words."""
-
-    def widened(span: Span | None, own: Span, source: Unmerged | None) -> Span | None:
-        if span is None or source is None:
-            return span
-        first, last = (bisect_right(source.starts, i) for i in (span.start, span.end - 1))
-        return own.doc[first - 1 : last]
-
-    def moved(item: _Finding) -> _Finding:
-        spans: dict = {"a": widened(item.a, a, sources[0]), "b": widened(item.b, b, sources[1])}
-        return replace(item, **spans)
-
-    matches: dict[tuple[int, ...], Match] = {}
-    for match in sorted(map(moved, found.matches), key=lambda x: (x.a.start, x.similarity)):
-        matches.setdefault((match.a.start, match.a.end, match.b.start, match.b.end), match)
-    return replace(
-        found, matches=tuple(matches.values()), differences=tuple(map(moved, found.differences))
-    )
+    columns = dict(zip(names, zip(*rows, strict=True), strict=True))
+    firsts = [i for i, part in enumerate(parts) for _ in part]
+    return Copy.from_data(doc.vocab, {**columns, "firsts": firsts, "ends": [i + 1 for i in firsts]})
 
 
 def _words(text: str, tag: str) -> list[tuple[str, bool]]:

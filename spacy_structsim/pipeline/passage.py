@@ -5,10 +5,12 @@ from collections.abc import Collection, Hashable, Iterable, Iterator, Sequence, 
 from itertools import islice, tee, zip_longest
 from typing import Any, NamedTuple
 
+from spacy.language import Language
 from spacy.tokens import Doc, Span
 
 from spacy_structsim.compare.base import Method
 from spacy_structsim.errors import ArgumentTypeError, InputError
+from spacy_structsim.pipeline.cleaned import parse_cleaned
 from spacy_structsim.pipeline.storage import Analysis, analysis_of, read_record
 from spacy_structsim.structure.drs.structure import Structure
 from spacy_structsim.structure.links.model import Linkage
@@ -24,6 +26,7 @@ __all__ = [
     "passages",
     "prepared",
     "settle",
+    "users_passages",
 ]
 
 # Prepared forms kept per Doc: a few methods, times the sentences of a long Doc.
@@ -35,13 +38,13 @@ _ENDED = object()
 class DocPassage:
     """A short-lived view. What it derives is cached for as long as the Doc lives unchanged.
 
-    With `unmerge`, it is a view of a copy in which merged tokens are apart, if there are any.
+    Unless `as_is`, it is a view of the Doc's `Copy`, if that has one.
     """
 
-    __slots__ = ("analysis", "doc", "end", "links_parser", "own", "record", "start", "unmerged")
+    __slots__ = ("analysis", "copy", "doc", "end", "links_parser", "own", "record", "start")
 
     def __init__(
-        self, text: object, analysis: Analysis | None = None, *, unmerge: bool = True
+        self, text: object, analysis: Analysis | None = None, *, as_is: bool = False
     ) -> None:
         if isinstance(text, Doc):
             self.doc, self.start, self.end = text, 0, len(text)
@@ -58,11 +61,11 @@ class DocPassage:
         self.record = read_record(self.doc)
         self.links_parser: str | None = self.record.get("links_parser")
         self.own = self.doc, self.start, self.end
-        apart: tuple[Any, Any] = self.analysis.get_unmerged(self.doc) if unmerge else (None, None)
-        self.unmerged, inner = apart
-        if self.unmerged:
-            self.doc, starts = self.unmerged
-            self.start, self.end = starts[self.start], starts[self.end]
+        found: tuple[Any, Any] = (None, None) if as_is else self.analysis.get_copy(self.doc)
+        self.copy, inner = found
+        if self.copy:
+            self.doc = self.copy.doc
+            self.start, self.end = self.copy.bounds(self.start, self.end)
             inner.scorer, self.analysis = self.analysis.scorer or inner.scorer, inner
 
     @property
@@ -190,18 +193,29 @@ def settle(texts: Sequence[DocPassage], method: Method[Any]) -> None:
 
 def passages(texts: object) -> list[DocPassage]:
     """A passage for each Doc or Span. Those of one Doc share one check of its parse."""
-    found: list[DocPassage] = []
+    return [DocPassage(text, analysis) for text, _, analysis in _analysed(texts)]
+
+
+def users_passages(texts: object, nlp: Language | None = None) -> list[DocPassage]:
+    """`passages`, for Docs that may not be clean and that no component may have seen."""
+    found = _analysed(texts)
+    parse_cleaned(((doc, analysis) for _, doc, analysis in found if analysis), nlp)
+    return [DocPassage(text, analysis) for text, _, analysis in found]
+
+
+def _analysed(texts: object) -> list[tuple[object, Any, Analysis | None]]:
+    found = []
     analyses: dict[int, Analysis] = {}
     # A generator could change a Doc between two of its Spans, so it is exhausted first.
     for text in list(_batch(texts)):
         doc = text.doc if isinstance(text, Span) else text
         if id(doc) not in analyses and isinstance(doc, Doc):
             analyses[id(doc)] = analysis_of(doc)
-        found.append(DocPassage(text, analyses.get(id(doc))))
+        found.append((text, doc, analyses.get(id(doc))))
     return found
 
 
-def paired_chunks(a: object, b: object) -> Iterator[Pairs]:
+def paired_chunks(a: object, b: object, nlp: Language) -> Iterator[Pairs]:
     """Both sides in step, a chunk at a time, so that generators may be of any length."""
     # One generator on both sides would otherwise pair each text with the next.
     sides = tee(_batch(a)) if a is b else (_batch(a), _batch(b))
@@ -214,7 +228,8 @@ def paired_chunks(a: object, b: object) -> Iterator[Pairs]:
                 count += sum(pair[side] is not _ENDED for pair in chunk)
                 raise _unequal(f"{name} ended first, after {count}")
         count += len(chunk)
-        yield passages([x for x, _ in chunk]), passages([y for _, y in chunk])
+        left, right = zip(*chunk, strict=True)
+        yield users_passages(left, nlp), users_passages(right, nlp)
 
 
 def _batch(texts: object) -> Iterable[object]:

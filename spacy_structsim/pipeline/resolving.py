@@ -7,7 +7,7 @@ from spacy_structsim.errors import SettingsError
 from spacy_structsim.lexicon.vectors import SpacyVectors, Vectors, WordLlamaVectors
 from spacy_structsim.pipeline.factories import DEFAULT_METHOD
 from spacy_structsim.pipeline.files import file_settings, model_settings
-from spacy_structsim.pipeline.passage import DocPassage
+from spacy_structsim.pipeline.passage import DocPassage, users_passages
 from spacy_structsim.pipeline.scorer import Scorer, live_scorers
 from spacy_structsim.pipeline.settings import Settings
 
@@ -18,7 +18,7 @@ _DEFAULT_KEY = Settings(DEFAULT_METHOD, WordLlamaVectors.name, {}).to_json()
 
 def resolve_pair(text: Doc | Span, other: object) -> tuple[Scorer, DocPassage, DocPassage]:
     """Two passages, and the scorer for the settings that their Docs carry."""
-    a, b = DocPassage(text), DocPassage(other)
+    a, b = users_passages([text, other])
     key_a, key_b = a.record.get("settings"), b.record.get("settings")
     if key_a and key_b and key_a != key_b:
         raise SettingsError(
@@ -32,7 +32,7 @@ def resolve_pair(text: Doc | Span, other: object) -> tuple[Scorer, DocPassage, D
     key = key_a or key_b or _DEFAULT_KEY
     scorer = owner.analysis.scorer
     if scorer is None or scorer.key != key:
-        scorer = owner.analysis.scorer = _find_scorer(key, owner.doc.vocab)
+        scorer = owner.analysis.scorer = _find_scorer(key, owner.own[0].vocab)
     return scorer, a, b
 
 

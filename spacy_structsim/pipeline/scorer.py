@@ -21,6 +21,7 @@ from spacy_structsim.compare.results import Difference, Findings, PairResult, Sc
 from spacy_structsim.lexicon.vectors import SpacyVectors, Vectors
 from spacy_structsim.parallel import chunked, map_chunks, process_count
 from spacy_structsim.pipeline.comparison import Comparison
+from spacy_structsim.pipeline.copies import on_own_tokens
 from spacy_structsim.pipeline.files import Contents, file_settings
 from spacy_structsim.pipeline.passage import (
     AnyPassage,
@@ -182,11 +183,9 @@ class Scorer:
         span_a, span_b = a.span, b.span
         x, y = prepared([a, b], method)
         found = _overrule(method.explain(x, y, span_a, span_b), a, b)
-        if a.unmerged or b.unmerged:
-            from spacy_structsim.pipeline.merged import on_own_tokens
-
+        if a.copy or b.copy:
             span_a, span_b = Span(*a.own), Span(*b.own)
-            found = on_own_tokens(found, span_a, span_b, (a.unmerged, b.unmerged))
+            found = on_own_tokens(found, span_a, span_b, (a.copy, b.copy))
         return Comparison(**vars(found), method=name or self.settings.method, a=span_a, b=span_b)
 
     def __reduce__(self) -> tuple[Any, ...]:

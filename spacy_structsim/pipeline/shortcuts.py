@@ -1,4 +1,4 @@
-"""spaCy's components, with the same output for less work. This relies on their private parts.
+"""spaCy's components, with the same output for less work. They use its documented API alone.
 
 The attribute ruler tries every pattern at every token. Here each token of each pattern is a bit,
 and each value of an attribute has the mask of the bits that it allows. A token matches where all
@@ -15,15 +15,15 @@ Ruler and lemmatizer keep their parents' settings and files, so a saved pipeline
 import re
 from collections.abc import Callable, Iterator
 from operator import and_, attrgetter
-from types import SimpleNamespace
 from typing import Any
 
-from spacy.attrs import DEP, LEMMA, MORPH, NORM, POS, TAG
+from spacy.attrs import LEMMA, MORPH, POS
 from spacy.lang.en.lemmatizer import EnglishLemmatizer
 from spacy.language import Language
+from spacy.lookups import Lookups
 from spacy.pipeline import AttributeRuler
-from spacy.tokens import Doc, Token
-from spacy.tokens._retokenize import set_token_attrs
+from spacy.tokens import Doc, MorphAnalysis
+from spacy.vocab import Vocab
 
 from spacy_structsim.pipeline.blas import use_numpy_blas
 
@@ -32,7 +32,14 @@ __all__ = ["MaskRuler", "MemoLemmatizer", "take_shortcuts"]
 _CAPACITY = 20_000  # entries in each cache
 _STRINGS = {"ORTH": "text", "TEXT": "text", "LOWER": "lower_", "TAG": "tag_", "DEP": "dep_"}
 _FLAGS = {name: name.lower() for name in ("IS_SPACE", "IS_PUNCT", "IS_ALPHA", "IS_DIGIT")}
-_WRITABLE = {DEP, LEMMA, MORPH, NORM, POS, TAG}  # these belong to the token, not to its word
+_WRITABLE = {
+    "DEP",
+    "LEMMA",
+    "MORPH",
+    "NORM",
+    "POS",
+    "TAG",
+}  # a token's own, not its word's
 
 
 def take_shortcuts(nlp: Language) -> None:
@@ -40,13 +47,21 @@ def take_shortcuts(nlp: Language) -> None:
     for _, component in nlp.components:
         if type(component) is AttributeRuler:
             component.__class__ = MaskRuler
-        elif type(component) is EnglishLemmatizer:
+        elif type(component) is EnglishLemmatizer and component.mode == "rule":
             component.__class__ = MemoLemmatizer
+            component.cache = _Lemmas()
     use_numpy_blas(nlp)
 
 
 class _UnsupportedError(Exception):
     """A pattern needs spaCy's own matcher."""
+
+
+def _value(vocab: Vocab, name: str, value: Any) -> Any:
+    """What a token's setter takes for the value that a rule gives."""
+    if name not in _WRITABLE or not isinstance(value, str):
+        raise _UnsupportedError
+    return MorphAnalysis(vocab, value) if name == "MORPH" else vocab.strings[value]
 
 
 class _Column(dict[Any, int]):
@@ -92,11 +107,10 @@ class _Masks:
     """A ruler's patterns as they were at one time. The first token's bit stands for a pattern."""
 
     def __init__(self, ruler: AttributeRuler) -> None:
-        self.matcher, self.count = ruler.matcher, len(ruler.attrs)
         self.columns: dict[str, _Column] = {}
-        self.attrs: dict[int, dict[int, int]] = {}  # by pattern, in the rules' order
+        self.attrs: dict[int, dict[str, Any]] = {}  # by pattern, in the rules' order
         self.phrases: dict[int, tuple[int, int]] = {}  # length, and the token to change
-        self.merged: dict[int, dict[int, int]] = {}
+        self.merged: dict[int, dict[str, Any]] = {}
         try:
             self._read(ruler)
         except _UnsupportedError:
@@ -106,10 +120,11 @@ class _Masks:
 
     def _read(self, ruler: Any) -> None:
         bit = 1
-        for rule, attrs in zip(ruler.patterns, ruler.attrs, strict=True):
+        for rule in ruler.patterns:
+            attrs = {x.lower(): _value(ruler.vocab, x, y) for x, y in rule["attrs"].items()}
             for pattern in rule["patterns"]:
                 length = len(pattern)
-                if not -length <= rule["index"] < length or not attrs.keys() <= _WRITABLE:
+                if not -length <= rule["index"] < length:
                     raise _UnsupportedError
                 self.attrs[bit] = attrs
                 if length > 1:
@@ -136,7 +151,8 @@ class _Masks:
                     matched[target] |= bit
         for token, bits in zip(tokens, matched, strict=True):
             if bits:
-                set_token_attrs(token, self.merged.get(bits) or self._merge(bits))
+                for name, value in (self.merged.get(bits) or self._merge(bits)).items():
+                    setattr(token, name, value)
 
     def _phrases_at(self, masks: list[int], start: int) -> Iterator[tuple[int, int]]:
         for bit, (length, index) in self.phrases.items():
@@ -144,9 +160,9 @@ class _Masks:
             if fits and all(masks[start + i] & (bit << i) for i in range(length)):
                 yield bit, start + index
 
-    def _merge(self, bits: int) -> dict[int, int]:
+    def _merge(self, bits: int) -> dict[str, Any]:
         """A later rule overrides an earlier one."""
-        merged: dict[int, int] = {}
+        merged: dict[str, Any] = {}
         for bit, attrs in self.attrs.items():
             if bits & bit:
                 merged.update(attrs)
@@ -163,57 +179,58 @@ class MaskRuler(AttributeRuler):
 
     _masks: _Masks | None = None
 
+    def add(self, *args: Any, **kwargs: Any) -> None:
+        self._masks = None
+        super().add(*args, **kwargs)
+
+    def clear(self) -> None:
+        self._masks = None
+        super().clear()
+
     def __call__(self, doc: Doc) -> Doc:
-        masks = self._masks
-        if masks is None or masks.matcher is not self.matcher or masks.count != len(self.attrs):
-            masks = self._masks = _Masks(self)
+        masks = self._masks = self._masks or _Masks(self)
         if not masks.columns:
             return super().__call__(doc)
         masks.apply(doc)
         return doc
 
 
-class _KnownLemmas:
-    """The lemmatizer's tables, with sets for the long lists that spaCy searches item by item."""
+class _Lemmas(dict[tuple[str, int, int], str]):
+    """The lemmas found so far, and the lemmatizer that found them, whose own cache goes with it."""
 
-    def __init__(self, lookups: Any) -> None:
-        self.lookups = lookups
-        self._sets: dict[str, tuple[list[str], int, frozenset[str]]] = {}
+    finder: EnglishLemmatizer | None = None
 
-    def get_table(self, name: str, default: Any) -> Any:
-        return self if name == "lemma_index" else self.lookups.get_table(name, default)
-
-    def get(self, pos: str, default: Any = None) -> Any:
-        words = self.lookups.get_table("lemma_index", {}).get(pos, default)
-        if not isinstance(words, list):
-            return words
-        known = self._sets.get(pos)
-        if known is None or known[0] is not words or known[1] != len(words):
-            known = self._sets[pos] = words, len(words), frozenset(words)
-        return known[2]
+    def clear(self) -> None:
+        self.finder = None
+        super().clear()
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return type(None), ()  # a copy of the lemmatizer makes its own
+        return _Lemmas, ()
 
 
 class MemoLemmatizer(EnglishLemmatizer):
     """Remembers every lemma, where spaCy remembers only some, and bounds that `cache`."""
 
-    _known: _KnownLemmas | None = None
+    cache: Any
 
-    def _lemma(self, token: Token) -> str:
-        """spaCy's own rules, run on a stand-in for this component."""
-        if self._known is None or self._known.lookups is not self.lookups:
-            self._known = _KnownLemmas(self.lookups)
-        other: Any = SimpleNamespace(cache={}, lookups=self._known, is_base_form=self.is_base_form)
-        return EnglishLemmatizer.rule_lemmatize(other, token)[0]
+    def _finder(self) -> EnglishLemmatizer:
+        """spaCy's own lemmatizer, with sets for the long lists that it searches item by item."""
+        lookups = Lookups()
+        for name in self.lookups.tables:
+            table = self.lookups.get_table(name)
+            if name == "lemma_index":
+                lookups.add_table(name, {pos: frozenset(words) for pos, words in table.items()})
+            else:
+                lookups.set_table(name, table)
+        finder = EnglishLemmatizer(self.vocab, None, mode="rule")
+        finder.initialize(lookups=lookups)
+        return finder
 
     def __call__(self, doc: Doc) -> Doc:
-        if not self._validated or self.lemmatize != self.rule_lemmatize:
-            return super().__call__(doc)
         cache = self.cache
         if len(cache) >= _CAPACITY:
             cache.clear()
+        finder = cache.finder = cache.finder or self._finder()
         try:
             rows = doc.to_array([LEMMA, POS, MORPH]).tolist()
             for token, (lemma, pos, morph) in zip(doc, rows, strict=True):
@@ -223,7 +240,7 @@ class MemoLemmatizer(EnglishLemmatizer):
                 key = (token.text, pos, morph)
                 found = cache.get(key)
                 if found is None:
-                    found = self._lemma(token)
+                    found = finder.rule_lemmatize(token)[0]
                     if pos:  # without one, spaCy warns
                         cache[key] = found
                 token.lemma_ = found

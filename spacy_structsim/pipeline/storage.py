@@ -5,11 +5,13 @@ The record is plain data under one `user_data` key:
     format        the version of this layout
     settings      the settings of `struct_sim`, as JSON text
     links_parser  the parser of `struct_links`
-    fingerprint   of the parse from which the last two entries were derived
+    is_clean      whether the Doc was made from cleaned text, which is never cleaned twice
+    fingerprint   of the parse from which the last three entries were derived
     rules         the version of the rules that derived them
-    checksum      of those two entries, so that damage is never read as a meaning
+    checksum      of those three entries, so that damage is never read as a meaning
     structure     see `Structure.to_data`
     links         (label, left, right) for every link
+    cleaned       the parse of the cleaned text, if that text differs; see `Copy.from_data`
 
 Derived entries are only a cache: they are derived again if the fingerprint or the rules differ.
 """
@@ -26,6 +28,7 @@ from spacy.attrs import DEP, HEAD, LEMMA, ORTH, POS, SENT_START, SPACY, TAG
 from spacy.tokens import Doc
 
 from spacy_structsim.errors import InputError
+from spacy_structsim.pipeline.copies import Copy
 from spacy_structsim.structure.drs.model import antecedents_in
 from spacy_structsim.structure.drs.structure import RULES_VERSION, Structure
 from spacy_structsim.structure.links.model import Linkage, LinkArc
@@ -39,6 +42,7 @@ __all__ = [
     "MAX_TOKENS",
     "Analysis",
     "analysis_of",
+    "mark_clean",
     "read_record",
     "store",
 ]
@@ -50,6 +54,7 @@ MAX_TOKENS = 200_000
 MAX_SENTENCE = 5_000
 
 _KINDS = {"settings": str, "links_parser": str, "fingerprint": str, "rules": int}
+_DERIVED = ("structure", "links", "cleaned")
 # Alike for tuples and lists.
 _ENCODE = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 _PARSE_COLUMNS = [DEP, HEAD, ORTH, SPACY, LEMMA, TAG, POS]
@@ -67,18 +72,38 @@ class Analysis:
         self.prepared: dict[tuple[Any, ...], Any] = {}
         self.scorer: Any = None  # keeps the vectors alive for as long as the Doc is
         self.text: str | None = None
-        self._unmerged: tuple[Any, Any] | None = None
+        self.is_clean = False  # whether the Doc is known to need no cleaned copy
+        self.cleaned: dict[str, Any] | None = None  # empty if the record has none
+        self._user_data: Any = {}  # of that copy: spacy-wordnet's senses are there
+        self._copy: tuple[Any, Any] | None = None
 
-    def get_unmerged(self, doc: Doc) -> tuple[Any, Any]:
-        """The Doc with its merged tokens apart and that copy's analysis, or else two Nones."""
-        if self._unmerged is None:
-            parse, found = self.get_parse(doc), None
+    def get_cleaned(self, doc: Doc) -> dict[str, Any]:
+        """The parse of the Doc's cleaned text, as plain data. It is empty if there is none."""
+        if self.cleaned is None:
+            record = read_record(doc)
+            self.cleaned = self.current(record).get("cleaned", {}) if "cleaned" in record else {}
+        return self.cleaned
+
+    def set_cleaned(self, data: dict[str, Any], user_data: Any) -> None:
+        """Have the methods read this parse, with what other components stored beside it."""
+        self.cleaned, self._user_data, self._copy = data, user_data, None
+
+    def get_copy(self, doc: Doc) -> tuple[Any, Any]:
+        """The `Copy` that the methods read and its analysis, or two Nones if they read the Doc."""
+        if self._copy is None:
+            data = self.get_cleaned(doc)
+            copy = Copy.from_data(doc.vocab, data) if data else None
+            if copy:
+                copy.doc.user_data.update(self._user_data)
+            read, analysis = (copy.doc, analysis_of(copy.doc)) if copy else (doc, self)
+            parse = analysis.get_parse(read)
             if " " in "".join(map(str.strip, parse.words)):
                 from spacy_structsim.pipeline.merged import unmerge
 
-                found = unmerge(doc, parse)
-            self._unmerged = found, found and analysis_of(found.doc)
-        return self._unmerged
+                if apart := unmerge(read, parse):
+                    copy = copy.then(apart) if copy else apart
+            self._copy = copy, copy and analysis_of(copy.doc)
+        return self._copy
 
     def get_parse(self, doc: Doc) -> Parse:
         """The Doc's parse."""
@@ -119,7 +144,7 @@ class Analysis:
             return {}
         checksum = record.get("checksum")
         if type(checksum) is not int or checksum != _checksum(record):
-            raise _damaged("its structure or its links have changed since they were stored")
+            raise _damaged("what was derived from its parse has changed since it was stored")
         return record
 
 
@@ -191,21 +216,26 @@ def read_record(doc: Doc) -> dict[str, Any]:
     return record
 
 
-def store(docs: Sequence[Doc], parts: Collection[str], **choices: str) -> list[Analysis]:
+def mark_clean(doc: Doc) -> None:
+    """Note that the Doc was made from cleaned text."""
+    doc.user_data[KEY] = {"format": FORMAT, "is_clean": True}
+
+
+def store(
+    docs: Sequence[Doc], analyses: Sequence[Analysis], parts: Collection[str], **choices: str
+) -> None:
     """Derive `parts` ("structure", "links") and record them, with the component's `choices`."""
-    analyses = list(map(analysis_of, docs))
     if "structure" in parts:
         fresh = [
             (analysis, analysis.get_parse(doc))
             for doc, analysis in zip(docs, analyses, strict=True)
-            if analysis.structure is None and not read_record(doc)
+            if analysis.structure is None and "structure" not in read_record(doc)
         ]
         structures = _derive_structures([parse for _, parse in fresh])
         for (analysis, _), structure in zip(fresh, structures, strict=True):
             analysis.structure = structure
     for doc, analysis in zip(docs, analyses, strict=True):
         _record(doc, analysis, parts, choices)
-    return analyses
 
 
 def _record(doc: Doc, analysis: Analysis, parts: Collection[str], choices: dict[str, str]) -> None:
@@ -213,21 +243,22 @@ def _record(doc: Doc, analysis: Analysis, parts: Collection[str], choices: dict[
     record = {**old, **choices}  # a copy, since Docs can share a record
     parser = record.get("links_parser", "spacy")
     if not analysis.current(old):
-        record.pop("structure", None)
-        record.pop("links", None)
+        record = {name: value for name, value in record.items() if name not in _DERIVED}
     elif parser != old.get("links_parser", "spacy"):
         record.pop("links", None)
     if "structure" in parts and "structure" not in record:
         record["structure"] = analysis.get_structure(doc).to_data()
     if "links" in parts and "links" not in record:
         record["links"] = list(map(tuple, analysis.get_linkage(doc, parser)))
+    if analysis.cleaned:
+        record["cleaned"] = analysis.cleaned
     record.update(format=FORMAT, fingerprint=analysis.fingerprint, rules=RULES_VERSION)
     record["checksum"] = _checksum(record)
     doc.user_data[KEY] = record
 
 
 def _checksum(record: dict[str, Any]) -> int | None:
-    derived = {name: record[name] for name in ("structure", "links") if name in record}
+    derived = {name: record[name] for name in _DERIVED if name in record}
     try:
         return zlib.crc32(_ENCODE(derived).encode())
     except (TypeError, ValueError, RecursionError):  # it is not plain data

@@ -28,13 +28,13 @@ class Link:
 
 def relations_of(text: Doc | Span) -> list[Relation]:
     """The relations that have both ends in the text."""
-    passage = DocPassage(text, unmerge=False)
+    passage = DocPassage(text, as_is=True)
     return read_relations(passage.structure, passage.span)
 
 
 def drs_of(text: Doc | Span) -> DRS:
     """The text's DRS."""
-    passage = DocPassage(text, unmerge=False)
+    passage = DocPassage(text, as_is=True)
     return read_drs(passage.structure, passage.span, DRS)
 
 
@@ -42,7 +42,7 @@ def links_of(text: Doc | Span) -> list[Link]:
     """The links in the text that `grammar_matrix` selects under the Doc's settings."""
     from spacy_structsim.structure.links.selection import DEFAULT_LINKS, link_type, select
 
-    passage = DocPassage(text, unmerge=False)
+    passage = DocPassage(text, as_is=True)
     stored = passage.record.get("settings")
     block = Settings.from_json(stored).blocks.get("grammar_matrix", {}) if stored else {}
     doc, inside = passage.doc, range(passage.start, passage.end)

@@ -21,10 +21,8 @@ from spacy_structsim import clean
         ("\x1b[1mIt\x1b[0m \x1b[31mfailed", "It failed"),
         ("It rains\nThe road is wet", "It rains. The road is wet"),
         ("I met Nora\nLindqvist today", "I met Nora Lindqvist today"),
-        (
-            "Refunds\nItems can be sent back within thirty days of delivery",
-            "Refunds. Items can be sent back within thirty days of delivery",
-        ),
+        ("Say **it, (twice)** now", "Say it, (twice) now"),
+        ("• One", "One"),
         ("> 5 mg", "> 5 mg"),
         ("2**3 is 8", "2**3 is 8"),
         ("a\x00b \ud800", "a b \ufffd"),
@@ -76,6 +74,14 @@ def test_markup_goes_and_broken_words_are_mended(original, text):
     [
         "What does <b> do?",
         "What does <br> do?",
+        "What does <!-- x --> do?",
+        "Why does <div>a</div> break?",
+        'Why does <img src="a.png"> fail?',
+        "What does **kwargs do in f(**a, **b)?",
+        "Is x** 2 valid?",
+        "(a) applies",
+        "* means all",
+        "# of users",
         "What goes between <b> and </b>?",
         "Why does `<b>x</b>` fail?",
         "Why does <script>alert(1)</script> run?",
@@ -88,6 +94,25 @@ def test_markup_goes_and_broken_words_are_mended(original, text):
 )
 def test_what_only_looks_like_markup_or_a_break_stays(text):
     assert clean(text).text == text
+
+
+@pytest.mark.parametrize("gap", ["\n", "\r\n", " \n  ", "  ", "\xa0", "\t"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Yesterday President Obama told The Times that the talks would go on for a very long time.",
+        "Rome - the capital - had 10 000 people on May 5 100 years ago.",
+        "- 5 degrees is cold.",
+        "Then 3 * 4 + 1 > x ranks # 1.",
+        "He left. 12. That is (a) odd or b) approx. 5 times worse.",
+        "What goes between <b> and </b> in **bold text** or in <br> tags?",
+    ],
+)
+def test_any_one_space_may_be_wider_or_a_line_wrap(text, gap):
+    expected = clean(text)
+    for at in (i for i, letter in enumerate(text) if letter == " "):
+        found = clean(text[:at] + gap + text[at + 1 :])
+        assert (found.text, found.breaks) == (expected.text, ())
 
 
 def test_offsets_hold_through_every_pass():

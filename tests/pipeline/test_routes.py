@@ -93,8 +93,7 @@ def test_workers_do_the_deriving(make_nlp, expected, monkeypatch, start):
     forbid_deriving(monkeypatch)
     assert score_of(docs) == expected
     assert docs[0]._.struct_links
-    assert "similarity" not in docs[0].user_hooks
-    assert nlp.get_pipe("struct_sim")(docs[0]).similarity(docs[1]) == expected
+    assert docs[0].similarity(docs[1]) == docs[0][:].similarity(docs[1][:]) == expected
 
 
 @pytest.mark.parametrize(

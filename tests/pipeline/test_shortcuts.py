@@ -7,7 +7,6 @@ from pathlib import Path
 import numpy as np
 import pytest
 import spacy
-import thinc
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from spacy.pipeline import AttributeRuler
@@ -108,12 +107,9 @@ def test_tiles_give_the_whole_product(rows, depth, columns, trans1, trans2):
     np.testing.assert_allclose(product, a @ b, rtol=1e-4, strict=True)
 
 
-@pytest.mark.parametrize("library", [None, spacy, thinc], ids=["opt-out", "spacy", "thinc"])
-def test_spacys_parts_are_left_alone_on_request_or_in_an_unknown_version(library, monkeypatch):
-    if library:
-        monkeypatch.setattr(library, "__version__", "99.0.0")
+def test_spacys_parts_are_left_alone_on_request():
     with threadpool_limits(1):
-        nlp = spacy_structsim.load(shortcuts=bool(library))
+        nlp = spacy_structsim.load(shortcuts=False)
     assert type(nlp.get_pipe("attribute_ruler")) is AttributeRuler
     assert not isinstance(nlp.get_pipe("lemmatizer"), MemoLemmatizer)
     assert nlp.get_pipe("tok2vec").model.ops.use_blis

@@ -73,7 +73,7 @@ def test_a_long_run_is_tokenized_in_pieces_and_kept():
 
 
 def test_too_many_tokens_are_refused_before_parsing(make_nlp, monkeypatch):
-    monkeypatch.setattr("spacy_structsim.jobs.parsing.MAX_TOKENS", 1000)
+    monkeypatch.setattr("spacy_structsim.pipeline.parsing.MAX_TOKENS", 1000)
     nlp = make_nlp()
     nlp.add_pipe("tests_never_reached", first=True)
     text = "a " * 1001

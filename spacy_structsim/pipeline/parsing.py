@@ -8,7 +8,7 @@ of whole sentences. The parser sees a margin around each block, as it would in t
 """
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from functools import cache
 from itertools import groupby, pairwise, takewhile
 from typing import Any
@@ -22,27 +22,33 @@ from spacy.tokens import Doc
 from spacy_structsim.documents.cleaning import Cleaned, clean
 from spacy_structsim.documents.sentence_ends import sure_ends
 from spacy_structsim.errors import InputError
-from spacy_structsim.pipeline.components import StructDrs, StructLinks, StructSim
-from spacy_structsim.pipeline.storage import MAX_SENTENCE, MAX_TOKENS
+from spacy_structsim.pipeline.storage import MAX_SENTENCE, MAX_TOKENS, mark_clean
 
-__all__ = ["length_fault", "parse", "tokenize"]
+__all__ = ["length_fault", "parse", "parse_for_reading", "tokenize", "unparsed"]
 
 # spaCy strips a run's symbols one by one and searches the rest each time, which is quadratic.
 _LONG_RUN = re.compile(r"(?<!\S)\S{501,}")
 _PIECE = 50  # characters of such a run that are tokenized at once
 _PART = re.compile(r".{1,20000}\S* ?", re.DOTALL)  # of a text whose tokens are being counted
-_OURS = StructDrs, StructLinks, StructSim
+_OURS = "struct_drs", "struct_links", "struct_sim"
 _MARGIN = 50  # tokens
 _LONG_SENTENCE = f"has a sentence of over {MAX_SENTENCE:,} tokens, which is the limit"
 
 
-def parse(nlp: Language, texts: Iterable[Cleaned]) -> Iterator[Doc]:
+def parse(nlp: Language, texts: Iterable[Cleaned], disable: Collection[str] = ()) -> Iterator[Doc]:
     """A Doc for each text, in which no sentence runs over a blank line or into a list item."""
-    for is_long, docs in groupby((_unparsed(nlp, text) for text in texts), _needs_blocks):
+    for is_long, docs in groupby((unparsed(nlp, text) for text in texts), _needs_blocks):
         if is_long:
-            yield from (_parse_in_blocks(nlp, doc) for doc in docs)
+            yield from (_parse_in_blocks(nlp, doc, disable) for doc in docs)
         else:
-            yield from nlp.pipe(docs)
+            yield from nlp.pipe(docs, disable=disable)
+
+
+def parse_for_reading(nlp: Language, texts: Iterable[Cleaned]) -> Iterator[Doc]:
+    """`parse`, by the components that come before `struct_sim` and are not ours."""
+    factories = {name: nlp.get_pipe_meta(name).factory for name in nlp.component_names}
+    earlier = takewhile(lambda name: factories[name] != "struct_sim", factories)
+    return parse(nlp, texts, factories.keys() - {x for x in earlier if factories[x] not in _OURS})
 
 
 def tokenize(nlp: Language, text: str) -> Doc:
@@ -79,7 +85,7 @@ def length_fault(nlp: Language, text: str) -> str | None:
     ends = pairwise([0, *sure_ends(cleaned.text), len(cleaned.text)])
     if max(end - start for start, end in ends) <= MAX_SENTENCE:  # a token has a character
         return None
-    doc = _unparsed(nlp, cleaned)
+    doc = unparsed(nlp, cleaned)
     for start, end in pairwise([*_sentence_starts(doc).tolist(), len(doc)]):
         while end - start > MAX_SENTENCE:
             if not (found := _block(nlp, doc, start)):
@@ -97,7 +103,8 @@ def _has_too_many_tokens(nlp: Language, text: str) -> bool:
     return False
 
 
-def _unparsed(nlp: Language, text: Cleaned) -> Doc:
+def unparsed(nlp: Language, text: Cleaned) -> Doc:
+    """The tokens of a cleaned text, with the sentence starts that its layout showed."""
     doc, breaks = tokenize(nlp, text.text), list(text.breaks)
     if len(doc) > MAX_SENTENCE:  # so that `length_fault` can tell without the parser
         breaks += sure_ends(text.text)
@@ -108,6 +115,7 @@ def _unparsed(nlp: Language, text: Cleaned) -> Doc:
         starts.view(np.int64)[np.isin(doc.to_array(IDX), text._unbroken)] = -1
         starts[np.isin(doc.to_array(IDX), breaks)] = 1
         doc.from_array([SENT_START], starts)
+    mark_clean(doc)
     return doc
 
 
@@ -115,7 +123,7 @@ def _needs_blocks(doc: Doc) -> bool:
     return len(doc) > MAX_SENTENCE and not doc.has_annotation("DEP")
 
 
-def _parse_in_blocks(nlp: Language, doc: Doc) -> Doc:
+def _parse_in_blocks(nlp: Language, doc: Doc, disable: Collection[str]) -> Doc:
     blocks, start = [], 0
     while start < len(doc):
         if not (found := _block(nlp, doc, start)):
@@ -123,8 +131,10 @@ def _parse_in_blocks(nlp: Language, doc: Doc) -> Doc:
         block, start = found
         blocks.append(block)
     doc = Doc.from_docs(blocks, ensure_whitespace=False)
-    for _, component in nlp.pipeline[len(_before_ours(nlp)) :]:
-        doc = component(doc)
+    mark_clean(doc)
+    for name, component in nlp.pipeline[len(_before_ours(nlp)) :]:
+        if name not in disable:
+            doc = component(doc)
     return doc
 
 
@@ -151,8 +161,8 @@ def _block(nlp: Language, doc: Doc, start: int) -> tuple[Doc, int] | None:
 
 
 def _before_ours(nlp: Language) -> list[Callable[[Doc], Doc]]:
-    components = (component for _, component in nlp.pipeline)
-    return list(takewhile(lambda component: not isinstance(component, _OURS), components))
+    names = takewhile(lambda name: nlp.get_pipe_meta(name).factory not in _OURS, nlp.pipe_names)
+    return list(map(nlp.get_pipe, names))
 
 
 def _sentence_starts(doc: Doc) -> NDArray[np.intp]:

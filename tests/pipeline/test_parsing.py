@@ -6,7 +6,7 @@ from spacy.tokens import Doc
 
 from spacy_structsim import clean
 from spacy_structsim.errors import InputError
-from spacy_structsim.jobs.parsing import length_fault, parse, tokenize
+from spacy_structsim.pipeline.parsing import length_fault, parse, tokenize
 from spacy_structsim.pipeline.storage import KEY, MAX_SENTENCE
 
 SENTENCES = "The courier didn't bring parcel {} today. Ann Lee paid for it in March. "
