@@ -90,7 +90,12 @@ class Cleaned(str):
         return super().__new__(cls, text)
 
     def locate(self, start: int, end: int) -> tuple[int, int]:
-        """The characters of the original that `text[start:end]` stands for."""
+        """The characters of the original that `text[start:end]` stands for.
+
+        Args:
+            start: The offset of the first character in the cleaned text.
+            end: The offset after the last.
+        """
         for edits in reversed(self._passes):
             start, end = _before(edits, start, end)
         return start, end
@@ -114,6 +119,9 @@ def _before(edits: tuple[_Edit, ...], start: int, end: int) -> tuple[int, int]:
 
 def clean(text: str) -> Cleaned:
     """Normalise quotes, spaces, Unicode forms, line wraps, list marks and HTML for the parser.
+
+    Args:
+        text: The text as you have it.
 
     >>> cleaned = clean("It\\u2019s  10 m\\u00b2.")
     >>> cleaned.text, cleaned.locate(5, 7)

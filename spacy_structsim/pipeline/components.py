@@ -94,7 +94,11 @@ class _Component:
         return self._error_handler
 
     def set_error_handler(self, handler: ErrorHandler) -> None:
-        """Choose what is called when a Doc fails; see `Language.set_error_handler`."""
+        """Choose what is called when a Doc fails; see `Language.set_error_handler`.
+
+        Args:
+            handler: Is given the component's name, the component, the Docs and the error.
+        """
         self._error_handler = handler
 
     def _annotate(self, docs: Sequence[Doc]) -> None:
@@ -158,7 +162,13 @@ class StructSim(_Component):
     def pipe(
         self, docs: Iterable[Doc], *, batch_size: int = 128, hook: bool = True
     ) -> Iterator[Doc]:
-        """Annotate a stream. `hook=False` leaves the hook off Docs that are to become bytes."""
+        """Annotate a stream.
+
+        Args:
+            docs: Parsed Docs.
+            batch_size: The most Docs that are annotated together.
+            hook: False leaves the hook off Docs that are to become bytes.
+        """
         for doc in super().pipe(docs, batch_size=batch_size):
             if not hook:
                 set_hooks(doc, False)
@@ -184,7 +194,14 @@ class StructSim(_Component):
         *,
         workers: int = 1,
     ) -> Scores:
-        """The similarity of each text in `docs_a` to the one beside it, with shape (n,)."""
+        """The similarity of each text in `docs_a` to the one beside it, with shape (n,).
+
+        Args:
+            docs_a: Parsed Docs or Spans.
+            docs_b: Those to compare them with.
+            method: Another method than the pipeline's, for this call.
+            workers: How many local processes work; -1 is one for each core.
+        """
         return self.scorer.paired_stream(paired_chunks(docs_a, docs_b, self._nlp), method, workers)
 
     def matrix(
@@ -195,23 +212,45 @@ class StructSim(_Component):
         *,
         workers: int = 1,
     ) -> Scores:
-        """The similarity of each text in `docs_a` to each in `docs_b`, with shape (n, m)."""
+        """The similarity of each text in `docs_a` to each in `docs_b`, with shape (n, m).
+
+        Args:
+            docs_a: Parsed Docs or Spans.
+            docs_b: Those to compare them with.
+            method: Another method than the pipeline's, for this call.
+            workers: How many local processes work; -1 is one for each core.
+        """
         rows = users_passages(docs_a, self._nlp)
         columns = rows if docs_b is docs_a else users_passages(docs_b, self._nlp)
         return self.scorer.shared_matrix(rows, columns, method, workers)
 
     def compare(self, a: Doc | Span, b: Doc | Span, method: str | None = None) -> Comparison:
-        """The similarity of two texts, with the evidence for it."""
+        """The similarity of two texts, with the evidence for it.
+
+        Args:
+            a: A parsed Doc or Span.
+            b: The one to compare it with.
+            method: Another method than the pipeline's, for this call.
+        """
         first, second = users_passages([a, b], self._nlp)
         return self.scorer.compare(first, second, method)
 
     def initialize(self, get_examples: Any = None, *, nlp: Any = None) -> None:
-        """Fail while a pipeline is assembled, rather than on its first text."""
+        """Fail while a pipeline is assembled, rather than on its first text.
+
+        Args:
+            get_examples: Is part of spaCy's protocol, and is not used.
+            nlp: Likewise.
+        """
         self._require_vectors()
         self._configure().digests()  # which fetches the models
 
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
-        """The files' content and the models' digests. The settings are in the config."""
+        """The files' content and the models' digests. The settings are in the config.
+
+        Args:
+            exclude: Is part of spaCy's protocol, and has no effect.
+        """
         return pack(self.files(), self.scorer.digests())
 
     def files(self) -> Contents:
@@ -220,7 +259,12 @@ class StructSim(_Component):
         return dict(self._files)
 
     def from_bytes(self, data: bytes, *, exclude: Iterable[str] = ()) -> "StructSim":
-        """Use saved content for each file that the settings still name."""
+        """Use saved content for each file that the settings still name.
+
+        Args:
+            data: What `to_bytes` gave.
+            exclude: Is part of spaCy's protocol, and has no effect.
+        """
         saved = unpack(data)
         self._files = {
             path: saved[path] for *_, path in file_settings(self._settings) if path in saved
@@ -237,12 +281,22 @@ class StructSim(_Component):
         return self
 
     def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
-        """Write `to_bytes` into the folder `path`."""
+        """Write `to_bytes` into the folder `path`.
+
+        Args:
+            path: The component's folder.
+            exclude: Is part of spaCy's protocol, and has no effect.
+        """
         Path(path).mkdir(parents=True, exist_ok=True)
         (Path(path) / _SAVED).write_bytes(self.to_bytes())
 
     def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> "StructSim":
-        """Read what `to_disk` wrote, if the component was there when the pipeline was saved."""
+        """Read what `to_disk` wrote, if the component was there when the pipeline was saved.
+
+        Args:
+            path: The component's folder.
+            exclude: Is part of spaCy's protocol, and has no effect.
+        """
         saved = Path(path) / _SAVED
         return self.from_bytes(saved.read_bytes() if saved.is_file() else pack({}))
 

@@ -20,6 +20,10 @@ def displacy_data(text: Doc | Span, style: _Style = "relations") -> list[dict[st
     """Figures for `displacy.render(..., manual=True)` or `displacy.serve`.
 
     A relation points from its head, which has the boxes around the relation written under it.
+
+    Args:
+        text: A parsed Doc or Span.
+        style: "relations" or "links".
     """
     if not isinstance(text, Doc | Span):
         raise ArgumentTypeError(
@@ -43,5 +47,11 @@ def displacy_data(text: Doc | Span, style: _Style = "relations") -> list[dict[st
 
 
 def displacy_render(text: Doc | Span, style: _Style = "relations", **settings: Any) -> str | None:
-    """The figures as markup, or shown at once in a notebook. `settings` go to `displacy.render`."""
+    """The figures as markup, or shown at once in a notebook.
+
+    Args:
+        text: A parsed Doc or Span.
+        style: "relations" or "links".
+        settings: Go to `displacy.render`.
+    """
     return displacy.render(displacy_data(text, style), style="dep", manual=True, **settings)

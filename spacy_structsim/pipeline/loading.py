@@ -30,10 +30,14 @@ _BATCH_SIZE = 128  # larger batches of sentences take more memory, and are no fa
 def load(
     model: str | os.PathLike[str] = "en_core_web_sm", *, shortcuts: bool = True, **settings: Any
 ) -> Language:
-    """Load a spaCy pipeline by name or path, without NER, and add `struct_sim` with `settings`.
+    """Load a spaCy pipeline, without NER, and add `struct_sim`.
 
     A saved pipeline that already has the component keeps the settings that are not given here.
-    `shortcuts=False` leaves spaCy's own components as they are, and so slower.
+
+    Args:
+        model: The name or the folder of a spaCy pipeline.
+        shortcuts: False leaves spaCy's own components as they are, and so slower.
+        settings: Those of `struct_sim`, such as `method`.
     """
     if not isinstance(model, str | os.PathLike):
         raise ArgumentTypeError(
