@@ -92,9 +92,7 @@ def dedupe(
             f"{table.name}: {new.columns[0]!r} is compared, and {heading!r} is not. For both, use "
             f"--text-column {heading!r} --text-column {new.columns[0]!r}."
         )
-    least = verdict_method_of(nlp, "dedupe").merges_from
-    if threshold != job.THRESHOLD and threshold < least and not unsure:
-        notify(f"Under this method, a pair below {least:g} is unsure. Add --unsure to merge it.")
+    verdict_method_of(nlp, "dedupe")
     old = None
     if against is not None:
         with input.open(against, *asked, id_column, single=True) as table:

@@ -112,8 +112,6 @@ class EvidenceIndex(Protocol):
 class VerdictMethod(Method[Form]):
     """A method that says whether two texts are the same, and whether a source says a claim."""
 
-    merges_from = 0.0  # the score under which its "same" is too doubtful to drop a text unread
-
     @abstractmethod
     def results(self, a: Sequence[Form], b: Sequence[Form]) -> list[PairResult]:
         """The result of each text with the one beside it."""

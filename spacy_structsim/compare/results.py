@@ -120,7 +120,7 @@ class PairResult(NamedTuple):
     matches: list[Match[Extent]]
     differences: list[Difference[Extent]]
     decided_by: str = "structure"  # or "encoder" or "judge"
-    basis: Any = None  # what one method hands to another that builds on it
+    evidence: Any = None  # what one method hands to another that builds on it
 
 
 class Support(NamedTuple):

@@ -246,7 +246,7 @@ def _overrule(found: Findings, a: DocPassage, b: DocPassage) -> Findings:
 
 
 def _bound_result(result: PairResult) -> PairResult:
-    return result._replace(score=_bound_one(result.score))
+    return result._replace(score=_bound_one(result.score), evidence=None)
 
 
 def _bound(scores: Scores) -> Scores:

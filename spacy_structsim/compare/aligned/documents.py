@@ -6,16 +6,18 @@ best score. The texts' score is the mean of those, by the sentences' weights.
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import cached_property
 
 import numpy as np
 
 from spacy_structsim.compare.aligned.alignment import Array, vectors_of
-from spacy_structsim.compare.aligned.basis import combined
-from spacy_structsim.compare.aligned.explain import result_for
+from spacy_structsim.compare.aligned.explain import Evidence, result_for, settled, with_leftovers
 from spacy_structsim.compare.aligned.scoring import paired_batches
 from spacy_structsim.compare.aligned.weights import FLOOR, Weights
 from spacy_structsim.compare.reading.text import Text
-from spacy_structsim.compare.results import Difference, PairResult
+from spacy_structsim.compare.results import Difference, Extent, PairResult
+from spacy_structsim.compare.verdict.audit import Audit, audit
+from spacy_structsim.compare.verdict.decision import by_structure, proven_score, unproven_score
 
 __all__ = ["Sentences"]
 
@@ -44,16 +46,26 @@ class Sentences:
 
     def score(self) -> float:
         """The texts' similarity."""
+        mean = self._mean()
+        return (
+            proven_score(mean) if mean > FLOOR and self._audit.is_proven else unproven_score(mean)
+        )
+
+    def _mean(self) -> float:
         earned = (
             sum(mass * score for mass, (score, _) in zip(masses, best, strict=True))
             for masses, best in zip(self.masses, self.best, strict=True)
         )
         return sum(earned) / self.total
 
-    def result(self, with_basis: bool = False) -> PairResult:
+    @cached_property
+    def _audit(self) -> Audit:
+        return audit(self.a, self.b)
+
+    def result(self) -> PairResult:
         """The results of the chosen pairs, each scaled to its sentences' part of the whole."""
         shares: dict[tuple[int, int], list[float]] = {}
-        differences, verdicts = [], set()
+        differences: list[Difference[Extent]] = []
         covered = [0.0, 0.0]
         for side, texts in enumerate((self.a, self.b)):
             for k, (score, other) in enumerate(self.best[side]):
@@ -69,33 +81,33 @@ class Sentences:
                     if side
                     else Difference("missing", where, None, cost)
                 )
-                verdicts.add("unsure")
-        matches, bases = [], []
+        matches, conflicts, certain, is_changed = [], [], [], False
         pairs = sorted(shares)
         batches = paired_batches(
             self.weights, [self.a[i] for i, _ in pairs], [self.b[j] for _, j in pairs]
         )
-        results = (
-            result_for(batch, k, with_basis) for batch in batches for k in range(len(batch.graded))
-        )
+        results = (result_for(batch, k) for batch in batches for k in range(len(batch.graded)))
         for pair, result in zip(pairs, results, strict=True):
             share = sum(shares[pair]) / self.total
-            bases.append(result.basis)
+            conflicts += result.evidence.conflicts
+            certain += result.evidence.certain
             differences += [replace(item, cost=item.cost * share) for item in result.differences]
             for side in (0, 1):
                 covered[side] += shares[pair][side] * result.coverage[side]
             if all(shares[pair]):  # each is the other's best
                 matches += result.matches
-                verdicts.add(str(result.verdict))
-            elif result.verdict != "same":
-                verdicts.add("unsure")
-        score = self.score()
-        if score < self.weights.verdict["different_below"]:
-            verdicts.add("different")
-        verdict = next(v for v in ("different", "unsure", "same") if v in verdicts)
+                is_changed |= result.verdict == "different"
+        score, mean = self.score(), self._mean()
         there, back = (covered[side] / sum(self.masses[side]) for side in (0, 1))
-        basis = combined(bases, score) if with_basis else None
-        return PairResult(score, (there, back), verdict, matches, differences, basis=basis)
+        ours, theirs = ((side[0].bounds[0], side[-1].bounds[1]) for side in (self.a, self.b))
+        return PairResult(
+            score,
+            (there, back),
+            by_structure(self._audit, mean, is_changed, self.weights.verdict),
+            matches,
+            settled(with_leftovers(differences, self._audit), 1 - score, (ours, theirs)),
+            evidence=Evidence(self._audit, mean, 1.0, conflicts, certain),
+        )
 
 
 def _mass(text: Text) -> float:

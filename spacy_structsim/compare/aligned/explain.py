@@ -1,85 +1,88 @@
 """A score as matches and differences whose costs add up to 1 - score."""
 
-from collections.abc import Iterator
+import math
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import pairwise
+from itertools import groupby, pairwise
+from typing import NamedTuple
 
-from spacy_structsim.compare.aligned.basis import OF_EQUALS, basis_of
-from spacy_structsim.compare.aligned.conflicts import View
+from spacy_structsim.compare.aligned.conflicts import ConflictCandidate, View
 from spacy_structsim.compare.aligned.graded import Arithmetic, Words, word_credits
 from spacy_structsim.compare.aligned.scoring import Batch, WeighedConflict, lowered
-from spacy_structsim.compare.aligned.verdict import verdict_on
 from spacy_structsim.compare.aligned.weights import FLOOR
 from spacy_structsim.compare.reading.relations import LexicalRelation
 from spacy_structsim.compare.results import CONFLICT_KINDS, Difference, Extent, Match, PairResult
+from spacy_structsim.compare.verdict.audit import Audit, audit
+from spacy_structsim.compare.verdict.decision import by_structure, unproven_score
+from spacy_structsim.compare.verdict.tokens import Token, extent_of
 
-__all__ = ["coverage_of", "result_for"]
+__all__ = ["Evidence", "as_rewording", "coverage_of", "result_for", "settled", "with_leftovers"]
 
-_BELIEVED = 0.4  # a conflict believed less than this is put down to wording
+Differences = list[Difference[Extent]]
+
+_BELIEVED = 0.4  # a conflict that is less likely than this is put down to wording
 _RELATED = FLOOR / 3  # below the floor a conflict costs nothing, but from here up it is still named
 _ROUNDING = 1e-7
-_OF_WORDS = frozenset(
-    {
-        "number",
-        "article",
-        "replacement",
-        "contrast",
-        "other name",
-        "antonym",
-        "user antonym",
-        "other question",
-    }
-)
+_OF_WORDS = frozenset({
+    "number", "article", "replacement", "contrast", "other name", "antonym", "user antonym",
+    "other question",
+})  # fmt: skip
+_OF_PARSE = frozenset({"swap", "exchange", "move", "moved count", "changed role"})
 
 
-def result_for(batch: Batch, k: int, with_basis: bool = False) -> PairResult:
+class Evidence(NamedTuple):
+    """What the structure shows of a pair, for a method that builds on it."""
+
+    audit: Audit
+    graded: float
+    kept: float  # the share of that which the conflicts leave
+    conflicts: list[WeighedConflict]
+    certain: list[WeighedConflict]  # those that rest on no doubtful parse
+
+
+def result_for(batch: Batch, k: int) -> PairResult:
     """The result of pair k."""
     a, b = batch.views(k)
-    if a.text.is_spelt_like(b.text):
-        match = Match(a.text.bounds, b.text.bounds, 1.0)
-        return PairResult(1.0, (1.0, 1.0), "same", [match], [], basis=OF_EQUALS)
-    graded = float(batch.graded[k])
-    conflicts = batch.weigh(k) if graded > _RELATED else []
+    found, graded = audit([a.text], [b.text]), float(batch.graded[k])
+    proven = batch.proven_score(k, (a, b), found)
+    conflicts = batch.weigh(k) if graded > _RELATED and proven is None else []
     steps = lowered(graded, conflicts)
-    costs_a, costs_b = _word_costs(batch, k, 1 - graded)
-    differences = []
-    weightless = 1 - graded > _ROUNDING and not any(costs_a + costs_b)
+    certain = [item for item in conflicts if _is_certain(item.conflict, a, b)]
+    evidence = Evidence(
+        found, graded, steps[-1] / graded if graded > 0 else 1.0, conflicts, certain
+    )
+    if proven is not None and a.text.wording == b.text.wording:
+        match = Match(a.text.bounds, b.text.bounds, 1.0)
+        return PairResult(1.0, (1.0, 1.0), "same", [match], [], evidence=evidence)
+    costs = _word_costs(batch, k, 1 - graded)
+    differences, contested = [], []
     for (conflict, probability, *_), (before, after) in zip(
         conflicts, pairwise(steps), strict=True
     ):
         cost = before - after
         if conflict.rule in _OF_WORDS or conflict.kind == "direction":
-            cost += _take(a, conflict.a, costs_a) + _take(b, conflict.b, costs_b)
+            cost += _take(a, conflict.a, costs[0]) + _take(b, conflict.b, costs[1])
         kind = conflict.kind if probability >= _BELIEVED else "wording"
-        differences.append(Difference(kind, conflict.a, conflict.b, cost))
-    contested = [item.a for item, found in zip(differences, conflicts, strict=True)
-                 if found.conflict.rule in _OF_WORDS and item.kind != "wording"]  # fmt: skip
+        if cost or kind != "wording":
+            differences.append(Difference(kind, conflict.a, conflict.b, cost))
+        if kind != "wording" and conflict.rule in _OF_WORDS:
+            contested.append(conflict.a)
     for i, j in enumerate(a.matched):
-        if j >= 0 and (costs_a[i] or costs_b[j]):
-            differences.append(
-                Difference("wording", a.extent(i), b.extent(j), costs_a[i] + costs_b[j])
-            )
-            costs_a[i] = costs_b[j] = 0.0
-    if weightless:  # term weights of 0 leave no word to bear the loss
-        differences.append(Difference("wording", a.text.bounds, b.text.bounds, 1 - graded))
-    differences += [Difference("missing", where, None, cost) for where, cost in _runs(a, costs_a)]
-    differences += [Difference("added", None, where, cost) for where, cost in _runs(b, costs_b)]
-    differences = [item for item in differences if item.cost or item.kind != "wording"]
-    verdict, costless = verdict_on(batch.weights.verdict, a, b, graded, conflicts)
-    shown = {(item.a, item.b) for item in differences}
-    differences += [item for item in costless if (item.a, item.b) not in shown]
-    if verdict == "same":  # what the rules took for a conflict was a typo or an acronym
-        differences = [
-            replace(item, kind="wording") if item.kind in CONFLICT_KINDS else item
-            for item in differences
-        ]
+        if j >= 0 and (cost := costs[0][i] + costs[1][j]):
+            differences.append(Difference("wording", a.extent(i), b.extent(j), cost))
+            costs[0][i] = costs[1][j] = 0.0
+    differences += [Difference("missing", x, None, cost) for x, cost in _runs(a, costs[0])]
+    differences += [Difference("added", None, x, cost) for x, cost in _runs(b, costs[1])]
+    bounds = a.text.bounds, b.text.bounds
+    score = unproven_score(steps[-1]) if proven is None else proven
+    conflict_probability = 1 - math.prod(1 - item.probability for item in certain)
     return PairResult(
-        steps[-1],
-        coverage_of(batch, k, conflicts),
-        verdict,
+        score,
+        coverage_of(batch, k, conflicts) if proven is None else (score, score),
+        by_structure(found, graded, conflict_probability, batch.weights.verdict),
         list(_matches(a, b, contested)),
-        differences,
-        basis=basis_of(a, b, graded, conflicts) if with_basis else None,
+        settled(with_leftovers(differences, found), 1 - score, bounds),
+        evidence=evidence,
     )
 
 
@@ -87,6 +90,110 @@ def coverage_of(batch: Batch, k: int, conflicts: list[WeighedConflict]) -> tuple
     """How much of each text the other says. What it contradicts, it does not say."""
     there, back = (lowered(float(shares[k]), conflicts)[-1] for shares in batch.coverage)
     return there, back
+
+
+def with_leftovers(differences: Differences, found: Audit) -> Differences:
+    """The differences, and at no cost whatever is left over outside them."""
+    if found.is_proven:
+        return as_rewording(differences)
+    differences = list(differences)
+    for item in found.leftovers:
+        if item.protected_kind:
+            differences = _with_protected(differences, item.protected_kind, item.own)
+    shown = [
+        {i for item in differences if (x := getattr(item, side)) for i in range(*x)}
+        for side in "ab"
+    ]
+    for item in found.leftovers:
+        ours, theirs = _outside(item.a, shown[0]), _outside(item.b, shown[1])
+        if item.moved:
+            if ours and theirs:
+                differences.append(Difference("order", extent_of(item.a), extent_of(item.b)))
+        elif len(ours) == len(theirs) == 1:
+            differences.append(Difference("wording", ours[0], theirs[0]))
+        else:
+            for x in ours:
+                _join(differences, Difference("missing", x, None))
+            for y in theirs:
+                _join(differences, Difference("added", None, y))
+    return differences
+
+
+def _with_protected(differences: Differences, kind: str, own: Sequence[Extent]) -> Differences:
+    """One conflict in the place of what was said of those tokens, unless a rule has named it."""
+    here, there = own
+    about = [x for x in differences if _overlap(x.a, here) or _overlap(x.b, there)]
+    if any(x.kind in CONFLICT_KINDS for x in about):
+        return differences
+    ours, theirs = [here, *(x.a for x in about if x.a)], [there, *(x.b for x in about if x.b)]
+    conflict = Difference(kind, _hull(ours), _hull(theirs), sum(x.cost for x in about))
+    return [*(x for x in differences if x not in about), conflict]
+
+
+def _overlap(first: Extent | None, second: Extent) -> bool:
+    return first is not None and first[0] < second[1] and second[0] < first[1]
+
+
+def _hull(extents: Sequence[Extent]) -> Extent:
+    return min(start for start, _ in extents), max(end for _, end in extents)
+
+
+def _outside(tokens: list[Token], shown: set[int]) -> list[Extent]:
+    """The runs of these tokens that no difference holds."""
+    places = sorted({i for x in tokens for i in range(x.start, x.end)} - shown)
+    runs = ([i for _, i in run] for _, run in groupby(enumerate(places), lambda x: x[1] - x[0]))
+    return [(run[0], run[-1] + 1) for run in runs]
+
+
+def _join(differences: Differences, new: Difference[Extent]) -> None:
+    """Add a run of one text alone, as one with those that it touches: "very" with "quickly"."""
+    extents, cost = [new.a or new.b or (0, 0)], 0.0
+    for old in [x for x in differences if x.kind == new.kind]:
+        start, end = old.a or old.b or (0, 0)
+        if start == extents[0][1] or end == extents[0][0]:
+            differences.remove(old)
+            extents.append((start, end))
+            cost += old.cost
+    differences.append(
+        Difference(new.kind, new.a and _hull(extents), new.b and _hull(extents), cost)
+    )
+
+
+def as_rewording(differences: Differences) -> Differences:
+    """The differences of texts that say the same: what one lacks is paired with what it adds."""
+    ours = sorted((x for x in differences if x.b is None), key=lambda x: x.a or ())
+    theirs = sorted((x for x in differences if x.a is None), key=lambda x: x.b or ())
+    found = [replace(x, kind="wording") for x in differences if x.a and x.b]
+    if not (ours and theirs):
+        return [*found, *(replace(x, kind="wording") for x in (*ours, *theirs))]
+    count = min(len(ours), len(theirs))
+    for k in range(count):
+        here, there = (x[k * len(x) // count : (k + 1) * len(x) // count] for x in (ours, theirs))
+        extents = _hull([x.a for x in here if x.a]), _hull([x.b for x in there if x.b])
+        found.append(Difference("wording", *extents, sum(x.cost for x in (*here, *there))))
+    return found
+
+
+def settled(differences: Differences, loss: float, bounds: tuple[Extent, Extent]) -> Differences:
+    """The differences at costs that add up to `loss`. Any that is unspent goes to the costless."""
+    spent = sum(item.cost for item in differences)
+    if abs(loss - spent) < _ROUNDING and (differences or loss < _ROUNDING):
+        return differences
+    if not differences:  # a stop that was only implied, or words whose weights are all 0
+        return [Difference("wording", *bounds, loss)]
+    if loss > spent and (costless := sum(not item.cost for item in differences)):
+        return [replace(x, cost=x.cost or (loss - spent) / costless) for x in differences]
+    return [replace(x, cost=x.cost * loss / spent) for x in differences]
+
+
+def _is_certain(conflict: ConflictCandidate, a: View, b: View) -> bool:
+    """Whether the conflict rests on no doubtful parse.
+
+    In a mere fragment, two words that changed places around others are plain to see.
+    """
+    doubts = (a.text.doubts | b.text.doubts) - {"repaired"}
+    plain = "frames 4" in conflict.features and "apart 0" not in conflict.features
+    return not doubts or conflict.rule not in _OF_PARSE or (plain and doubts == {"fragment"})
 
 
 def _word_costs(batch: Batch, k: int, loss: float) -> tuple[list[float], list[float]]:

@@ -18,12 +18,15 @@ from spacy_structsim.compare.aligned.conflicts import (
     find_conflicts,
     without_context,
 )
+from spacy_structsim.compare.aligned.conflicts.pairing import OPPOSED
 from spacy_structsim.compare.aligned.features import overlaps_of, words_of
 from spacy_structsim.compare.aligned.graded import Arithmetic, ratings, steadied
 from spacy_structsim.compare.aligned.weights import FLOOR, Weights, scale_of
 from spacy_structsim.compare.reading.terms import GRID, WordTable
 from spacy_structsim.compare.reading.text import Text
 from spacy_structsim.compare.results import Scores
+from spacy_structsim.compare.verdict.audit import Audit, audit, may_be_harmless
+from spacy_structsim.compare.verdict.decision import proven_score, unproven_score
 
 __all__ = [
     "LEAST_PROBABILITY",
@@ -44,7 +47,7 @@ _CELLS = 400_000  # word pairs aligned at once
 
 
 class WeighedConflict(NamedTuple):
-    """A conflict, the probability in it, and the share that it takes of the score above `floor`."""
+    """A conflict, its probability, and the share that it takes of the score above `floor`."""
 
     conflict: ConflictCandidate
     probability: float
@@ -82,10 +85,9 @@ class Batch:
 
     def conflicts(self, k: int) -> list[ConflictCandidate]:
         """What the rules propose for pair k. They see a pair in one order, however it came."""
-        return self._conflicts([k])[0]
+        return self._conflicts([self.views(k)])[0]
 
-    def _conflicts(self, pairs: list[int]) -> list[list[ConflictCandidate]]:
-        views = list(map(self.views, pairs))
+    def _conflicts(self, views: list[tuple[View, View]]) -> list[list[ConflictCandidate]]:
         turns = [a.text.wording > b.text.wording for a, b in views]
         found = find_conflicts(
             (b, a) if turned else (a, b) for (a, b), turned in zip(views, turns, strict=True)
@@ -116,18 +118,42 @@ class Batch:
 
     def scores(self) -> Scores:
         """The score of each pair."""
-        scores, related = self.graded.copy(), []
+        scores, related, views = self.graded.copy(), [], {}
         for k in np.flatnonzero((scores > FLOOR) | (self.overlaps == 1)).tolist():
-            a, b = self.texts(k)
-            if a.is_spelt_like(b):
-                scores[k] = 1.0
-            else:
+            views[k] = self.views(k)
+            if (proven := self.proven_score(k, views[k])) is None:
                 related.append(k)
+            else:
+                scores[k] = proven
         for start in range(0, len(related), _PAIRS):
             some = related[start : start + _PAIRS]
-            for k, conflicts in zip(some, self._conflicts(some), strict=True):
-                scores[k] = lowered(scores[k], self._weighed(k, conflicts))[-1]
+            for k, conflicts in zip(some, self._conflicts([views[k] for k in some]), strict=True):
+                scores[k] = unproven_score(lowered(scores[k], self._weighed(k, conflicts))[-1])
         return scores
+
+    def proven_score(
+        self, k: int, views: tuple[View, View], found: Audit | None = None
+    ) -> float | None:
+        """The score of pair k if its audit proves it the same. Most pairs plainly need no audit."""
+        a, b = (view.text for view in views)
+        if a.wording != b.wording:
+            is_related = self.graded[k] > FLOOR or self.overlaps[k] == 1
+            if not (is_related and _may_be_proven(*views)):
+                return None
+        if not (found or audit([a], [b])).is_proven:
+            return None
+        return 1.0 if a.wording == b.wording else proven_score(float(self.graded[k]))
+
+
+def _may_be_proven(a: View, b: View) -> bool:
+    """Whether a harmless edit might explain each word that the other text has no synonym for."""
+    words = [
+        (view.text.cased[view.text.extents[i][0]], other.text)
+        for view, other in ((a, b), (b, a))
+        for i in view.unshared
+        if view.word_relations[i] not in OPPOSED
+    ]
+    return may_be_harmless(words)
 
 
 def lowered(graded: float, conflicts: list[WeighedConflict]) -> list[float]:

@@ -39,7 +39,7 @@ SCALES = (*(kind for kind in CONFLICT_KINDS if kind != "symbol"), "other name")
 
 _KINDS = [kind.name.lower() for kind in Kind]
 _DISTANCES = ["wider gap", "narrower gap", "gap", "gap if short", "angle"]
-_VERDICT = ("same_from", "different_below", "doubt_from", "conflict_from")
+_VERDICT = ("different_below", "conflict_from")
 _LARGEST = 30.0
 _SURE = 0.95  # the probability in an exact rule
 

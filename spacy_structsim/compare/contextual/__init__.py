@@ -3,7 +3,7 @@
 evidence.py   what the structure and the two models say of a pair
 synonyms.py   a user's own synonyms, as the models are to read them
 features.py   that evidence as numbers, which give the score and the probability of "same"
-explain.py    who decides, and what each difference costs
+explain.py    what each difference costs
 weights.py    the fitted numbers, and fitting.py, which makes them
 """
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from spacy_structsim.compare.aligned.comparing import differing_sentences, judged
+from spacy_structsim.compare.aligned.comparing import differing_sentences, results
 from spacy_structsim.compare.aligned.documents import Sentences
 from spacy_structsim.compare.aligned.weights import Weights
 from spacy_structsim.compare.contextual.synonyms import synonyms_between, written_with
@@ -48,7 +48,7 @@ class PairEvidence(NamedTuple):
     For each piece there is a size, a cosine, and the judge's three probabilities each way.
     """
 
-    result: PairResult  # aligned's, with its basis
+    result: PairResult  # aligned's, with its evidence
     share: float
     asks: bool  # whether both texts are questions
     sizes: NDArray[np.float64]
@@ -66,9 +66,8 @@ class _Piece(NamedTuple):
 
 def encoded(encoder: Encoder, texts: Sequence[Prepared]) -> list[Encoded]:
     """Encode a batch."""
-    cores = [text.core or text for text in texts]
-    strings = [core.whole.written() if core.whole else _written(core.sentences) for core in cores]
-    return list(map(Encoded, cores, strings, unit_vectors(encoder, strings)))
+    strings = [text.whole.written() if text.whole else _written(text.sentences) for text in texts]
+    return list(map(Encoded, texts, strings, unit_vectors(encoder, strings)))
 
 
 def gather(
@@ -79,8 +78,11 @@ def gather(
     b: Sequence[Encoded],
 ) -> list[PairEvidence]:
     """The evidence on each text and the one beside it. Each model is called once."""
-    results = judged(weights, [x.read for x in a], [y.read for y in b], with_basis=True)
-    parts = [_pieces(weights, x, y) for x, y in zip(a, b, strict=True)]
+    aligned = results(weights, [x.read for x in a], [y.read for y in b])
+    parts = [
+        (0.0, []) if result.verdict == "same" else _pieces(weights, x, y)
+        for x, y, result in zip(a, b, aligned, strict=True)
+    ]
     pieces = [piece for _, found in parts for piece in found]
     vectors = {text.text: text.vector for text in (*a, *b)}
     others = list({text: 0 for piece in pieces for text in piece[:2] if text not in vectors})
@@ -92,7 +94,7 @@ def gather(
         both = judgements(judge, left + right, right + left)
         probabilities[related] = both.reshape(2, -1, 3).swapaxes(0, 1)
     found, done = [], 0
-    for x, y, result, (share, own) in zip(a, b, results, parts, strict=True):
+    for x, y, result, (share, own) in zip(a, b, aligned, parts, strict=True):
         rows, done = slice(done, done + len(own)), done + len(own)
         sizes, asks = np.array([piece.size for piece in own]), _asks(x.read) and _asks(y.read)
         found.append(PairEvidence(result, share, asks, sizes, cosines[rows], probabilities[rows]))
@@ -101,8 +103,6 @@ def gather(
 
 def _pieces(weights: Weights, a: Encoded, b: Encoded) -> tuple[float, list[_Piece]]:
     """The share of the two texts that differs, and that part in pieces for the models."""
-    if a.read.whole and b.read.whole and a.read.whole.is_spelt_like(b.read.whole):
-        return 0.0, []
     everything = a.read.sentences, b.read.sentences
     rest = differing_sentences(a.read, b.read)
     if rest is None and a.read.whole and b.read.whole:

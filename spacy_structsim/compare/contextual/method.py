@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from spacy_structsim.compare.aligned import Aligned
-from spacy_structsim.compare.aligned.comparing import matrix_as_written
+from spacy_structsim.compare.aligned.comparing import matrix
 from spacy_structsim.compare.aligned.weights import FLOOR
 from spacy_structsim.compare.base import (
     Context,
@@ -27,7 +27,7 @@ from spacy_structsim.compare.contextual.evidence import (
     encoded,
     gather,
 )
-from spacy_structsim.compare.contextual.explain import result_with_models, verdict_with_models
+from spacy_structsim.compare.contextual.explain import result_with_models
 from spacy_structsim.compare.contextual.features import (
     OF_CONFLICTS,
     blend,
@@ -42,6 +42,7 @@ from spacy_structsim.compare.contextual.weights import (
     shipped_combinations,
 )
 from spacy_structsim.compare.results import Extent, PairResult, Scores
+from spacy_structsim.compare.verdict.decision import unproven_score, with_model
 from spacy_structsim.errors import SettingsError
 from spacy_structsim.models.base import Encoder, Judge
 from spacy_structsim.models.encoder import DEFAULT_ENCODER, OnnxEncoder
@@ -59,7 +60,6 @@ class Contextual(
     """`aligned`, with an encoder and a judge. The settings are described in the docs."""
 
     near = 0.7
-    merges_from = 0.85  # chosen on development data
     longest_example = Aligned.longest_example
 
     def __init__(
@@ -115,9 +115,9 @@ class Contextual(
                 pair,
                 float(scores[k]),
                 float(of_conflicts[k]),
-                verdict_with_models(
-                    pair, probabilities[k], features.vetoed[k], features.related[k]
-                ),
+                None
+                if features.vetoed[k]
+                else with_model(pair.result.evidence.audit, probabilities[k]),
                 (_bounds(a[k]), _bounds(b[k])),
             )
             for k, pair in enumerate(evidence)
@@ -185,15 +185,13 @@ class Contextual(
 
     def _without_judge(self, a: Sequence[Encoded], b: Sequence[Encoded]) -> tuple[Scores, Scores]:
         """The aligned score and the cosine of each text with each."""
-        scores = matrix_as_written(
-            self.aligned.weights, *([x.read for x in side] for side in (a, b))
-        )
+        scores = matrix(self.aligned.weights, *([x.read for x in side] for side in (a, b)))
         return scores, (self.embed(a) @ self.embed(b).T).astype(np.float64)
 
 
 def _scores(combination: Combination, evidence: list[PairEvidence]) -> Scores:
     """A pair with nothing for the models to read keeps the aligned score."""
-    scores = combination.scores(features_of(evidence))
+    scores = list(map(unproven_score, combination.scores(features_of(evidence))))
     return np.where(
         [len(pair.sizes) for pair in evidence], scores, [x.result.score for x in evidence]
     )

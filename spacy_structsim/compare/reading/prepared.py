@@ -3,7 +3,7 @@
 from functools import cached_property
 
 from spacy_structsim.compare.reading import read_text
-from spacy_structsim.compare.reading.courtesy import NO_COURTESY, Courtesy, courtesy_in
+from spacy_structsim.compare.reading.courtesy import courtesy_in
 from spacy_structsim.compare.reading.indexed import IndexedDoc
 from spacy_structsim.compare.reading.terms import Lexicon
 from spacy_structsim.compare.reading.text import Text
@@ -17,25 +17,16 @@ _PIECE = 100  # tokens; a sentence longer than LONG is cut into pieces of this l
 class Prepared:
     """One `whole` text if the passage is short, and its `sentences` for comparing with a long one.
 
-    `core` is the same without greetings, thanks and polite frames, or None if it has none.
+    Greetings, thanks and polite frames are left out.
     """
 
-    def __init__(
-        self,
-        doc: IndexedDoc,
-        start: int,
-        end: int,
-        lexicon: Lexicon,
-        courtesy: Courtesy = NO_COURTESY,
-    ) -> None:
+    def __init__(self, doc: IndexedDoc, start: int, end: int, lexicon: Lexicon) -> None:
+        courtesy = courtesy_in(doc, start, end)
         self.whole = read_text(doc, start, end, lexicon, courtesy) if end - start <= LONG else None
         if self.whole and len(doc.sentences(start, end)) == 1:
             self.sentences = [self.whole]
         else:
             self._unread = doc, start, end, lexicon, courtesy
-        self.core: Prepared | None = None
-        if not courtesy.tokens and (found := courtesy_in(doc, start, end)).tokens:
-            self.core = Prepared(doc, start, end, lexicon, found)
 
     @cached_property
     def sentences(self) -> list[Text]:

@@ -18,7 +18,6 @@ from numpy.typing import NDArray
 
 from spacy_structsim.compare.reading.terms import Lexicon, Term
 from spacy_structsim.lexicon.quantities.bounds import Bound, bound_of
-from spacy_structsim.lexicon.spelling import telling_cases
 from spacy_structsim.lexicon.wordlists import word_table
 from spacy_structsim.structure.drs.structure import Value
 
@@ -103,7 +102,10 @@ class Text:
     cased: list[str]  # the same, as written
     tags: list[str]  # and their Penn tags
     spaces: list[int]
+    deps: list[str]
+    token_heads: list[int]
     courtesy: frozenset[int]  # the tokens that were left out as such
+    indirect: tuple[tuple[int, str], ...]  # the questions that it led in to; see `Courtesy`
     bounds: tuple[int, int]
     breaks: tuple[int, ...]  # the first word of each sentence
     doubts: frozenset[str]
@@ -143,12 +145,10 @@ class Text:
         """The word's tokens, in lower case."""
         return self.tokens[slice(*self.extents[word])]
 
-    def is_spelt_like(self, other: "Text") -> bool:
-        """Whether the two differ only in spacing, contractions and idle letter case."""
-        if self.wording != other.wording:
-            return False
-        ours, theirs = (text.cased[slice(*text.bounds)] for text in (self, other))
-        return ours == theirs or not any(telling_cases(ours, theirs))
+    @property
+    def inherited(self) -> str:
+        """The scope and the antecedents that it has from the rest of its Doc."""
+        return self.wording[1]
 
     def bound(self, word: int) -> Bound:
         """What makes a figure a bound or an estimate."""

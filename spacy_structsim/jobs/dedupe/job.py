@@ -38,8 +38,7 @@ def dedupe(
 ) -> DedupeResult:
     """Keep the first of the texts that say the same, and list the near twins that conflict.
 
-    Texts with a conflict are never put together. Under `contextual`, a score below 0.85 counts as
-    unsure.
+    Texts with a conflict are never put together.
 
     Args:
         nlp: A pipeline with `struct_sim`, as `load` gives.

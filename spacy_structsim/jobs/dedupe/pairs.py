@@ -13,7 +13,7 @@ from spacy_structsim.documents.mapped import Range
 from spacy_structsim.jobs.corpus.keys import Keys, unit
 from spacy_structsim.jobs.corpus.neighbours import earlier_neighbours
 from spacy_structsim.jobs.corpus.records import unpack
-from spacy_structsim.jobs.texts import component_of, verdict_method_of
+from spacy_structsim.jobs.texts import component_of
 from spacy_structsim.structure.parse import Parse
 
 __all__ = ["NEAR", "Outcome", "Pair", "candidates", "compare_records"]
@@ -65,13 +65,10 @@ def compare_records(nlp: Language, task: tuple[dict[int, bytes], Sequence[Pair]]
     stored = {row: unpack(record) for row, record in records.items()}
     a, b = ([stored[pair[side]] for pair in pairs] for side in (0, 1))
     results = component_of(nlp).scorer.results(a, b)
-    least = verdict_method_of(nlp, "dedupe").merges_from
-    return [
-        _outcome(found, x.parse, y.parse, least) for found, x, y in zip(results, a, b, strict=True)
-    ]
+    return [_outcome(found, x.parse, y.parse) for found, x, y in zip(results, a, b, strict=True)]
 
 
-def _outcome(result: PairResult, a: Parse, b: Parse, least: float) -> Outcome:
+def _outcome(result: PairResult, a: Parse, b: Parse) -> Outcome:
     score, verdict = result.score, result.verdict
     placed = [
         item.placed(partial(_characters, a), partial(_characters, b))
@@ -81,7 +78,7 @@ def _outcome(result: PairResult, a: Parse, b: Parse, least: float) -> Outcome:
     conflicts = tuple(item for item in placed if item.kind in CONFLICT_KINDS)
     return Outcome(
         score,
-        "unsure" if verdict == "same" and score < least else verdict,
+        verdict,
         score + sum(item.cost for item in conflicts),
         conflicts,
         tuple(item for item in placed if item.kind not in CONFLICT_KINDS),

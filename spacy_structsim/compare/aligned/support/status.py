@@ -19,19 +19,20 @@ from spacy_structsim.compare.aligned.conflicts.symbols import sign_changes
 from spacy_structsim.compare.aligned.support import scope
 from spacy_structsim.compare.aligned.support.aligning import OneWayAlignment
 from spacy_structsim.compare.aligned.support.figures import is_open_against
-from spacy_structsim.compare.aligned.support.words import PLACEHOLDERS, Names, needing_support
-from spacy_structsim.compare.aligned.verdict.forms import (
+from spacy_structsim.compare.aligned.support.forms import (
     is_more_numerous,
     is_other_aspect,
     is_other_label,
     is_other_person,
     is_spoken,
+    unsaid_linkers,
 )
-from spacy_structsim.compare.aligned.verdict.leftovers import unsaid_linkers
+from spacy_structsim.compare.aligned.support.words import PLACEHOLDERS, Names, needing_support
 from spacy_structsim.compare.aligned.weights import Weights
 from spacy_structsim.compare.reading.relations import LexicalRelation
 from spacy_structsim.compare.reading.text import Arc, Kind, Text
 from spacy_structsim.compare.results import Difference, Extent
+from spacy_structsim.lexicon.spelling import telling_cases
 
 __all__ = ["Judgement", "judge"]
 
@@ -67,7 +68,8 @@ def judge(
 
     `topics` are the words of the headings above the passage.
     """
-    if claim.is_spelt_like(passage):
+    spelt = (text.cased[slice(*text.bounds)] for text in (claim, passage))
+    if claim.wording == passage.wording and not any(telling_cases(*spelt)):
         return Judgement("supported", [], -1.0)
     needed = needing_support(claim, passage, names, topics)
     alignment = OneWayAlignment(claim, passage, needed)

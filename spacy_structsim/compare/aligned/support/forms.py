@@ -1,24 +1,19 @@
-"""Differences of form that no score sees: between words that are read as one, and in signs."""
+"""Differences of form between words that are read as one, and in signs."""
 
 import re
-from collections.abc import Iterator
 
-from spacy_structsim.compare.aligned.conflicts import View
-from spacy_structsim.compare.aligned.conflicts.pairing import ALIKE, SORTS
-from spacy_structsim.compare.aligned.conflicts.symbols import sign_changes
-from spacy_structsim.compare.reading.relations import LexicalRelation
+from spacy_structsim.compare.aligned.conflicts.pairing import SORTS
 from spacy_structsim.compare.reading.signs import Sign
-from spacy_structsim.compare.reading.text import Kind, Text
-from spacy_structsim.compare.results import Difference, Extent
+from spacy_structsim.compare.reading.text import Kind, Text, family_of
 from spacy_structsim.lexicon.wordlists import word_groups, word_set
 
 __all__ = [
-    "changed_forms",
     "is_more_numerous",
     "is_other_aspect",
     "is_other_label",
     "is_other_person",
     "is_spoken",
+    "unsaid_linkers",
 ]
 
 _SPOKEN = {
@@ -27,37 +22,33 @@ _SPOKEN = {
 _REFLEXIVES = word_set("meaning", "reflexives")
 _DEFINITE = word_set("grammar", "definite determiners")
 _GENERAL = ("question", "not", "quantifier")  # operators under which "a dog" is any dog
+_WEAK_LINKERS = word_set("meaning", "weak linkers")
 _DECIMAL = re.compile(r"\d+\.\d+")
 
 
-def changed_forms(a: View, b: View) -> Iterator[Difference]:
-    """Each such difference, at no cost."""
-    for i, j in enumerate(a.partners):
-        if a.word_relations[i] not in ALIKE:
-            continue
-        if i in a.text.values:
-            bounds = a.text.bound(i), b.text.bound(j)
-            if bounds[0].sign != bounds[1].sign or is_other_label(a.text, i, b.text, j):
-                yield Difference("wording", _with_bound(a.text, i), _with_bound(b.text, j), 0.0)
-        elif a.word_relations[i] == LexicalRelation.SAME or a.text.kinds[i] == b.text.kinds[j]:
-            rules = is_other_person, is_other_aspect, _is_other_number
-            if any(differs(a.text, i, b.text, j) for differs in rules):
-                yield Difference("wording", a.extent(i), b.extent(j), 0.0)
-    for ours, theirs in sign_changes(a, b):
-        if not (is_spoken(ours, b.text) and is_spoken(theirs, a.text)):
-            here, there = (sign.extent if sign else None for sign in (ours, theirs))
-            yield Difference("wording", here, there, 0.0)
+def unsaid_linkers(text: Text, other: Text) -> list[int]:
+    """ "Because", "until", "behind" and their like say something in themselves."""
+    theirs = {arc.family for arc in other.arcs} | set(
+        map(family_of, other.tokens[slice(*other.bounds)])
+    )
+    theirs = {family.lstrip("~") for family in theirs}
+    found = []
+    for i, (key, kind) in enumerate(zip(text.keys, text.kinds, strict=True)):
+        if kind == Kind.LINKER and key not in _WEAK_LINKERS:
+            families = {family_of(key)} | {
+                arc.family
+                for arc in text.arcs
+                if arc.dependent == text.heads[i] or key in arc.name.split("_")  # due_to
+            }
+            if theirs.isdisjoint(family.lstrip("~") for family in families):
+                found.append(i)
+    return found
 
 
 def is_spoken(sign: Sign | None, other: Text) -> bool:
     """Whether the other text has a word for the sign: "and" for "&"."""
     tokens = other.tokens[slice(*other.bounds)]
     return sign is None or not _SPOKEN.get(sign.name, frozenset()).isdisjoint(tokens)
-
-
-def _with_bound(text: Text, word: int) -> Extent:
-    (start, end), bound = text.extents[word], text.bound(word)
-    return max(text.bounds[0], min(start, bound.start)), min(text.bounds[1], max(end, bound.end))
 
 
 def is_other_label(a: Text, i: int, b: Text, j: int) -> bool:
@@ -88,10 +79,6 @@ def _aspect(text: Text, word: int) -> str:
     if text.tags[token] == "VBG" or "being" in text.before(word, 2):
         return "ongoing" * (tense == "present")
     return "done" * (tense in ("past", "perfect"))
-
-
-def _is_other_number(a: Text, i: int, b: Text, j: int) -> bool:
-    return is_more_numerous(a, i, b, j) or is_more_numerous(b, j, a, i)
 
 
 def is_more_numerous(a: Text, i: int, b: Text, j: int) -> bool:

@@ -1,0 +1,133 @@
+"""Whether what is left over is a rewording, which a model may settle.
+
+A judge follows other words, but is blind to a small edit: another tense, a hedge, two words
+swapped. Nor may it pass a number, a name, a code or a symbol.
+"""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+
+from spacy_structsim.compare.reading.relations import formed_opposites
+from spacy_structsim.compare.verdict.leftovers import Leftover
+from spacy_structsim.compare.verdict.tokens import Sort, Token, Tokens, lemmas_of
+from spacy_structsim.compare.verdict.word_edits import mentions_words
+from spacy_structsim.lexicon.quantities.numbers import CARDINALS, ORDINALS
+from spacy_structsim.lexicon.spelling import is_known
+from spacy_structsim.lexicon.wordlists import word_set, word_table
+
+__all__ = ["is_rewording"]
+
+_GLUE = word_set("harmless", "glue")
+_CLASSES = word_table("harmless", "contrasts")
+_NUMERALS = (CARDINALS | ORDINALS) - {"one", "first"}
+_FEW = 6  # words that are left over, in both texts together
+
+
+def is_rewording(a: Tokens, b: Tokens, leftovers: Sequence[Leftover]) -> bool:
+    """Whether the texts have other words or another build, and no change that a judge overlooks."""
+    return not why(a, b, leftovers)
+
+
+def why(a, b, leftovers):
+    changed = [item for item in leftovers if not item.moved]
+    ours = _own_words((x for item in changed for x in item.a), b)
+    theirs = _own_words((y for item in changed for y in item.b), a)
+    own = {*ours, *theirs}
+    if any(_is_protected(a, x, b) for x in ours) or any(_is_protected(b, y, a) for y in theirs):
+        return "protected"
+    if not {x.word for x in own}.isdisjoint(y for x in own for y in formed_opposites(x.word)):
+        return "opposite"
+    if any(map(_is_contrast, changed)):
+        return "contrast"
+    size = sum(x.sort > Sort.MARK for item in changed for x in (*item.a, *item.b))
+    if not (ours and theirs):
+        return "" if _is_rebuilt(a, b, leftovers, bool(own)) else "unbuilt"
+    if size > _FEW or len(changed) < len(leftovers):
+        return ""
+    if mentions_words(a) or not all(x.sort == Sort.CONTENT and is_known(x.word) for x in own):
+        return "unknown"
+    # Each place is one of replaced words, or of glue, unless the new words only stand elsewhere.
+    lone = [
+        item
+        for item in changed
+        if own.isdisjoint(item.a) or own.isdisjoint(item.b)
+        if not _GLUE.issuperset(x.word for x in (*item.a, *item.b))
+    ]
+    sides = sorted((own.isdisjoint(item.a), own.isdisjoint(item.b)) for item in lone)
+    return "" if sides in ([], [(False, True), (True, False)]) else "near"
+
+
+def _own_words(tokens: Iterable[Token], other: Tokens) -> list[Token]:
+    """The content words and protected tokens that the other text has in no form."""
+    keys = set(other.keys)
+    lemmas = {lemma for token in other.items for lemma in lemmas_of(token.word)}
+    return [
+        token
+        for token in tokens
+        if token.sort > Sort.FUNCTION
+        and token.key not in keys
+        and (token.sort > Sort.CONTENT or lemmas.isdisjoint(lemmas_of(token.word)))
+    ]
+
+
+def _is_protected(side: Tokens, token: Token, other: Tokens) -> bool:
+    """Not so a unit without its figure, nor a common word that may have its capital by chance."""
+    if token.is_quoted:
+        return True
+    if token.sort == Sort.NAME:
+        is_marked = not (token.is_initial or side.habit) or not is_known(token.word)
+        return is_marked and token.word not in other.words
+    if token.sort == Sort.NUMBER:
+        return not token.word.isalpha() or token.word in _NUMERALS
+    return token.sort > Sort.NUMBER
+
+
+def _is_contrast(item: Leftover) -> bool:
+    """ "Was" for "is", "their" for "my" or "oldest" for "old", whatever else is reworded."""
+    if len(item.a) != 1 or len(item.b) != 1:
+        return False
+    (x,), (y,) = item.a, item.b
+    if not lemmas_of(x.word).isdisjoint(lemmas_of(y.word)) and {x.tag, y.tag} & {"JJR", "JJS"}:
+        return True
+    classes = [_CLASSES.get(token.word, " ").rpartition(" ") for token in (x, y)]
+    return bool(classes[0][0]) and classes[0][0] == classes[1][0] and classes[0] != classes[1]
+
+
+def _is_rebuilt(a: Tokens, b: Tokens, leftovers: Sequence[Leftover], has_more: bool) -> bool:
+    """Whether the same words are in another construction, and keep their grammar and their steps.
+
+    "A joke about cats" is "a cat joke" rebuilt. "Milk chocolate" is only "chocolate milk" turned.
+    """
+    moves = [item for item in leftovers if item.moved]
+    ours, theirs = Counter(a.keys), Counter(b.keys)
+    added = {key for key in (ours - theirs) + (theirs - ours) if key[0].isalpha() or key == "'s"}
+    forms = sum(
+        x.sort == Sort.CONTENT and not theirs[x.key] for item in leftovers for x in item.a
+    )
+    if not (moves or (forms and len(added) > 3 and not has_more)):
+        return False
+    if _grammar(a) != _grammar(b) or _in_order(a, b) != _in_order(b, a):
+        return False
+    if len(a.items) == len(b.items) and sum(map(str.__ne__, a.keys, b.keys)) <= 2:
+        return False
+    return bool(added - {"a", "the"}) or all(len(item.a) > 1 for item in moves)
+
+
+def _grammar(side: Tokens) -> set[str]:
+    """What the function words say: the kind of question, tense, force, person and degree."""
+    found = {_CLASSES.get(token.word, "") for token in side.items} - {"", "tense present"}
+    found |= {"tense past" for token in side.items if token.tag == "VBD"}
+    found |= {token.tag for token in side.items if token.tag in ("JJR", "JJS")}
+    return found | {side.items[-1].key}
+
+
+def _in_order(side: Tokens, other: Tokens) -> list[list[str]]:
+    """The shared verbs of joined clauses, and the shared figures, as they come."""
+    theirs, heads = set(other.keys), side.text.token_heads
+    joined = {k for i in side.labelled("conj") for k in (i, heads[i])}
+    joined |= set(side.labelled("ROOT")) if side.keys.count(".") > 1 else set()
+    shared = [token for token in side.items if token.key in theirs]
+    return [
+        [x.key for x in shared if x.start in joined and x.tag[:2] == "VB"],
+        [x.key for x in shared if x.sort == Sort.NUMBER and x.word.isdigit() and len(x.word) < 4],
+    ]
