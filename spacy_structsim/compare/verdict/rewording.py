@@ -10,7 +10,7 @@ from collections.abc import Iterable, Sequence
 from spacy_structsim.compare.reading.relations import formed_opposites
 from spacy_structsim.compare.verdict.leftovers import Leftover
 from spacy_structsim.compare.verdict.tokens import Sort, Token, Tokens, lemmas_of
-from spacy_structsim.compare.verdict.word_edits import mentions_words
+from spacy_structsim.compare.verdict.mentions import mentions_words
 from spacy_structsim.lexicon.quantities.numbers import CARDINALS, ORDINALS
 from spacy_structsim.lexicon.spelling import is_known
 from spacy_structsim.lexicon.wordlists import word_set, word_table
@@ -25,36 +25,56 @@ _FEW = 6  # words that are left over, in both texts together
 
 def is_rewording(a: Tokens, b: Tokens, leftovers: Sequence[Leftover]) -> bool:
     """Whether the texts have other words or another build, and no change that a judge overlooks."""
-    return not why(a, b, leftovers)
-
-
-def why(a, b, leftovers):
     changed = [item for item in leftovers if not item.moved]
     ours = _own_words((x for item in changed for x in item.a), b)
     theirs = _own_words((y for item in changed for y in item.b), a)
     own = {*ours, *theirs}
     if any(_is_protected(a, x, b) for x in ours) or any(_is_protected(b, y, a) for y in theirs):
-        return "protected"
+        return False
     if not {x.word for x in own}.isdisjoint(y for x in own for y in formed_opposites(x.word)):
-        return "opposite"
+        return False
     if any(map(_is_contrast, changed)):
-        return "contrast"
-    size = sum(x.sort > Sort.MARK for item in changed for x in (*item.a, *item.b))
+        return False
     if not (ours and theirs):
-        return "" if _is_rebuilt(a, b, leftovers, bool(own)) else "unbuilt"
+        return _is_rebuilt(a, b, leftovers, own) or _is_periphrasis(a, b, changed, own)
+    size = sum(x.sort > Sort.MARK for item in changed for x in (*item.a, *item.b))
     if size > _FEW or len(changed) < len(leftovers):
-        return ""
+        return True
     if mentions_words(a) or not all(x.sort == Sort.CONTENT and is_known(x.word) for x in own):
-        return "unknown"
-    # Each place is one of replaced words, or of glue, unless the new words only stand elsewhere.
-    lone = [
-        item
+        return False
+    # Each place has new words on both sides, or only glue, unless those words stand apart.
+    sides = sorted(
+        (own.isdisjoint(item.a), own.isdisjoint(item.b))
         for item in changed
-        if own.isdisjoint(item.a) or own.isdisjoint(item.b)
-        if not _GLUE.issuperset(x.word for x in (*item.a, *item.b))
-    ]
-    sides = sorted((own.isdisjoint(item.a), own.isdisjoint(item.b)) for item in lone)
-    return "" if sides in ([], [(False, True), (True, False)]) else "near"
+        if (own.isdisjoint(item.a) or own.isdisjoint(item.b)) and not _is_glue(item)
+    )
+    return sides in ([], [(False, True), (True, False)])
+
+
+def _is_glue(item: Leftover) -> bool:
+    """Whether it is what changes along with another word: an article, a preposition, an ending."""
+    tokens = [*item.a, *item.b]
+    is_new_form = len(tokens) > 2 and all(x.word not in _CLASSES for x in tokens)
+    return is_new_form or all(x.word in _GLUE for x in tokens)
+
+
+def _is_periphrasis(a: Tokens, b: Tokens, changed: list[Leftover], own: set[Token]) -> bool:
+    """Whether a phrase stands for some function words: "during" and "in the course of".
+
+    A verb before "to" adds something of its own, as in "seems to be" for "is".
+    """
+    places = [item for item in changed if not own.isdisjoint((*item.a, *item.b))]
+    if len(places) != 1 or not (places[0].a and places[0].b) or len(own) > 2:
+        return False
+    tokens, side = [*places[0].a, *places[0].b], b if own.isdisjoint(places[0].a) else a
+    if any(x.tag[:2] == "RB" or (x.tag[:2] == "VB" and _governs(side, x)) for x in own):
+        return False
+    is_same = _grammar(a) == _grammar(b) and all(is_known(x.word) for x in own)
+    return is_same and sum(x.sort > Sort.MARK for x in tokens) > 2
+
+
+def _governs(side: Tokens, verb: Token) -> bool:
+    return bool(side.dependents(verb.start, "xcomp", "ccomp", "oprd"))
 
 
 def _own_words(tokens: Iterable[Token], other: Tokens) -> list[Token]:
@@ -93,7 +113,7 @@ def _is_contrast(item: Leftover) -> bool:
     return bool(classes[0][0]) and classes[0][0] == classes[1][0] and classes[0] != classes[1]
 
 
-def _is_rebuilt(a: Tokens, b: Tokens, leftovers: Sequence[Leftover], has_more: bool) -> bool:
+def _is_rebuilt(a: Tokens, b: Tokens, leftovers: Sequence[Leftover], own: set[Token]) -> bool:
     """Whether the same words are in another construction, and keep their grammar and their steps.
 
     "A joke about cats" is "a cat joke" rebuilt. "Milk chocolate" is only "chocolate milk" turned.
@@ -104,7 +124,7 @@ def _is_rebuilt(a: Tokens, b: Tokens, leftovers: Sequence[Leftover], has_more: b
     forms = sum(
         x.sort == Sort.CONTENT and not theirs[x.key] for item in leftovers for x in item.a
     )
-    if not (moves or (forms and len(added) > 3 and not has_more)):
+    if not (moves or (forms and len(added) > 3 and not own)):
         return False
     if _grammar(a) != _grammar(b) or _in_order(a, b) != _in_order(b, a):
         return False

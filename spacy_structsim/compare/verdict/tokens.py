@@ -234,6 +234,11 @@ class Tokens:
         """A mark that closes no quotation is a possessive's, or stands for feet or inches."""
         opened: dict[str, int] = {}
         for k, token in enumerate(self.items):
+            if token.word in ("{", "}"):  # data, in which every letter counts
+                first = opened.setdefault("{", k)
+                for inner in self.items[first:k]:
+                    inner.sort = Sort.CODE if inner.sort > Sort.MARK else inner.sort
+                opened.pop("{" * (token.word == "}"), None)
             if token.word not in ("'", '"', "`"):
                 continue
             before = self.items[k - 1] if token.is_joined else _NOTHING

@@ -7,6 +7,7 @@ from functools import cache, lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
+from spacy_structsim.compare.verdict.mentions import mentions_words
 from spacy_structsim.compare.verdict.tokens import Sort, Token, Tokens, lemmas_of
 from spacy_structsim.compare.verdict.typing_edits import own_tokens
 from spacy_structsim.lexicon.morphology import CACHE_SIZE, lemma_of
@@ -17,9 +18,6 @@ from spacy_structsim.lexicon.wordnet import load_wordnet
 __all__ = [
     "PHRASE_WORDS",
     "headline",
-    "is_about_wording",
-    "is_editing",
-    "mentions_words",
     "negative_prefix",
     "own_term",
     "phrase",
@@ -40,37 +38,7 @@ PHRASE_WORDS = _PLEASE.union(
 )
 _PARTS_OF_SPEECH = {"NN": "n", "VB": "v", "JJ": "a", "RB": "r"}
 _PLAIN_TAGS = {"VBP": "VB", "VBN": "VBD", "NNP": "NN", "NNPS": "NNS"}
-_ASKING = word_set("grammar", "question words") | word_set("grammar", "auxiliaries")
 _PARTIES = frozenset({"you", "users", "customers", "employees", "members", "tenants"})
-
-
-def _any_of(*sections: str) -> re.Pattern[str]:
-    words = sorted(word for name in sections for word in word_set("harmless", name))
-    return re.compile(rf"\b(?:{'|'.join(words)})\b|\bmany \w'?s\b", re.I)
-
-
-_EDITING, _WORDING = _any_of("editing"), _any_of("editing", "wording")
-_MENTIONING = _any_of("mentioning")
-
-
-def is_editing(instruction: str) -> bool:
-    """Whether it asks for work on the words of another text: "Translate what the user says"."""
-    return bool(_EDITING.search(instruction))
-
-
-def is_about_wording(request: str) -> bool:
-    """Whether it asks about its own words: "What rhymes with car?", "Spell it"."""
-    found = _WORDING.search(request)
-    if not found:
-        return False
-    first = request.split(None, 1)[0].lower().partition("'")[0]
-    is_order = bool(load_wordnet().senses(first, "v")) or first in _PLEASE
-    return is_order or first in _ASKING or "?" in request or not found.start()
-
-
-def mentions_words(side: Tokens) -> bool:
-    """Whether a word may be asked about, and not used: "What is car in French?"."""
-    return bool(_MENTIONING.search(" ".join([token.word for token in side.written])))
 
 
 def please(a: Tokens, b: Tokens) -> None:

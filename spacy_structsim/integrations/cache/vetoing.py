@@ -1,14 +1,14 @@
 """Whether the answer to one prompt will do for another."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 
 from spacy.language import Language
 
 from spacy_structsim.compare.results import CONFLICT_KINDS, findings_of
-from spacy_structsim.integrations.cache.edits import edit_reason
-from spacy_structsim.integrations.cache.literals import is_editing, literal_reasons
+from spacy_structsim.compare.verdict.mentions import is_about_wording, is_editing
 from spacy_structsim.integrations.cache.prompts import Prompt, split_prompt
 from spacy_structsim.jobs.arguments import as_share
 from spacy_structsim.jobs.texts import (
@@ -26,6 +26,8 @@ __all__ = ["OTHER_CONTEXT", "Refusal", "Vetoer", "veto"]
 OTHER_CONTEXT = "context: the text around the request differs"
 _PARSED = 512  # requests that stay parsed
 _INSTRUCTION = 300  # characters at each end of a template, where its instructions are
+_MARKUP = re.compile(r"<[/!]?\w[^<>]*>|&#?\w+;|\*\*")
+_SPACING = re.compile(r"\S*(?:\s\s+|\t)")
 
 
 @dataclass(frozen=True)
@@ -81,7 +83,7 @@ class Vetoer:
         request = prompt.request
         if request == stored:
             return None
-        reasons = list(literal_reasons(request, stored))
+        reasons = list(_cleaned_away(request, stored))
         if _is_edited(prompt, earlier):
             reasons.append("exact wording: the instructions are about the words of the request")
         a, b = self.passage(request), self.passage(stored)
@@ -91,8 +93,6 @@ class Vetoer:
             conflicts = [x for x in found.differences if x.kind in CONFLICT_KINDS]
             labels = [x.label for x in conflicts or found.differences]
             reasons = [*(labels or [f"verdict: {found.verdict}"]), *reasons]
-        elif edit := edit_reason(a.span, b.span, found.decided_by == "structure"):
-            reasons.append(edit)
         elif found.score < self._min_score:
             reasons.append(f"score: under {self._min_score:g}")
         if not reasons:
@@ -101,6 +101,15 @@ class Vetoer:
 
     def _passage(self, request: str) -> DocPassage:
         return DocPassage(next(parse(self._nlp, [clean(request)])))
+
+
+def _cleaned_away(request: str, stored: str) -> Iterator[str]:
+    """The verdict is on cleaned text, but a model may be asked about markup or about spaces."""
+    if _MARKUP.findall(request) != _MARKUP.findall(stored):
+        yield "data: the markup differs"
+    is_exact = any("`" in text or is_about_wording(text) for text in (request, stored))
+    if is_exact and _SPACING.findall(request) != _SPACING.findall(stored):
+        yield "exact wording: the spacing differs"
 
 
 def _is_edited(prompt: Prompt, earlier: Iterable[str]) -> bool:

@@ -9,7 +9,6 @@ from spacy.language import Language
 from spacy_structsim.errors import InputError, SettingsError
 from spacy_structsim.jobs.arguments import each, is_missing
 from spacy_structsim.jobs.corpus.reading import Id
-from spacy_structsim.jobs.dedupe.copies import rows_of
 from spacy_structsim.jobs.texts import as_text, check_length, clean
 
 __all__ = ["Inputs", "as_pattern", "inputs_of", "joined", "read_rows"]
@@ -48,7 +47,8 @@ def inputs_of(
     compared = [_without(ignore, text) for text in texts] if ignore else texts
     cleaned = {text: clean(text).text for text in set(compared)}
     places = [i for i, text in enumerate(compared) if not keep_blank or cleaned[text].strip()]
-    rows = dict(zip(places, rows_of([cleaned[compared[i]] for i in places]), strict=True))
+    numbers: dict[str, int] = {}
+    rows = {i: numbers.setdefault(cleaned[compared[i]].strip(), len(numbers)) for i in places}
     return Inputs(ids, texts, compared, list(map(rows.get, range(len(texts)))), existing)
 
 

@@ -71,7 +71,7 @@ def dedupe(
         with pool:
             records, keys = read_all(pool, distinct, progress)
             progress("Finding candidates")
-            pairs = [pair for pair in candidates(keys, near) if pair[1] >= settled]
+            pairs = [pair for pair in candidates(distinct, keys, near) if pair[1] >= settled]
             comparisons = Comparisons(nlp, records, pairs)
             comparisons.compare_all(pool, progress)
     progress("Grouping")

@@ -38,11 +38,12 @@ class Outcome(NamedTuple):
     others: tuple[Difference[Range], ...] = ()
 
 
-def candidates(keys: Keys, near: float) -> list[Pair]:
+def candidates(texts: Sequence[str], keys: Keys, near: float) -> list[Pair]:
     """Each text with its nearest earlier ones, and with those that near twins could hide.
 
-    Those are the nearest that have the same values, and the first with the same reading. The last
-    from the same template is added as a likely conflict. Connected pairs come together.
+    Those are the nearest that have the same values, and the first with the same reading or the
+    same letters. The last from the same template is added as a likely conflict. Connected pairs
+    come together.
     """
     pairs = set(earlier_neighbours(keys.vectors, _NEAREST, near))
     for rows in _alike(keys.values):
@@ -51,6 +52,10 @@ def candidates(keys: Keys, near: float) -> list[Pair]:
             pairs.update((rows[j], rows[i]) for j, i in found)
     for first, *others in _alike(keys.readings):
         pairs.update((first, row) for row in others)
+    firsts: dict[str, int] = {}  # capitals change the parse, and with it the keys
+    for row, text in enumerate(texts):
+        if (first := firsts.setdefault("".join(text.lower().split()), row)) != row:
+            pairs.add((first, row))
     for rows in _alike(keys.templates):
         if keys.templates[rows[0]] or keys.values[rows].all():
             vectors = unit(keys.vectors[rows])

@@ -13,11 +13,10 @@ from spacy_structsim.documents.leads import completed, is_open
 from spacy_structsim.documents.mapped import MappedText, Range, hull, joined
 from spacy_structsim.documents.subjects import lowered
 from spacy_structsim.jobs.arguments import Progress
-from spacy_structsim.jobs.diff.cautions import is_doubtful
 from spacy_structsim.jobs.diff.cutting import LONGEST
 from spacy_structsim.jobs.diff.numbering import REFERENCE
 from spacy_structsim.jobs.diff.pairing import Edit, Run
-from spacy_structsim.jobs.diff.segments import Segment
+from spacy_structsim.jobs.diff.segments import Segment, without_stop
 from spacy_structsim.jobs.places import Place
 from spacy_structsim.jobs.score import ScoredPair, score_pairs
 
@@ -104,7 +103,7 @@ def _questions(
             for x in REFERENCE.finditer(a.text)
             if x[1] in renumbered and _refers(b, renumbered[x[1]]) and not _refers(b, x[1])
         )
-        if a.text.rstrip(".,;:") == b.text.rstrip(".,;:"):
+        if without_stop(a.text) == without_stop(b.text):
             continue
         if is_field and (_is_datum(a) or _is_datum(b) or (a is old.label and _is_json(old))):
             yield _literally("changed", "substitution", a, b)
@@ -164,8 +163,6 @@ def _by_method(pair: ScoredPair, old: MappedText, new: MappedText) -> Assessment
         Difference(x.kind, extent(old, x.a), extent(new, x.b), x.cost) for x in pair.differences
     )
     status = _STATUSES[str(pair.verdict)]
-    if status == "reworded" and is_doubtful(pair):
-        status = "unsure"
     found = tuple(item for item in differences if item.a or item.b)
     return Assessment(status, found) if found else _literally(status, "wording", old, new)
 

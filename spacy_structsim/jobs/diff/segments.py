@@ -21,7 +21,7 @@ from spacy_structsim.documents.mapped import MappedText, Range, hull
 from spacy_structsim.documents.sentence_ends import ends_with_stop, sentences_of
 from spacy_structsim.jobs.diff.numbering import numberings
 
-__all__ = ["Segment", "segments_of"]
+__all__ = ["Segment", "segments_of", "without_stop"]
 
 _JOINER = re.compile(r"(?:[;,]| (?=and/or$)) ?(and/or|and|or)$")
 _LONGEST_LABEL = 200  # characters; a table repeats it for each cell
@@ -52,7 +52,7 @@ class Segment:
     def reword(self, text: MappedText) -> None:
         """Give it other words."""
         words = f"{self.label.text}: {text.text}" if self.label else text.text
-        self.text, self.key = text, words.rstrip(" .,;:") or words
+        self.text, self.key = text, without_stop(words)
 
     @property
     def extent(self) -> Range:
@@ -80,6 +80,11 @@ class _Segmenter:
         heading, lead = (over[-1][1] if over else None for over in (self.headings, self.leads))
         self.segments.append(Segment(kind, text, self.group, heading, lead, **more))  # type: ignore[arg-type]
         return self.segments[-1]
+
+
+def without_stop(text: str) -> str:
+    """The text less the one mark that layout may put after its last word. "cd .." has none."""
+    return text[:-1] if text[-1:] in ".,;:" and text[-2:-1] not in " ." else text
 
 
 def segments_of(document: Document) -> list[Segment]:
