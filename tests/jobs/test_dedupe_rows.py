@@ -4,9 +4,9 @@ import json
 import re
 
 import pytest
+from spacy_structsim.jobs.dedupe.copies import rows_of
 
 from spacy_structsim import StructSimError, dedupe
-from spacy_structsim.jobs.dedupe.copies import rows_of
 
 FLOOR = "The printer on the {} floor is jammed."
 

@@ -14,10 +14,10 @@ from spacy_structsim.compare.reading.text import Text
 from spacy_structsim.compare.verdict import harmless
 from spacy_structsim.compare.verdict.harmless import Reach
 from spacy_structsim.compare.verdict.leftovers import Leftover, leftovers_of
+from spacy_structsim.compare.verdict.mentions import is_about_wording
 from spacy_structsim.compare.verdict.rewording import is_rewording
 from spacy_structsim.compare.verdict.tokens import Sort, Token, Tokens, lemmas_of
 from spacy_structsim.compare.verdict.word_edits import PHRASE_WORDS
-from spacy_structsim.compare.verdict.mentions import is_about_wording
 from spacy_structsim.lexicon.spelling import is_known
 
 __all__ = ["Audit", "audit", "may_be_harmless"]

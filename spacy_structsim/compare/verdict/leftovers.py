@@ -1,20 +1,15 @@
 """The tokens that no harmless edit explains, in runs."""
 
-from collections.abc import Sequence
 from difflib import SequenceMatcher
 from typing import NamedTuple
 
-from spacy_structsim.compare.reading.relations import formed_opposites
 from spacy_structsim.compare.results import Extent
 from spacy_structsim.compare.verdict.tokens import (
     Sort,
     Token,
     Tokens,
     extent_of,
-    lemmas_of,
 )
-from spacy_structsim.compare.verdict.word_edits import mentions_words
-from spacy_structsim.lexicon.spelling import is_known
 
 __all__ = ["Leftover", "leftovers_of"]
 

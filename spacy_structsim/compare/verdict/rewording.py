@@ -9,8 +9,8 @@ from collections.abc import Iterable, Sequence
 
 from spacy_structsim.compare.reading.relations import formed_opposites
 from spacy_structsim.compare.verdict.leftovers import Leftover
-from spacy_structsim.compare.verdict.tokens import Sort, Token, Tokens, lemmas_of
 from spacy_structsim.compare.verdict.mentions import mentions_words
+from spacy_structsim.compare.verdict.tokens import Sort, Token, Tokens, lemmas_of
 from spacy_structsim.lexicon.quantities.numbers import CARDINALS, ORDINALS
 from spacy_structsim.lexicon.spelling import is_known
 from spacy_structsim.lexicon.wordlists import word_set, word_table
@@ -121,9 +121,7 @@ def _is_rebuilt(a: Tokens, b: Tokens, leftovers: Sequence[Leftover], own: set[To
     moves = [item for item in leftovers if item.moved]
     ours, theirs = Counter(a.keys), Counter(b.keys)
     added = {key for key in (ours - theirs) + (theirs - ours) if key[0].isalpha() or key == "'s"}
-    forms = sum(
-        x.sort == Sort.CONTENT and not theirs[x.key] for item in leftovers for x in item.a
-    )
+    forms = sum(x.sort == Sort.CONTENT and not theirs[x.key] for item in leftovers for x in item.a)
     if not (moves or (forms and len(added) > 3 and not own)):
         return False
     if _grammar(a) != _grammar(b) or _in_order(a, b) != _in_order(b, a):

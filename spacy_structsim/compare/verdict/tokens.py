@@ -309,7 +309,9 @@ def _is_common(word: str) -> bool:
     """WordNet has most short strings, as abbreviations: "il", "est"."""
     wordnet = load_wordnet()
     if not is_known(word):  # "websocket"
-        return any(is_known(word[:k]) and is_known(word[k:]) for k in range(3, min(len(word), 24) - 3))
+        return any(
+            is_known(word[:k]) and is_known(word[k:]) for k in range(3, min(len(word), 24) - 3)
+        )
     if len(word) > 3 or word in _FUNCTION_WORDS:
         return True
     is_listed = any(wordnet.base_forms(word, pos) for pos in "nvar")

@@ -69,7 +69,11 @@ def _is_telling(a: Tokens, x: Token, b: Tokens, y: Token, changes: int) -> bool:
         return x.word[0].isdigit() and _is_code(a, x)
     capital = y if x.text.islower() else x
     is_value = before.word == ":" and a.beside(x, 1).sort == Sort.MARK  # "Password: Tiger"
-    if capital.is_initial and not is_value and capital.text[1:] == (x if capital is y else y).text[1:]:
+    if (
+        capital.is_initial
+        and not is_value
+        and capital.text[1:] == (x if capital is y else y).text[1:]
+    ):
         return False
     if x.word.partition("'")[0] == "i" or (changes > 1 and (a.habit or b.habit)):
         return False

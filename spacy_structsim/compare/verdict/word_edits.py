@@ -1,6 +1,5 @@
 """Harmless edits of words: synonyms, set phrases, politeness, and what a headline leaves out."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cache, lru_cache
