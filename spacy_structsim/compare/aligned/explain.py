@@ -7,7 +7,6 @@ from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from spacy_structsim.compare.aligned.conflicts import ConflictCandidate, View
-from spacy_structsim.compare.aligned.graded import Arithmetic, Words, word_credits
 from spacy_structsim.compare.aligned.scoring import Batch, WeighedConflict, lowered
 from spacy_structsim.compare.aligned.weights import FLOOR
 from spacy_structsim.compare.reading.relations import LexicalRelation
@@ -16,7 +15,7 @@ from spacy_structsim.compare.verdict.audit import Audit, audit
 from spacy_structsim.compare.verdict.decision import by_structure, unproven_score
 from spacy_structsim.compare.verdict.tokens import Token, extent_of
 
-__all__ = ["Evidence", "as_rewording", "coverage_of", "result_for", "settled", "with_leftovers"]
+__all__ = ["Evidence", "as_rewording", "result_for", "settled", "with_leftovers"]
 
 Differences = list[Difference[Extent]]
 
@@ -78,7 +77,7 @@ def result_for(batch: Batch, k: int) -> PairResult:
     conflict_probability = 1 - math.prod(1 - item.probability for item in certain)
     return PairResult(
         score,
-        coverage_of(batch, k, conflicts) if proven is None else (score, score),
+        _coverage(batch, k, conflicts) if proven is None else (score, score),
         by_structure(found, graded, conflict_probability, batch.weights.verdict),
         list(_matches(a, b, contested)),
         settled(with_leftovers(differences, found), 1 - score, bounds),
@@ -86,7 +85,7 @@ def result_for(batch: Batch, k: int) -> PairResult:
     )
 
 
-def coverage_of(batch: Batch, k: int, conflicts: list[WeighedConflict]) -> tuple[float, float]:
+def _coverage(batch: Batch, k: int, conflicts: list[WeighedConflict]) -> tuple[float, float]:
     """How much of each text the other says. What it contradicts, it does not say."""
     there, back = (lowered(float(shares[k]), conflicts)[-1] for shares in batch.coverage)
     return there, back
@@ -198,12 +197,7 @@ def _is_certain(conflict: ConflictCandidate, a: View, b: View) -> bool:
 
 def _word_costs(batch: Batch, k: int, loss: float) -> tuple[list[float], list[float]]:
     """The graded score's loss, shared among the words by the weight that each lacks."""
-    a, b = (
-        word_credits(
-            batch.weights.graded, Words(*(x[words.pairs == k] for x in words)), Arithmetic()
-        )[1]
-        for words in batch.words
-    )
+    a, b = batch.lacking(k)
     unit = loss / (a.sum() + b.sum() or 1.0)
     return (a * unit).tolist(), (b * unit).tolist()
 

@@ -7,6 +7,7 @@ related, so no conflict takes a score below its floor.
 """
 
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -20,7 +21,7 @@ from spacy_structsim.compare.aligned.conflicts import (
 )
 from spacy_structsim.compare.aligned.conflicts.pairing import OPPOSED
 from spacy_structsim.compare.aligned.features import overlaps_of, words_of
-from spacy_structsim.compare.aligned.graded import Arithmetic, ratings, steadied
+from spacy_structsim.compare.aligned.graded import Arithmetic, ratings, steadied, word_credits
 from spacy_structsim.compare.aligned.weights import FLOOR, Weights, scale_of
 from spacy_structsim.compare.reading.terms import GRID, WordTable
 from spacy_structsim.compare.reading.text import Text
@@ -82,6 +83,20 @@ class Batch:
         """Pair k, with its alignment."""
         a, b = self.texts(k)
         return _view(a, self.alignment.a, k), _view(b, self.alignment.b, k)
+
+    def lacking(self, k: int) -> list[Array]:
+        """For each text of pair k, the weight that each of its words lacks in the other."""
+        return [side[k] for side in self._lacking]
+
+    @cached_property
+    def _lacking(self) -> list[list[Array]]:
+        return [
+            np.split(
+                word_credits(self.weights.graded, words, Arithmetic())[1],
+                np.searchsorted(words.pairs, np.arange(1, len(self.graded))),
+            )
+            for words in self.words
+        ]
 
     def conflicts(self, k: int) -> list[ConflictCandidate]:
         """What the rules propose for pair k. They see a pair in one order, however it came."""

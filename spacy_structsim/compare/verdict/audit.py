@@ -1,4 +1,4 @@
-"""Account for every token of two texts: it is equal to its partner, harmlessly edited, or left over.
+"""Account for every token of two texts: equal to its partner, harmlessly edited, or left over.
 
 a   Please delete the old    backups
 b          Remove the oldest backups .
@@ -12,11 +12,11 @@ from typing import NamedTuple
 
 from spacy_structsim.compare.reading.text import Text
 from spacy_structsim.compare.verdict import harmless
-from spacy_structsim.compare.verdict.harmless import Reach
+from spacy_structsim.compare.verdict.harmless import Edit, Reach
 from spacy_structsim.compare.verdict.leftovers import Leftover, leftovers_of
 from spacy_structsim.compare.verdict.mentions import is_about_wording
 from spacy_structsim.compare.verdict.rewording import is_rewording
-from spacy_structsim.compare.verdict.tokens import Sort, Token, Tokens, lemmas_of
+from spacy_structsim.compare.verdict.tokens import Sort, Token, Tokens, lemmas_of, own_tokens
 from spacy_structsim.compare.verdict.word_edits import PHRASE_WORDS
 from spacy_structsim.lexicon.spelling import is_known
 
@@ -24,6 +24,7 @@ __all__ = ["Audit", "audit", "may_be_harmless"]
 
 _LONGEST = 500  # tokens of both texts that are audited at once, which is quadratic
 _SMALL = 3  # words
+_MOST_REBUILT = 4  # words in one text alone; with more, no other build gives a proof
 _MOST_RESPELT = 6  # words: those of an acronym, say
 
 
@@ -109,6 +110,16 @@ def _whole(texts: Sequence[Text]) -> list[Token]:
     return [Token("", "", " ", Sort.CONTENT, "", *text.bounds) for text in texts]
 
 
+def _make_equal(edits: Sequence[Edit], reach: Reach, a: Tokens, b: Tokens) -> bool:
+    """Apply the edits in turn, until the texts are equal."""
+    for edit in edits:
+        if edit.reach <= reach:
+            edit.apply(a, b)
+            if len(a.items) == len(b.items) and a.keys == b.keys:
+                return True
+    return False
+
+
 def _audit(ours: Sequence[Text], theirs: Sequence[Text]) -> Audit:
     if not ours or not theirs or _size([*ours, *theirs]) > _LONGEST:
         return Audit((Leftover(_whole(ours), _whole(theirs)),))
@@ -122,11 +133,11 @@ def _audit(ours: Sequence[Text], theirs: Sequence[Text]) -> Audit:
         reach = Reach.ANY_LANGUAGE
     elif any(is_about_wording(text.written()) for text in (*ours, *theirs)):
         reach = Reach.ANY_REQUEST
-    for edit in harmless.HARMLESS:
-        if edit.reach <= reach:
-            edit.apply(a, b)
-            if len(a.items) == len(b.items) and a.keys == b.keys:
-                return Audit()
+    if _make_equal(harmless.OF_WORDS, reach, a, b):
+        return Audit()
+    own = sum(x.sort > Sort.FUNCTION for x in (*own_tokens(a, b), *own_tokens(b, a)))
+    if own <= _MOST_REBUILT and _make_equal(harmless.OF_BUILD, reach, a, b):
+        return Audit()
     leftovers = leftovers_of(a, b)
     words = [{x.key for x in side.items if x.sort > Sort.MARK} for side in (a, b)]
     is_open = reach == Reach.ORDINARY and is_rewording(a, b, leftovers)

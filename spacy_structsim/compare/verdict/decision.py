@@ -15,6 +15,7 @@ _PROVEN = 0.95
 _SQUEEZED_FROM = 0.9
 # Probabilities of "same", chosen on development data.
 _SAME_FROM, _DIFFERENT_BELOW = 0.67, 0.12
+_SAME_IF_SMALL = 0.85  # the words that two texts share make any model think them alike
 
 
 def proven_score(likeness: float) -> float:
@@ -47,4 +48,5 @@ def with_model(audit: Audit, probability: float) -> str | None:
         return "different"
     if not audit.is_open:
         return None
-    return "same" if probability >= _SAME_FROM else "unsure"
+    cut = _SAME_IF_SMALL if audit.is_small else _SAME_FROM
+    return "same" if probability >= cut else "unsure"

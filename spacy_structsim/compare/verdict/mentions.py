@@ -14,7 +14,7 @@ _PLEASE = word_set("courtesy", "please")
 
 def _any_of(*sections: str) -> re.Pattern[str]:
     words = sorted(word for name in sections for word in word_set("harmless", name))
-    return re.compile(rf"\b(?:{'|'.join(words)})\b|\bmany \w'?s\b", re.I)
+    return re.compile(rf"\b(?:{'|'.join(words)})\b|\bmany \w'?s\b")
 
 
 _EDITING, _WORDING = _any_of("editing"), _any_of("editing", "wording")
@@ -23,13 +23,12 @@ _MENTIONING = _any_of("mentioning")
 
 def is_editing(instruction: str) -> bool:
     """Whether it asks for work on the words of another text: "Translate what the user says"."""
-    return bool(_EDITING.search(instruction))
+    return bool(_EDITING.search(instruction.lower()))
 
 
 def is_about_wording(request: str) -> bool:
     """Whether it asks about its own words: "What rhymes with car?", "Spell it"."""
-    found = _WORDING.search(request)
-    if not found:
+    if not (found := _WORDING.search(request.lower())):
         return False
     first = request.split(None, 1)[0].lower().partition("'")[0]
     is_order = bool(load_wordnet().senses(first, "v")) or first in _PLEASE

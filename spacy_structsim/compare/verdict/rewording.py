@@ -6,6 +6,7 @@ swapped. Nor may it pass a number, a name, a code or a symbol.
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from difflib import SequenceMatcher
 
 from spacy_structsim.compare.reading.relations import formed_opposites
 from spacy_structsim.compare.verdict.leftovers import Leftover
@@ -20,6 +21,8 @@ __all__ = ["is_rewording"]
 _GLUE = word_set("harmless", "glue")
 _CLASSES = word_table("harmless", "contrasts")
 _NUMERALS = (CARDINALS | ORDINALS) - {"one", "first"}
+_NESTED = ("ccomp", "relcl")
+_ALIKE = 0.7  # the share of their letters that two words have in common
 _FEW = 6  # words that are left over, in both texts together
 
 
@@ -42,6 +45,8 @@ def is_rewording(a: Tokens, b: Tokens, leftovers: Sequence[Leftover]) -> bool:
         return True
     if mentions_words(a) or not all(x.sort == Sort.CONTENT and is_known(x.word) for x in own):
         return False
+    if _look_alike(*("".join(x.word for x in side) for side in (ours, theirs))):
+        return False
     # Each place has new words on both sides, or only glue, unless those words stand apart.
     sides = sorted(
         (own.isdisjoint(item.a), own.isdisjoint(item.b))
@@ -49,6 +54,11 @@ def is_rewording(a: Tokens, b: Tokens, leftovers: Sequence[Leftover]) -> bool:
         if (own.isdisjoint(item.a) or own.isdisjoint(item.b)) and not _is_glue(item)
     )
     return sides in ([], [(False, True), (True, False)])
+
+
+def _look_alike(first: str, second: str) -> bool:
+    """A model reads words in pieces, and so takes "proscribe" for "prescribe"."""
+    return SequenceMatcher(None, first, second).ratio() >= _ALIKE
 
 
 def _is_glue(item: Leftover) -> bool:
@@ -96,7 +106,7 @@ def _is_protected(side: Tokens, token: Token, other: Tokens) -> bool:
         return True
     if token.sort == Sort.NAME:
         is_marked = not (token.is_initial or side.habit) or not is_known(token.word)
-        return is_marked and token.word not in other.words
+        return is_marked and (token.word not in other.words or token.key != token.word)
     if token.sort == Sort.NUMBER:
         return not token.word.isalpha() or token.word in _NUMERALS
     return token.sort > Sort.NUMBER
@@ -121,14 +131,24 @@ def _is_rebuilt(a: Tokens, b: Tokens, leftovers: Sequence[Leftover], own: set[To
     moves = [item for item in leftovers if item.moved]
     ours, theirs = Counter(a.keys), Counter(b.keys)
     added = {key for key in (ours - theirs) + (theirs - ours) if key[0].isalpha() or key == "'s"}
-    forms = sum(x.sort == Sort.CONTENT and not theirs[x.key] for item in leftovers for x in item.a)
+    forms = any(  # a plural is no other construction
+        x.sort == Sort.CONTENT and not theirs[x.key] and not _is_recounted(x, b)
+        for item in leftovers
+        for x in item.a
+    )
     if not (moves or (forms and len(added) > 3 and not own)):
         return False
     if _grammar(a) != _grammar(b) or _in_order(a, b) != _in_order(b, a):
         return False
     if len(a.items) == len(b.items) and sum(map(str.__ne__, a.keys, b.keys)) <= 2:
         return False
-    return bool(added - {"a", "the"}) or all(len(item.a) > 1 for item in moves)
+    is_nested = a.labelled(*_NESTED) or b.labelled(*_NESTED)  # a phrase may have left its clause
+    return bool(added - {"a", "the"}) or (all(len(item.a) > 1 for item in moves) and not is_nested)
+
+
+def _is_recounted(noun: Token, other: Tokens) -> bool:
+    twins = (x for x in other.items if not lemmas_of(x.word).isdisjoint(lemmas_of(noun.word)))
+    return any("s" in (noun.word[-1], x.word[-1]) and "NN" in (noun.tag, x.tag) for x in twins)
 
 
 def _grammar(side: Tokens) -> set[str]:

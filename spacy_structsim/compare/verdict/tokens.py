@@ -20,7 +20,7 @@ from spacy_structsim.lexicon.spelling import is_known
 from spacy_structsim.lexicon.wordlists import word_set, word_table
 from spacy_structsim.lexicon.wordnet import load_wordnet
 
-__all__ = ["Sort", "Token", "Tokens", "extent_of", "keys_of", "lemmas_of"]
+__all__ = ["Sort", "Token", "Tokens", "extent_of", "keys_of", "lemmas_of", "own_tokens"]
 
 _ATOM = re.compile(
     r"""(?P<code>(?:\w+://|www\.|(?<![^\s"'`(=])(?:~|\.\.?)?/(?=[^\W\d])|\b[A-Za-z]:\\)
@@ -67,7 +67,7 @@ class Sort(IntEnum):
 
 @dataclass(slots=True, eq=False)
 class Token:
-    """Two tokens are equal if their keys are. A harmless edit changes keys, or the tokens' order."""
+    """Two tokens are equal if their keys are. A harmless edit changes keys, or their order."""
 
     key: str
     text: str  # as written
@@ -198,9 +198,8 @@ class Tokens:
                 else:
                     for token in self._cut_run(first, i + 1):
                         token.is_initial = is_initial
-                        is_initial = token.word[0] in _STARTS_AFTER and (
-                            token.word != "-" or not token.is_joined
-                        )
+                        is_initial = token.sort == Sort.MARK and token.word[0] in _STARTS_AFTER
+                        is_initial = is_initial and (token.word != "-" or not token.is_joined)
                         yield token
                 first = i + 1
 
@@ -248,6 +247,10 @@ class Tokens:
                     inner.is_quoted = True
                     if token.word == "`" and inner.word != "`":
                         inner.sort = Sort.CODE
+                if k == first + 2 and (mark := self.items[k - 1]).sort == Sort.MARK:
+                    spaced = " " * (not mark.is_joined), mark.word, " " * (not token.is_joined)
+                    mark.key = mark.word = f"<{''.join(spaced)}>"  # ", " is not ","
+                    mark.sort = Sort.SYMBOL
             elif before.sort == Sort.NUMBER and token.word != "`":
                 token.key = token.word = "′" if token.word == "'" else "″"
                 token.sort = Sort.SYMBOL
@@ -282,6 +285,12 @@ _SELF = ("i", "i'")
 def keys_of(tokens: Iterable[Token]) -> list[str]:
     """The key of each token."""
     return [token.key for token in tokens]
+
+
+def own_tokens(side: Tokens, other: Tokens) -> list[Token]:
+    """The tokens whose key the other text lacks."""
+    theirs = set(other.keys)
+    return [token for token in side.items if token.key not in theirs]
 
 
 def extent_of(tokens: Iterable[Token]) -> Extent | None:

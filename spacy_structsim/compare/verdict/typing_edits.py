@@ -1,30 +1,14 @@
-"""Harmless edits of how a text is typed: case, marks, contractions, spelling and quantities."""
+"""Harmless edits of how a text is typed: case, quotation marks, contractions, stops and commas."""
 
-import re
-from collections import Counter
-from collections.abc import Iterator
 from dataclasses import replace
 from itertools import pairwise
-from unicodedata import combining, normalize
 
-from spacy_structsim.compare.reading.text import Text
-from spacy_structsim.compare.verdict.tokens import Sort, Token, Tokens, keys_of, lemmas_of
-from spacy_structsim.lexicon.spelling import abbreviates, is_known, is_typo, telling_cases
+from spacy_structsim.compare.verdict.tokens import Sort, Token, Tokens
+from spacy_structsim.lexicon.spelling import is_known, telling_cases
 from spacy_structsim.lexicon.wordlists import word_set, word_table
 from spacy_structsim.lexicon.wordnet import load_wordnet
 
-__all__ = [
-    "acronym",
-    "case",
-    "comma",
-    "contraction",
-    "hyphen",
-    "own_tokens",
-    "quantity",
-    "quotes",
-    "spelling",
-    "stop",
-]
+__all__ = ["case", "comma", "contraction", "quotes", "stop"]
 
 _CONTRACTED = {
     short: long.split("_") for short, long in word_table("harmless", "contractions").items()
@@ -32,16 +16,9 @@ _CONTRACTED = {
 _CLITICS = {"re": "are", "m": "am", "ve": "have", "ll": "will"}
 _AUXILIARIES = word_set("grammar", "auxiliaries")
 _QUESTION_WORDS = word_set("grammar", "question words")
-_POINTS = word_set("quantities", "points")
+_PERSONS = frozenset({"i", "you", "we", "they"})
+_PAUSES = (",", ";", ":", "-", "and")
 _SUBJECTS = ("nsubj", "nsubjpass", "expl")
-_LABEL = re.compile(r"\d+\.\d+|0\d+")  # "3.10" and "007" may name things
-_LONGEST_NAME = 8  # tokens that an acronym stands for
-
-
-def own_tokens(side: Tokens, other: Tokens) -> list[Token]:
-    """The tokens whose key the other text lacks."""
-    theirs = set(other.keys)
-    return [token for token in side.items if token.key not in theirs]
 
 
 def case(a: Tokens, b: Tokens) -> None:
@@ -94,12 +71,19 @@ def _is_code(side: Tokens, token: Token) -> bool:
 
 
 def quotes(a: Tokens, b: Tokens) -> None:
-    """One style of quotation marks for another, or none around a name."""
+    """One style of quotation marks for another, or none around a name.
+
+    Around a variable the style counts.
+    """
     for side, other in ((a, b), (b, a)):
         marks = [x for x in side.items if x.is_quoted and x.word in ("'", '"')]
-        for mark in marks:
-            mark.key = '"'
         inner = [x for x in side.items if x.is_quoted and x not in marks]
+        is_literal = any(  # "$HOME", but not "$5"
+            x.sort == Sort.SYMBOL and y.is_joined and y.sort != Sort.NUMBER
+            for x, y in pairwise(inner)
+        )
+        for mark in marks if not is_literal else ():
+            mark.key = '"'
         is_title = inner and all(x.sort == Sort.NAME or x.text.istitle() for x in inner)
         if marks and is_title and not any(x.is_quoted for x in other.items):
             side.replace(marks)
@@ -183,23 +167,26 @@ def _asks(side: Tokens, sentence: list[Token], mark: Token) -> bool:
     before = side.text.tokens[max(0, sentence[0].start - 4) : sentence[0].start]
     if sentence[0].start - 1 in side.text.courtesy and {"you", "someone"} & set(before[-2:]):
         return False  # "Could you | send it?"
+    if len(sentence) > 3 and sentence[1].word == ":":  # "Question: can I pay"
+        sentence = sentence[2:]
     words = [token.word for token in sentence[:4]]
     if words[0] in _QUESTION_WORDS:
         is_question = not mark.text or not (_AUXILIARIES | {"to"}).isdisjoint(words[1:3])
         is_question = is_question and not (mark.text and any(x.word == "," for x in sentence))
     else:
-        is_order = words[0] in ("do", "have") and {"i", "you", "we", "they"}.isdisjoint(words[1:2])
-        is_question = words[0] in _AUXILIARIES and not is_order and not mark.text
+        is_order = words[0] in ("do", "have") and _PERSONS.isdisjoint(words[1:2])
+        is_note = words[1:2] == ["not"] and _PERSONS.isdisjoint(words[2:3])  # "cannot log in"
+        is_question = words[0] in _AUXILIARIES and not (is_order or is_note or mark.text)
     return is_question or "?" in mark.text
 
 
 def comma(a: Tokens, b: Tokens) -> None:
     """A comma after an opening phrase or before "and"; one pause between clauses for another."""
-    if all(a.keys.count(mark) == b.keys.count(mark) for mark in ",;:-"):
+    if all(a.keys.count(mark) == b.keys.count(mark) for mark in ",;:-."):
         return
     for side, other in ((a, b), (b, a)):
         theirs = set(zip(other.keys, other.keys[1:], other.keys[2:], strict=False))
-        for token in [x for x in side.items if x.key in (",", ";", ":", "-") and not x.is_quoted]:
+        for token in [x for x in side.items if x.key in _PAUSES and not x.is_quoted]:
             before, after = side.beside(token, -1), side.beside(token, 1)
             if (before.key, token.key, after.key) in theirs:
                 continue
@@ -207,6 +194,9 @@ def comma(a: Tokens, b: Tokens) -> None:
                 side.replace([token])
             elif token.key in ",;" and _joins_clauses(side, token):
                 token.key = "."
+            elif token.key == "and" and (before.key, ".", after.key) in theirs:
+                is_main = side.text.deps[side.text.token_heads[token.start]] == "ROOT"
+                token.key = "." if is_main and _joins_clauses(side, token) else "and"
             elif (
                 token.key == "-" and not token.is_joined and (before.key, ":", after.key) in theirs
             ):
@@ -246,159 +236,3 @@ def _joins_clauses(side: Tokens, mark: Token) -> bool:
         for i in subjects
     )
     return is_ended and is_new
-
-
-def quantity(a: Tokens, b: Tokens) -> None:
-    """One value with one bound. With no unit, "3.10" is not "3.1", nor "0042" "42"."""
-    ours, theirs = list(_quantities(a)), list(_quantities(b))
-    for value, tokens in ours:
-        for k, (other, their_tokens) in enumerate(theirs):
-            spelt = [x.text for x in tokens], [y.text for y in their_tokens]
-            if value == other and _are_one_quantity(*spelt):
-                del theirs[k]
-                if keys_of(tokens) != keys_of(their_tokens):
-                    for side, old in ((a, tokens), (b, their_tokens)):
-                        whole = replace(old[0].read_as(value, Sort.NUMBER), end=old[-1].end)
-                        side.replace(old, [whole])
-                break
-    for side, other_side in ((a, b), (b, a)) if ours else ():
-        for token in side.items:
-            if token.key == "-" and token.is_joined and "to" in other_side.words:
-                ends = side.beside(token, -1), side.beside(token, 1)
-                if all(x.sort == Sort.NUMBER for x in ends) and "-" not in other_side.words:
-                    token.key = "to"
-
-
-def _quantities(side: Tokens) -> Iterator[tuple[str, list[Token]]]:
-    done = -1
-    for text in side.texts:
-        for word, value in sorted(text.values.items()):
-            bound = text.bound(word)
-            start, end = max(done, min(value.start, bound.start)), max(value.end, bound.end)
-            tokens = [x for x in side.within(start, end) if x.word not in (".", "?")]
-            is_code = value.kind == "code" and any(map(str.isalpha, value.value))
-            if tokens and not is_code and not _has_raised(text, start, end):
-                done = end
-                points = " points" * (not _POINTS.isdisjoint(text.spoken(word)))
-                within = "within " * (tokens[0].word == "within")
-                name = f"{within}{bound.sign}{value.kind} {value.value} {value.unit}{points}"
-                yield name, tokens
-
-
-def _has_raised(text: Text, start: int, end: int) -> bool:
-    spelt = "".join(text.tokens[start:end])
-    return any(x.isdigit() and not x.isdecimal() and y.isdecimal() for y, x in pairwise(spelt))
-
-
-def _are_one_quantity(ours: list[str], theirs: list[str]) -> bool:
-    if len(ours) == len(theirs) == 1 and ours != theirs:
-        labels = [bool(_LABEL.fullmatch(x[0])) for x in (ours, theirs)]
-        if all(labels) or any(
-            x[0][0] == "0" and x[0].isdigit() and x[0][1:] for x in (ours, theirs)
-        ):
-            return False
-    if Counter(x for x in ours if x in "()") != Counter(x for x in theirs if x in "()"):
-        return any(x[0] == "-" for x in (*ours, *theirs))  # an accountant's minus
-    # "5 year" for "5 years" is left to the tokens, like any other change of form.
-    changed = [(x, y) for x, y in zip(ours, theirs, strict=False) if x.lower() != y.lower()]
-    if len(ours) == len(theirs) and len(changed) == 1:
-        x, y = (word.lower() for word in changed[0])
-        if min(len(x), len(y)) > 3 and not lemmas_of(x).isdisjoint(lemmas_of(y)):
-            return False
-    return not any(telling_cases(ours, theirs))
-
-
-def hyphen(a: Tokens, b: Tokens) -> None:
-    """One compound, open, hyphenated or solid. "Re-sign" and "man-eating" need their hyphens."""
-    for side, other in ((a, b), (b, a)):
-        theirs, adjacent = set(other.keys), set(pairwise(other.keys))
-        k = 0
-        while k + 1 < len(side.items):
-            first, second, *more = side.items[k : k + 3]
-            k += 1
-            is_hyphen = bool(second.key == "-" and second.is_joined and more and more[0].is_joined)
-            last = more[0] if is_hyphen else second
-            solid = first.key + last.key
-            if not (is_hyphen or solid in theirs) or not last.key.isalpha() or last.is_quoted:
-                continue
-            if is_hyphen and (first.key, last.key) in adjacent:
-                if len(last.key) > 1 and (last.tag != "VBG" or first.tag[:2] != "NN"):
-                    side.replace([second])
-            elif solid in theirs and solid not in side.words and first.key.isalpha():
-                if _is_one_compound(first.key, last.key, is_hyphen):
-                    whole = replace(first.read_as(solid, Sort.CONTENT), end=last.end)
-                    side.replace([first, second, last], [whole])
-
-
-def _is_one_compound(first: str, last: str, is_hyphenated: bool) -> bool:
-    wordnet, solid = load_wordnet(), first + last
-    if not is_known(solid) or (is_hyphenated and first not in ("re", "un", "co")):
-        return True
-    senses = [
-        {
-            x
-            for pos in "nva"
-            for form in wordnet.base_forms(word, pos)
-            for x in wordnet.senses(form, pos)
-        }
-        for word in (solid, f"{first} {last}", f"{first}-{last}")
-    ]
-    return not senses[0].isdisjoint(senses[1] | senses[2])
-
-
-def spelling(a: Tokens, b: Tokens) -> None:
-    """A typo in a common word, or a name without its accents."""
-    theirs = own_tokens(b, a)
-    for x in own_tokens(a, b):
-        for y in theirs:
-            if x.word[0] != y.word[0] and x.word.isascii() == y.word.isascii():
-                continue
-            if x.sort == y.sort == Sort.NAME:
-                is_same = x.word != y.word and _unaccented(x.word) == _unaccented(y.word)
-                is_same = is_same and (x.word.isascii() or y.word.isascii())
-            else:
-                is_same = _is_slip(x, y)
-            if is_same and not (x.is_quoted or y.is_quoted):
-                y.key = x.key
-
-
-def _unaccented(word: str) -> str:
-    return "".join(x for x in normalize("NFKD", word) if not combining(x))
-
-
-def _is_slip(x: Token, y: Token) -> bool:
-    """A slip is no word, so the tagger may take it for a name. A new ending is no slip."""
-    if max(x.sort, y.sort) > Sort.NAME or not (x.word + y.word).isascii():
-        return False
-    right, wrong = (x, y) if is_known(x.word) else (y, x)
-    if right.sort == Sort.NAME or (not wrong.text.islower() and not wrong.is_initial):
-        return False
-    is_ending = wrong.word[:-1] == right.word and wrong.word[-1] in "sdr"
-    return is_typo(x.word, y.word) and not is_ending and right.word not in lemmas_of(wrong.word)
-
-
-def acronym(a: Tokens, b: Tokens) -> None:
-    """Capitals for the words whose initials they are, or beside them in brackets."""
-    for side, other in ((a, b), (b, a)):
-        for short in [x for x in side.items if x.text[:2].isupper() and len(x.text) > 1]:
-            if short not in side.items or side.habit == "upper":
-                continue
-            around = [side.beside(short, -1), short, side.beside(short, 1)]
-            if keys_of(around[::2]) == ["(", ")"] and (long := _long_form(side, short)):
-                if short.key not in other.keys or long[0].key not in other.keys:
-                    side.replace(around if long[0].key in other.keys else [*long, *around[::2]])
-            elif short.key not in other.keys and (long := _long_form(other, short)):
-                if long[0].key not in side.keys or long[-1].key not in side.keys:
-                    whole = replace(long[0].read_as(short.key, short.sort), end=long[-1].end)
-                    other.replace(long, [whole])
-
-
-def _long_form(side: Tokens, short: Token) -> list[Token]:
-    items = side.items
-    for k in (k for k, token in enumerate(items) if token.word[0] == short.word[0]):
-        for end in range(k + 2, min(k + _LONGEST_NAME, len(items)) + 1):
-            words = [token.text or "." for token in items[k:end]]
-            if items[end - 1].sort > Sort.FUNCTION and abbreviates(short.text, words):
-                is_plural = items[end - 1].tag == "NNS" and words[-1].islower()
-                return items[k:end] if is_plural == short.text.endswith("s") else []
-    return []

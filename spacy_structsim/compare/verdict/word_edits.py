@@ -7,8 +7,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from spacy_structsim.compare.verdict.mentions import mentions_words
-from spacy_structsim.compare.verdict.tokens import Sort, Token, Tokens, lemmas_of
-from spacy_structsim.compare.verdict.typing_edits import own_tokens
+from spacy_structsim.compare.verdict.tokens import Sort, Token, Tokens, lemmas_of, own_tokens
 from spacy_structsim.lexicon.morphology import CACHE_SIZE, lemma_of
 from spacy_structsim.lexicon.negation import without_affix
 from spacy_structsim.lexicon.wordlists import word_groups, word_set, word_table
@@ -22,7 +21,9 @@ __all__ = [
     "phrase",
     "please",
     "prohibition",
+    "relative",
     "small_word",
+    "stutter",
     "synonym",
 ]
 
@@ -110,6 +111,32 @@ def small_word(a: Tokens, b: Tokens) -> None:
                 token.key = "what" if dep == "det" or after.word in ("is", "are") else token.key
 
 
+def relative(a: Tokens, b: Tokens) -> None:
+    """ "The coat that I bought" without "that"; "goods that are damaged" without "that are"."""
+    for side, other in ((a, b), (b, a)):
+        theirs = set(pairwise(other.keys))
+        for token in [x for x in side.items if x.key in ("that", "which", "who", "whom")]:
+            noun, after, verb = (side.beside(token, step) for step in (-1, 1, 2))
+            if (
+                noun.tag[:2] != "NN"
+                or side.text.deps[side.text.token_heads[token.start]] != "relcl"
+            ):
+                continue
+            if after.tag in ("PRP", "PRP$", "DT") and (noun.key, after.key) in theirs:
+                side.replace([token])
+            elif after.key in ("is", "are", "was", "were") and (noun.key, verb.key) in theirs:
+                is_dated = after.key[0] == "w" and verb.tag != "VBN"  # "who was living here"
+                if verb.tag in ("VBN", "VBG") and not is_dated:
+                    side.replace([token, after])
+
+
+def stutter(a: Tokens, b: Tokens) -> None:
+    """An article, typed twice."""
+    for side in (a, b):
+        if doubled := [y for x, y in pairwise(side.items) if x.text == y.text in ("the", "a")]:
+            side.replace(doubled)
+
+
 def prohibition(a: Tokens, b: Tokens) -> None:
     """ "May not" and "shall not" for "must not", said to a party. "It may not rain" only doubts."""
     if "must" not in a.words | b.words and "shall" not in a.words | b.words:
@@ -182,11 +209,12 @@ def synonym(a: Tokens, b: Tokens) -> None:
         if not _are_synonyms(x.lemma, y.lemma, x.pos) or y.lemma in opposites.get(x.lemma, ()):
             continue
         is_free = set(x.tokens) <= set(a.items) and set(y.tokens) <= set(b.items)
-        if is_free and not (mentions_words(a) or mentions_words(b)):
-            if _compounds(a, x) == _compounds(b, y):
-                for side, word in ((a, x), (b, y)):
-                    whole = replace(word.tokens[0], key=x.tokens[0].key, word=x.tokens[0].word)
-                    side.replace(word.tokens, [replace(whole, end=word.tokens[-1].end)])
+        is_used = is_free and not (mentions_words(a) or mentions_words(b))
+        for side, word in (
+            ((a, x), (b, y)) if is_used and _compounds(a, x) == _compounds(b, y) else ()
+        ):
+            whole = replace(word.tokens[0], key=x.tokens[0].key, word=x.tokens[0].word)
+            side.replace(word.tokens, [replace(whole, end=word.tokens[-1].end)])
 
 
 def _words(side: Tokens, other: Tokens) -> Iterator[_Word]:

@@ -5,6 +5,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from spacy_structsim.lexicon.quantities.numbers import (
+    CARDINALS,
     NEXT_WORD,
     Number,
     canonical,
@@ -200,7 +201,7 @@ def _range(text: JoinedTokens, low: _Amount) -> list[Mention]:
 def read_negative(text: JoinedTokens, start: int) -> list[Mention]:
     """An amount in an accountant's brackets: "was ($4.1 million)", "$(4.1) million", "(3.5)%"."""
     match = _BRACKETED.match(text.lower, start)
-    if not match:
+    if not match or text.before(start)[0] in CARDINALS:  # a contract's "five (5) years"
         return []
     sign, inside = match.groups()
     closing = match.end() - 1
