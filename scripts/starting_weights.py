@@ -78,7 +78,7 @@ def starting_weights() -> Weights:
     graded["likeness"].update(cosine=4.0, best=1.0, repeated=1.0)
     graded["scale"] = dict.fromkeys(graded["scale"], -0.7)
     graded["power"] = dict.fromkeys(graded["power"], 0.2)
-    verdict = {"same_from": 0.63, "different_below": 0.4, "doubt_from": 0.25, "conflict_from": 0.6}
+    verdict = {"different_below": 0.4, "conflict_from": 0.6}
     depths = dict.fromkeys(SCALES, 0.7) | {"tense": 0.3, "role_swap": 0.85}
     rules = {
         rule: dict.fromkeys(sorted(CONTEXT_FEATURES), REWORDING)

@@ -68,7 +68,8 @@ def test_a_method_is_known_only_through_its_protocol():
         for module in imports(tree)
         if module.startswith("spacy_structsim.compare")
     }
-    assert known == {"spacy_structsim.compare.results", "spacy_structsim.compare.base"}
+    parts = ("results", "base", "verdict.mentions")  # the cache asks what a template is about
+    assert known == {f"spacy_structsim.compare.{part}" for part in parts}
 
 
 def test_no_imports_run_in_a_circle():

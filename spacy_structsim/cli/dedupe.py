@@ -36,7 +36,7 @@ from spacy_structsim.errors import InputError
 from spacy_structsim.jobs.corpus.reading import Id
 from spacy_structsim.jobs.dedupe import DedupeResult, job
 from spacy_structsim.jobs.dedupe.inputs import as_pattern, joined
-from spacy_structsim.jobs.texts import length_fault, verdict_method_of
+from spacy_structsim.jobs.texts import length_fault
 
 __all__ = ["dedupe"]
 
@@ -92,7 +92,6 @@ def dedupe(
             f"{table.name}: {new.columns[0]!r} is compared, and {heading!r} is not. For both, use "
             f"--text-column {heading!r} --text-column {new.columns[0]!r}."
         )
-    verdict_method_of(nlp, "dedupe")
     old = None
     if against is not None:
         with input.open(against, *asked, id_column, single=True) as table:

@@ -88,7 +88,7 @@ class Difference(Generic[Where]):
     @property
     def label(self: "Difference[Any]") -> str:
         """The kind and both phrases, safe to print: `number: "500 mg" vs "50 mg"`."""
-        if self.b is None or (self.a is None and self.kind == "added"):
+        if self.b is None or (self.a is None and self.kind in ("added", "wording")):
             return f"{self.kind}: {quoted(self.b if self.a is None else self.a)}"
         return f"{self.kind}: {quoted(self.a)} vs {quoted(self.b)}"
 

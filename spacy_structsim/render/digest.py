@@ -6,13 +6,11 @@ from typing import NamedTuple
 from spacy.tokens import Span
 
 from spacy_structsim.compare.results import Difference, Findings
-from spacy_structsim.quoting import quoted
 
 __all__ = ["Digest", "digest_of", "excerpts", "severity", "summary"]
 
 _MOST_DIFFERENCES = 12
 _SLIGHT = 0.005  # a difference of wording that costs less is not listed, unless it is one of form
-_MOST_UNMATCHED = 6
 _CONTEXT = 6  # tokens on each side of a difference
 
 
@@ -57,17 +55,14 @@ def summary(findings: Findings, method: str) -> list[tuple[str, str]]:
     return [
         ("score", f"{findings.score:.3f}"),
         *([("verdict", findings.verdict)] if findings.verdict else []),
-        *([("decided", _decision(findings))] if findings.decided_by != "structure" else []),
+        *(
+            [("decided", f"by the {findings.decided_by}")]
+            if findings.decided_by != "structure"
+            else []
+        ),
         ("coverage", f"{there:.3f} of A in B, {back:.3f} of B in A"),
         ("method", method),
     ]
-
-
-def _decision(findings: Findings) -> str:
-    """Which model decided, and the words that the structure had left unmatched."""
-    gaps = [item.a or item.b for item in findings.differences if severity(item) == "gap"]
-    words = ", ".join(map(quoted, gaps[:_MOST_UNMATCHED])) + ", ..." * (len(gaps) > _MOST_UNMATCHED)
-    return f"by the {findings.decided_by}" + f"; left unmatched: {words}" * bool(gaps)
 
 
 def excerpts(text: Span, places: Iterable[Span | None], budget: int) -> list[range]:

@@ -75,11 +75,6 @@ def test_a_prefix_can_be_ignored(run):
     assert "Kept 1 of 2" in run("dedupe", "in.txt", "--ignore", r"\[#\d+\]")[2]
 
 
-def test_a_threshold_without_effect_is_pointed_to(run):
-    Path("in.txt").write_text("VPN is down\n")
-    assert "--unsure" in run("dedupe", "in.txt", "--method", "contextual", "--threshold", "0.7")[2]
-
-
 @pytest.mark.parametrize(
     ("options", "message"),
     [

@@ -59,27 +59,27 @@ def test_a_rewording_passes(each_nlp, a, b):
     ("kind", "a", "b"),
     [
         ("number", "Convert 100 dollars to euros.", "Convert 1000 dollars to euros."),
-        ("quotation", 'Search for "big" in it.', 'Search for "large" in it.'),
-        ("quotation", "Search for `a  b` in it.", "Search for `a b` in it."),
+        ("wording", 'Search for "big" in it.', 'Search for "large" in it.'),
+        ("exact wording", "Search for `a  b` in it.", "Search for `a b` in it."),
         ("data", "What does <b> do?", "What does <i> do?"),
-        ("data", "Is {'a': true} valid?", "Is {'a': True} valid?"),
-        ("identifier", "What does getUser do?", "What does getuser do?"),
-        ("identifier", "Open /tmp/Data", "Open /tmp/data"),
-        ("case", "My code is Hunter2", "My code is hunter2"),
-        ("case", "Explain rm -r Build", "Explain rm -r build"),
-        ("case", "tell me about Turkey", "tell me about turkey"),
-        ("figure", "how many cm in 1 m", "how many cm in 100 cm"),
-        ("small edit", "wake me at 7", "wake me by 7"),
-        ("small edit", "what is a cell", "what is in a cell"),
-        ("small edit", "how long is the flight", "how far is the flight"),
-        ("small edit", "did you cancel my order", "cancel my order"),
-        ("small edit", "who does ann love", "who loves ann"),
-        ("small edit", "whats car in french", "whats automobile in french"),
-        ("exact wording", "What rhymes with car?", "What rhymes with automobile?"),
-        ("exact wording", "How many r's are in strawberry?", "How many r's are in strawbery?"),
-        ("exact wording", "Reverse the string Hello", "Reverse the string hello"),
+        ("symbol", "Is {'a': true} valid?", "Is {'a': True} valid?"),
+        ("wording", "What does getUser do?", "What does getuser do?"),
+        ("symbol", "Open /tmp/Data", "Open /tmp/data"),
+        ("symbol", "My code is Hunter2", "My code is hunter2"),
+        ("wording", "Explain rm -r Build", "Explain rm -r build"),
+        ("entity", "tell me about Turkey", "tell me about turkey"),
+        ("number", "how many cm in 1 m", "how many cm in 100 cm"),
+        ("wording", "wake me at 7", "wake me by 7"),
+        ("added|missing", "what is a cell", "what is in a cell"),
+        ("wording", "how long is the flight", "how far is the flight"),
+        ("wording", "did you cancel my order", "cancel my order"),
+        ("added|missing", "who does ann love", "who loves ann"),
+        ("wording", "whats car in french", "whats automobile in french"),
+        ("wording", "What rhymes with car?", "What rhymes with automobile?"),
+        ("wording", "How many r's are in strawberry?", "How many r's are in strawbery?"),
+        ("wording", "Reverse the string Hello", "Reverse the string hello"),
         ("exact wording", "Count the spaces in a  b", "Count the spaces in a b"),
-        ("exact wording", "Fix the typos: I recieve it", "Fix the typos: I receive it"),
+        ("wording", "Fix the typos: I recieve it", "Fix the typos: I receive it"),
         ("exact wording", "Proofread this.\nIs teh cat in?", "Proofread this.\nIs the cat in?"),
         ("order", "Boil the water. Add the salt.", "Add the salt. Boil the water."),
         ("context", "Explain:\nif x:\n    a()\nb()", "Explain:\nif x:\n    a()\n    b()"),
@@ -91,7 +91,8 @@ def test_a_rewording_passes(each_nlp, a, b):
 )
 def test_a_change_is_refused_with_its_reason(each_nlp, kind, a, b):
     for pair in ((a, b), (b, a)):
-        assert kind in [reason.partition(":")[0] for reason in veto(each_nlp, *pair).reasons]
+        kinds = {reason.partition(":")[0] for reason in veto(each_nlp, *pair).reasons}
+        assert kinds & set(kind.split("|"))
 
 
 @pytest.mark.parametrize(

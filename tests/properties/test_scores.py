@@ -91,8 +91,11 @@ def test_threads_that_start_cold_agree(make_nlp, method):
 
 
 def through_docbin(docs, **settings):
+    """Without user data, the cleaned text is parsed again, by the pipeline with that vocab."""
     data = DocBin(docs=docs, **settings).to_bytes()
-    return list(DocBin(**settings).from_bytes(data).get_docs(Vocab()))
+    return list(
+        DocBin(**settings).from_bytes(data).get_docs(Vocab() if settings else docs[0].vocab)
+    )
 
 
 def through_disk(docs, path):
@@ -106,7 +109,7 @@ ROUTES = {
     "copy": lambda docs, _: [doc.copy() for doc in docs],
     "bytes": lambda docs, _: [Doc(Vocab()).from_bytes(doc.to_bytes()) for doc in docs],
     "disk": through_disk,
-    "json": lambda docs, _: [Doc(Vocab()).from_json(doc.to_json()) for doc in docs],
+    "json": lambda docs, _: [Doc(doc.vocab).from_json(doc.to_json()) for doc in docs],
     "DocBin": lambda docs, _: through_docbin(docs),
     "DocBin with data": lambda docs, _: through_docbin(docs, store_user_data=True),
     "as_doc": lambda docs, _: [doc[:].as_doc() if len(doc) else doc for doc in docs],

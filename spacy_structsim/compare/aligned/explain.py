@@ -44,6 +44,8 @@ def result_for(batch: Batch, k: int) -> PairResult:
     a, b = batch.views(k)
     found, graded = audit([a.text], [b.text]), float(batch.graded[k])
     proven = batch.proven_score(k, (a, b), found)
+    if proven is None:  # a score skips the audit of texts so unlike, and the verdict must agree
+        found = found.unproven(a.text, b.text)
     conflicts = batch.weigh(k) if graded > _RELATED and proven is None else []
     steps = lowered(graded, conflicts)
     certain = [item for item in conflicts if _is_certain(item.conflict, a, b)]
@@ -139,6 +141,8 @@ def _hull(extents: Sequence[Extent]) -> Extent:
 
 def _outside(tokens: list[Token], shown: set[int]) -> list[Extent]:
     """The runs of these tokens that no difference holds."""
+    if any(x.start in shown for x in tokens):  # "did" belongs to "not win"
+        tokens = [x for x in tokens if x.word not in ("do", "does", "did")]
     places = sorted({i for x in tokens for i in range(x.start, x.end)} - shown)
     runs = ([i for _, i in run] for _, run in groupby(enumerate(places), lambda x: x[1] - x[0]))
     return [(run[0], run[-1] + 1) for run in runs]
@@ -174,13 +178,14 @@ def as_rewording(differences: Differences) -> Differences:
 
 
 def settled(differences: Differences, loss: float, bounds: tuple[Extent, Extent]) -> Differences:
-    """The differences at costs that add up to `loss`. Any that is unspent goes to the costless."""
+    """The differences at costs that add up to `loss`. With no conflict, the costless bear the rest."""
     spent = sum(item.cost for item in differences)
     if abs(loss - spent) < _ROUNDING and (differences or loss < _ROUNDING):
         return differences
     if not differences:  # a stop that was only implied, or words whose weights are all 0
         return [Difference("wording", *bounds, loss)]
-    if loss > spent and (costless := sum(not item.cost for item in differences)):
+    is_explained = any(item.cost and item.kind in CONFLICT_KINDS for item in differences)
+    if loss > spent and not is_explained and (costless := sum(not x.cost for x in differences)):
         return [replace(x, cost=x.cost or (loss - spent) / costless) for x in differences]
     return [replace(x, cost=x.cost * loss / spent) for x in differences]
 

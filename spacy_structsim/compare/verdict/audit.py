@@ -45,6 +45,10 @@ class Audit(NamedTuple):
         """Whether harmless edits alone turn one text into the other."""
         return not self.leftovers
 
+    def unproven(self, a: Text, b: Text) -> "Audit":
+        """This one, or if it is a proof, one that leaves both texts whole to a model."""
+        return Audit((Leftover(_whole([a]), _whole([b])),), True) if self.is_proven else self
+
     @property
     def is_protected(self) -> bool:
         """Whether a number, name, code or symbol stands in the place of another."""
@@ -68,11 +72,14 @@ def audit(a: Sequence[Text], b: Sequence[Text]) -> Audit:
 
 def may_be_harmless(words: Sequence[tuple[str, Text]]) -> bool:
     """A quick test of some words, each with the other text. If it fails, an audit seldom passes."""
-    if len(words) > _MOST_RESPELT:
-        return False
+    if not _SMALL < len(words) <= _MOST_RESPELT:
+        return len(words) <= _SMALL
     plain = [word.lower() for word, _ in words]
     if any(word[:2].isupper() for word, _ in words) or not all(map(is_known, plain)):
-        return len(words) <= 2 or any(word.isupper() for word, _ in words)
+        return len(words) <= 4 or any(word.isupper() for word, _ in words)
+    initials = "".join(word[0] for word in plain)
+    if len(words) > 1 and initials in words[0][1].vocabulary:
+        return True
     return all(
         not PHRASE_WORDS.isdisjoint(lemmas_of(word)) or word in other.wording[0].replace(" ", "")
         for word, (_, other) in zip(plain, words, strict=True)

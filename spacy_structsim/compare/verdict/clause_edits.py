@@ -127,7 +127,8 @@ def perfect(a: Tokens, b: Tokens) -> Iterator[tuple[Order, Order]]:
         )
         senses = wordnet.senses(lemma_of(x.verb.word, "VBN"), "v")
         is_event = senses and wordnet.lexname(senses[0]) != "verb.stative"
-        if is_same and is_news and is_event and not (x.is_passive or y.is_passive):
+        is_active = not (x.is_passive or y.is_passive) and keys_of(y.helpers) != ["not"]
+        if is_same and is_news and is_event and is_active:
             yield _as_one_verb(a, x, x.verb.word), _as_one_verb(b, y, x.verb.word)
 
 

@@ -32,7 +32,8 @@ def is_about_wording(request: str) -> bool:
         return False
     first = request.split(None, 1)[0].lower().partition("'")[0]
     is_order = bool(load_wordnet().senses(first, "v")) or first in _PLEASE
-    return is_order or first in _ASKING or "?" in request or not found.start()
+    is_heading = not found.start() and first != "the"  # "Synonyms of big", but not "The term is up"
+    return is_order or is_heading or first in _ASKING or "?" in request
 
 
 def mentions_words(side: Tokens) -> bool:

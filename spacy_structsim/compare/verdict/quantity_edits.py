@@ -26,7 +26,7 @@ _LABEL = re.compile(r"\d+\.\d+|0\d+")  # "3.10" and "007" may name things
 
 def quantity(a: Tokens, b: Tokens) -> None:
     """One value with one bound. With no unit, "3.10" is not "3.1", nor "0042" "42"."""
-    ours, theirs = list(_without_repeats(a)), list(_without_repeats(b))
+    ours, theirs = list(_quantities(a)), list(_quantities(b))
     for value, tokens in ours:
         for k, (other, their_tokens) in enumerate(theirs):
             spelt = [x.text for x in tokens], [y.text for y in their_tokens]
@@ -51,17 +51,6 @@ def _is_unit_asked(side: Tokens, tokens: list[Token], other: Tokens) -> bool:
     unit = tokens[-1].word
     is_bare = any(x.word == unit and x.sort != Sort.NUMBER for x in side.items)
     return is_bare and unit in UNITS and side.keys.count(unit) != other.keys.count(unit)
-
-
-def _without_repeats(side: Tokens) -> Iterator[tuple[str, list[Token]]]:
-    """The quantities, once a contract's "five (5)" has lost its bracket."""
-    items = side.items
-    for word, *bracket in zip(items, items[1:], items[2:], items[3:], strict=False):
-        if keys_of(bracket[::2]) == ["(", ")"] and word.word.isalpha():
-            values = (x for x in side.text.values.values() if x.end == word.end)
-            if any(value.value == bracket[1].word for value in values):
-                side.replace(bracket)
-    return _quantities(side)
 
 
 def _quantities(side: Tokens) -> Iterator[tuple[str, list[Token]]]:
@@ -93,13 +82,14 @@ def _are_one_quantity(ours: list[str], theirs: list[str]) -> bool:
         ):
             return False
     if Counter(x for x in ours if x in "()") != Counter(x for x in theirs if x in "()"):
-        return any(x[0] == "-" for x in (*ours, *theirs))  # an accountant's minus
+        is_repeated = any("(" in x[1:] and x[0].isalpha() for x in (ours, theirs))  # "five (5)"
+        return is_repeated or any(x[0] == "-" for x in (*ours, *theirs))  # an accountant's minus
     if [x for x in ours if x != "-"] == [x for x in theirs if x != "-"]:
         return ours == theirs  # a hyphen has its own edit
     # "5 year" for "5 years" is left to the tokens, like any other change of form.
     changed = [(x, y) for x, y in zip(ours, theirs, strict=False) if x.lower() != y.lower()]
     if len(ours) == len(theirs) and len(changed) == 1:
         x, y = (word.lower() for word in changed[0])
-        if min(len(x), len(y)) > 3 and not lemmas_of(x).isdisjoint(lemmas_of(y)):
+        if min(len(x), len(y)) > 2 and not lemmas_of(x).isdisjoint(lemmas_of(y)):
             return False
     return not any(telling_cases(ours, theirs))

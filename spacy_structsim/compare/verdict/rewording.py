@@ -11,6 +11,7 @@ from difflib import SequenceMatcher
 from spacy_structsim.compare.reading.relations import formed_opposites
 from spacy_structsim.compare.verdict.leftovers import Leftover
 from spacy_structsim.compare.verdict.mentions import mentions_words
+from spacy_structsim.compare.verdict.proposals import is_scoped
 from spacy_structsim.compare.verdict.tokens import Sort, Token, Tokens, lemmas_of
 from spacy_structsim.lexicon.quantities.numbers import CARDINALS, ORDINALS
 from spacy_structsim.lexicon.spelling import is_known
@@ -160,7 +161,7 @@ def _grammar(side: Tokens) -> set[str]:
 
 
 def _in_order(side: Tokens, other: Tokens) -> list[list[str]]:
-    """The shared verbs of joined clauses, and the shared figures, as they come."""
+    """The shared verbs of joined clauses, the shared figures, and what has scope, in order."""
     theirs, heads = set(other.keys), side.text.token_heads
     joined = {k for i in side.labelled("conj") for k in (i, heads[i])}
     joined |= set(side.labelled("ROOT")) if side.keys.count(".") > 1 else set()
@@ -168,4 +169,5 @@ def _in_order(side: Tokens, other: Tokens) -> list[list[str]]:
     return [
         [x.key for x in shared if x.start in joined and x.tag[:2] == "VB"],
         [x.key for x in shared if x.sort == Sort.NUMBER and x.word.isdigit() and len(x.word) < 4],
+        [x.key for x in shared if x.word in _NUMERALS or is_scoped([x])],
     ]

@@ -16,6 +16,7 @@ from functools import cached_property, lru_cache
 from spacy_structsim.compare.reading.text import Text
 from spacy_structsim.compare.results import Extent
 from spacy_structsim.lexicon.morphology import CACHE_SIZE
+from spacy_structsim.lexicon.quantities.units import UNITS
 from spacy_structsim.lexicon.spelling import is_known
 from spacy_structsim.lexicon.wordlists import word_set, word_table
 from spacy_structsim.lexicon.wordnet import load_wordnet
@@ -98,7 +99,7 @@ class Tokens:
         for text in texts:
             for value in text.values.values():
                 for token in self.within(value.start, value.end):
-                    if token.sort not in (Sort.MARK, Sort.CODE):
+                    if token.sort not in (Sort.MARK, Sort.CODE) or token.word in UNITS:
                         token.sort = Sort.NUMBER
 
     @property
@@ -114,16 +115,15 @@ class Tokens:
     @cached_property
     def habit(self) -> str:
         """ "lower", "upper" or "title", if all the words are cased in one way."""
-        words = [x for x in self.written if x.word[0].isalpha() and x.sort != Sort.CODE]
-        if all(x.text.islower() or x.word == "i" for x in words):
-            return "lower"
-        if len(words) > 1 and all(x.text.isupper() for x in words):
-            return "upper"
-        long = [x for x in words if x.sort > Sort.FUNCTION]
-        is_title = all(not x.text.islower() for x in long) and not any(
-            x.text.islower() and (len(x.word) > 4 or x.tag[:2] == "VB") for x in words
-        )
-        return "title" if is_title and len(long) > 2 else ""
+        return _habit(self.written)
+
+    def habit_near(self, token: Token) -> str:
+        """The text's habit, or else that of this token's sentence, such as a subject line."""
+        stops = [x.start for x in self.written if x.word[0] in ".!?" and x.sort == Sort.MARK]
+        first = max((i for i in stops if i < token.start), default=-1)
+        end = min((i for i in stops if i > token.start), default=self.end)
+        habit = self.habit or _habit([x for x in self.written if first < x.start < end])
+        return habit if habit != "lower" else self.habit
 
     @cached_property
     def is_english(self) -> bool:
@@ -133,7 +133,7 @@ class Tokens:
             for x in self.written
             if x.word[0].isalpha()
             and x.sort <= Sort.NAME
-            and (x.text.islower() or x.is_initial or self.habit)
+            and (x.text.islower() or self.habit or (x.is_initial and x.tag != "NNP"))
         ]
         return 2 * sum(map(_is_common, words)) > len(words) or not words
 
@@ -306,6 +306,20 @@ def lemmas_of(word: str) -> frozenset[str]:
     forms = {form for pos in "nva" for form in wordnet.base_forms(word, pos)}
     guesses = (word.removesuffix(x) for x in ("s", "es", "ed", "ing")) if not forms else ()
     return frozenset({word, *forms, *guesses})
+
+
+def _habit(tokens: Sequence[Token]) -> str:
+    words = [x for x in tokens if x.word[0].isalpha() and x.sort != Sort.CODE]
+    if all(x.text.islower() or x.word == "i" for x in words):
+        return "lower"
+    if len(words) > 1 and all(x.text.isupper() for x in words):
+        return "upper"
+    long = [x for x in words if x.sort > Sort.FUNCTION]
+    is_title = all(not x.text.islower() for x in long) and not any(
+        x.text.islower() and (len(x.word) > 4 or x.tag[:2] == "VB") for x in words
+    )
+    is_heading = len(long) == len(words) == 2 and all(x.tag[:2] == "NN" for x in words)
+    return "title" if is_title and (len(long) > 2 or is_heading) else ""
 
 
 def _sort_of_word(word: str, tag: str) -> Sort:

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from itertools import pairwise
 
+from spacy_structsim.compare.verdict.proposals import is_scoped
 from spacy_structsim.compare.verdict.tokens import Sort, Token, Tokens
 from spacy_structsim.lexicon.spelling import is_known, telling_cases
 from spacy_structsim.lexicon.wordlists import word_set, word_table
@@ -35,13 +36,11 @@ def case(a: Tokens, b: Tokens) -> None:
 
 
 def _is_telling(a: Tokens, x: Token, b: Tokens, y: Token, changes: int) -> bool:
-    before = a.beside(x, -1)
-    if "upper" not in (a.habit, b.habit) and any(
-        telling_cases([before.text, x.text], [before.text, y.text])
-    ):
+    before, habits = a.beside(x, -1), (a.habit_near(x), b.habit_near(y))
+    if "upper" not in habits and any(telling_cases([before.text, x.text], [before.text, y.text])):
         return True
     if Sort.CODE in (x.sort, y.sort):
-        return len(x.word) > 1 or not (x.is_initial or a.habit or b.habit) or changes == 1
+        return len(x.word) > 1 or not (x.is_initial or any(habits)) or changes == 1
     if Sort.NUMBER in (x.sort, y.sort):  # "5 KG" is a quantity, and "3Fa" is a code
         return x.word[0].isdigit() and _is_code(a, x)
     capital = y if x.text.islower() else x
@@ -52,7 +51,7 @@ def _is_telling(a: Tokens, x: Token, b: Tokens, y: Token, changes: int) -> bool:
         and capital.text[1:] == (x if capital is y else y).text[1:]
     ):
         return False
-    if x.word.partition("'")[0] == "i" or (changes > 1 and (a.habit or b.habit)):
+    if x.word.partition("'")[0] == "i" or (changes > 1 and any(habits)):
         return False
     if x.is_quoted or y.is_quoted or not (a.is_english and b.is_english):
         return True
@@ -62,7 +61,7 @@ def _is_telling(a: Tokens, x: Token, b: Tokens, y: Token, changes: int) -> bool:
     if not is_known(x.word) or (senses and names == len(senses)):
         return False  # "paris" can be nothing but Paris
     is_after_article = before.tag in ("DT", "PRP$") and not capital.text.isupper()
-    return bool(names) or not (is_after_article or "title" in (a.habit, b.habit))
+    return bool(names) or not (is_after_article or "title" in habits)
 
 
 def _is_code(side: Tokens, token: Token) -> bool:
@@ -195,8 +194,8 @@ def comma(a: Tokens, b: Tokens) -> None:
             elif token.key in ",;" and _joins_clauses(side, token):
                 token.key = "."
             elif token.key == "and" and (before.key, ".", after.key) in theirs:
-                is_main = side.text.deps[side.text.token_heads[token.start]] == "ROOT"
-                token.key = "." if is_main and _joins_clauses(side, token) else "and"
+                is_bound = side.labelled("mark") or is_scoped(side.items) or "?" in side.keys
+                token.key = "and" if is_bound else "."
             elif (
                 token.key == "-" and not token.is_joined and (before.key, ":", after.key) in theirs
             ):

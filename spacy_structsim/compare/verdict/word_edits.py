@@ -34,6 +34,8 @@ _PLEASE = word_set("courtesy", "please")
 _LISTED = {pos: word_groups("harmless", f"synonyms {pos}") for pos in "nvar"}
 PHRASE_WORDS = _PLEASE.union(
     *(part for group in _PHRASES.values() for both in group for part in both),
+    *(word.split() for group in word_groups("harmless", "converses") for word in group),
+    *word_table("harmless", "abbreviations").items(),
     *(word.split() for groups in _LISTED.values() for group in groups for word in group),
 )
 _PARTS_OF_SPEECH = {"NN": "n", "VB": "v", "JJ": "a", "RB": "r"}

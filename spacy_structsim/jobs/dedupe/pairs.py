@@ -22,6 +22,7 @@ Pair = tuple[int, int]  # the earlier row first
 
 NEAR = 0.8  # the least cosine of a candidate, by summed word vectors
 _NEAREST = 2
+_FEW = 50  # texts, of which each can afford its nearest, however far they are
 _TEMPLATE_NEAR = 0.3  # another name can take most of a short text's vector with it
 
 
@@ -45,6 +46,7 @@ def candidates(texts: Sequence[str], keys: Keys, near: float) -> list[Pair]:
     same letters. The last from the same template is added as a likely conflict. Connected pairs
     come together.
     """
+    near = near if len(texts) > _FEW else 0.0
     pairs = set(earlier_neighbours(keys.vectors, _NEAREST, near))
     for rows in _alike(keys.values):
         if keys.values[rows[0]]:

@@ -7,7 +7,6 @@ equal.py      pairs the segments that have the same words
 cutting.py    ends the sentences that punctuation leaves in doubt
 similar.py    pairs the rest, through splits and merges
 judging.py    asks the method about those pairs alone
-cautions.py   doubts a rewording that changes what binds, such as "or" or "usually"
 literals.py   compares link targets and inline code
 context.py    finds what stands under another heading, lead-in or key than before
 """

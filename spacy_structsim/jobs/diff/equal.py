@@ -11,6 +11,7 @@ from spacy_structsim.jobs.diff.segments import Segment
 __all__ = ["pair_equal", "pair_recut"]
 
 _Identity = Callable[[Segment], Hashable]
+_CUT = re.compile(r"(?:(?<![ .])[.,;:])?(?: |$)")  # the mark is a word's: not so in "cd .."
 _LONGEST_RUN = 60  # segments
 _MOST_TRIED = 8  # runs that start with the same word, the nearest first
 
@@ -157,7 +158,7 @@ def _equal_runs(
         length = min(map(len, rests))
         if rests[0][:length] != rests[1][:length]:
             return None
-        if not all(re.match(r"[.,;:]*(?: |$)", rest[length:]) for rest in rests):
+        if not all(_CUT.match(rest, length) for rest in rests):
             return None
         rests = [rest[length:].lstrip(".,;:").lstrip() for rest in rests]
         if not any(rests):

@@ -16,7 +16,7 @@ from spacy_structsim.lexicon.quantities.text import JoinedTokens, Mention
 from spacy_structsim.lexicon.quantities.units import CURRENCY_SIGNS, EXTENTS, UNITS, Unit, read_unit
 from spacy_structsim.lexicon.wordlists import word_set, word_table
 
-__all__ = ["read_amounts", "read_negative", "read_rank"]
+__all__ = ["read_amounts", "read_negative", "read_rank", "read_repeated"]
 
 _MONEY_SCALES = {word: int(n) for word, n in word_table("quantities", "money scales").items()}
 _THINGS = word_set("quantities", "units that are also things")
@@ -26,6 +26,7 @@ _NOMINAL = ("NN", "JJ")
 
 _CURRENCY = re.compile(r"(-?)([a-z]{0,2}\$|[€£¥₹₩₽₿]|[a-z]{2,3}(?![a-z]))\.? ?")
 _BRACKETED = re.compile(r"([$€£]?)\(([$€£]?\d[\d.,]{0,20}(?: ?[a-z%]{1,10}){0,2})\)")
+_REPEATED = re.compile(r"([a-z]+(?:[ -][a-z]+){0,4}?) \((\d[\d.,]{0,20})\)")
 _RANGE = re.compile(r" ?- ?| (?:to|or|and|through) |-to-")
 _AND_A_HALF = re.compile(r" and a half\b")
 _THEN = re.compile(r" (?:and )?|(?=\d)")
@@ -198,10 +199,21 @@ def _range(text: JoinedTokens, low: _Amount) -> list[Mention]:
     return [low.reading(), high.reading()]
 
 
+def read_repeated(text: JoinedTokens, start: int) -> list[Mention]:
+    """An amount in words and again in figures, as contracts have it: "thirty (30) days"."""
+    if not (match := _REPEATED.match(text.lower, start)):
+        return []
+    rest = text.cased[match.end() : match.end() + 30]
+    spelt, figures = (_amount(JoinedTokens(*_as_tokens(x + rest)), 0) for x in match.groups())
+    if not (spelt and figures) or spelt.reading()[2:] != figures.reading()[2:]:
+        return []
+    return [figures.reading()._replace(start=start, end=match.end() + figures.end - len(match[2]))]
+
+
 def read_negative(text: JoinedTokens, start: int) -> list[Mention]:
     """An amount in an accountant's brackets: "was ($4.1 million)", "$(4.1) million", "(3.5)%"."""
     match = _BRACKETED.match(text.lower, start)
-    if not match or text.before(start)[0] in CARDINALS:  # a contract's "five (5) years"
+    if not match or text.before(start)[0] in CARDINALS:
         return []
     sign, inside = match.groups()
     closing = match.end() - 1

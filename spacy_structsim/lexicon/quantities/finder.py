@@ -5,7 +5,12 @@ from collections.abc import Sequence
 from string import digits
 from typing import NamedTuple
 
-from spacy_structsim.lexicon.quantities.amounts import read_amounts, read_negative, read_rank
+from spacy_structsim.lexicon.quantities.amounts import (
+    read_amounts,
+    read_negative,
+    read_rank,
+    read_repeated,
+)
 from spacy_structsim.lexicon.quantities.codes import (
     VERSIONS,
     code_start,
@@ -31,7 +36,15 @@ _ARTICLES = ("a", "an")
 _SIGNS = ("-", "−", "+", "minus", "negative")
 _OPENERS = frozenset({*_ARTICLES, *_SIGNS, *CURRENCY_SIGNS, *MONTHS, *VERSIONS, "("})
 _SYMBOLS = frozenset("$€£")  # only a sum of money starts with one
-_READERS = (read_negative, read_named_code, read_date, read_time, read_rank, read_amounts)
+_READERS = (
+    read_negative,
+    read_repeated,
+    read_named_code,
+    read_date,
+    read_time,
+    read_rank,
+    read_amounts,
+)
 
 
 class Quantity(NamedTuple):

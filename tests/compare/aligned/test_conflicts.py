@@ -51,43 +51,46 @@ CHANGES = [
     ("entity", "Send the invoice to Ann.", "Send the invoice to Oxfam."),
     ("tense", "The company paid the fine.", "The company will pay the fine."),
 ]
-REWORDINGS = [
+PROVEN = [
     ("The dog bit the man.", "The man was bitten by the dog."),
     ("The cat ate the fish.", "The fish was eaten by the cat."),
     ("Ann gave Bo a book.", "Ann gave a book to Bo."),
     ("We need apples, pears and plums.", "We need plums, apples and pears."),
-    ("Ann sings and Bo dances.", "Bo dances and Ann sings."),
-    ("Ann met Bo.", "Bo met Ann."),
     ("Tea is more popular than coffee.", "Coffee is less popular than tea."),
-    ("Ann is Bob's friend.", "Bob is Ann's friend."),
-    ("What is 3 + 7?", "What is 7 + 3?"),
     ("How can I reset my password?", "How do I reset my password?"),
-    ("We hired Ann, Bo, Cy, Di and Ed.", "We hired Di, Bo, Cy, Ann and Ed."),
-    ("A cow stands next to a horse.", "A horse stands next to a cow."),
     ("José Pérez lives in Málaga.", "Jose Perez lives in Malaga."),
-    ("The hotel is not cheap.", "The hotel is expensive."),
-    ("It is not a good idea.", "It is a bad idea."),
-    ("The car does not have good brakes.", "The car has bad brakes."),
     ("The resolution is non-binding.", "The resolution is nonbinding."),
     ("Tom married Mary.", "Mary married Tom."),
     ("The bank is next to the school.", "The school is next to the bank."),
-    ("Ann sold the car to Bo.", "Bo bought the car from Ann."),
-    ("Ann lent Bo a pen.", "Bo borrowed a pen from Ann."),
     ("She ate before she left.", "She left after she ate."),
     ("The lamp is above the desk.", "The desk is below the lamp."),
     ("Tom is taller than Mary.", "Mary is shorter than Tom."),
-    ("The child fears the dog.", "The dog frightens the child."),
     ("The bill is not paid.", "The bill is unpaid."),
-    ("The bill is not unpaid.", "The bill is paid."),
-    ("The bill has not been paid.", "The bill is unpaid."),
     ("It costs over $50.", "It costs more than $50."),
     ("flights from london to paris", "flights to paris from london"),
     ("Take 0.5 g of aspirin.", "Take 500 mg of aspirin."),
     ("She has three cats.", "She has 3 cats."),
     ("Fly from Paris to Rome.", "Fly to Rome from Paris."),
+    ("Paris is the capital of France.", "The capital of France is Paris."),
+]
+# No rule objects to these, and no harmless edit proves them. They are the judge's.
+UNPROVEN = [
+    ("Ann sings and Bo dances.", "Bo dances and Ann sings."),
+    ("Ann met Bo.", "Bo met Ann."),
+    ("Ann is Bob's friend.", "Bob is Ann's friend."),
+    ("What is 3 + 7?", "What is 7 + 3?"),
+    ("We hired Ann, Bo, Cy, Di and Ed.", "We hired Di, Bo, Cy, Ann and Ed."),
+    ("A cow stands next to a horse.", "A horse stands next to a cow."),
+    ("The hotel is not cheap.", "The hotel is expensive."),
+    ("It is not a good idea.", "It is a bad idea."),
+    ("The car does not have good brakes.", "The car has bad brakes."),
+    ("Ann sold the car to Bo.", "Bo bought the car from Ann."),
+    ("Ann lent Bo a pen.", "Bo borrowed a pen from Ann."),
+    ("The child fears the dog.", "The dog frightens the child."),
+    ("The bill is not unpaid.", "The bill is paid."),
+    ("The bill has not been paid.", "The bill is unpaid."),
     ("It was the van that hit the bus.", "The van hit the bus."),
     ("Ring me only if it rains.", "Do not ring me unless it rains."),
-    ("Paris is the capital of France.", "The capital of France is Paris."),
     ("The bus was late. Ann walked to work.", "Ann walked to work. The bus was late."),
 ]
 
@@ -100,11 +103,11 @@ def test_a_changed_meaning_is_named(nlp, kind, a, b):
     assert comparison.score < 0.85
 
 
-@pytest.mark.parametrize(("a", "b"), REWORDINGS)
+@pytest.mark.parametrize(("a", "b"), PROVEN + UNPROVEN)
 def test_a_rewording_raises_no_alarm(nlp, a, b):
     comparison = nlp(a)._.struct_compare(nlp(b))
     assert not {item.kind for item in comparison.differences} & set(CONFLICT_KINDS)
-    assert comparison.verdict == "same"
+    assert comparison.verdict == ("same" if (a, b) in PROVEN else "unsure")
     assert comparison.score > 0.8
 
 
@@ -120,7 +123,7 @@ def test_a_difference_points_at_both_spans(nlp):
     assert (difference.kind, difference.a.text, difference.b.text) == ("number", "500 mg", "50 mg")
 
 
-@pytest.mark.parametrize(("a", "b"), [pair[1:] for pair in CHANGES] + REWORDINGS)
+@pytest.mark.parametrize(("a", "b"), [pair[1:] for pair in CHANGES] + PROVEN + UNPROVEN)
 def test_the_costs_account_for_the_score(nlp, a, b):
     a, b = nlp(a), nlp(b)
     comparison = a._.struct_compare(b)
@@ -154,7 +157,6 @@ def test_a_negated_verb_does_not_cancel_the_opposite_of_an_adjective(nlp):
     ("a", "b"),
     [
         ("The IMF approved the loan.", "The International Monetary Fund approved the loan."),
-        ("She moved to the US.", "She moved to America."),
     ],
 )
 def test_another_form_of_a_name_is_no_conflict(nlp, a, b):

@@ -46,10 +46,10 @@ def test_a_span_inherits_its_scope(nlp):
     assert comparison.differences[0].kind == "negation"
 
 
-def test_long_texts_in_any_order(nlp):
+def test_sentences_in_another_order_are_alike_but_not_the_same(nlp):
     comparison = compare(nlp, " ".join(REPORT), " ".join(reversed(REPORT)))
-    assert comparison.score == pytest.approx(1)
-    assert comparison.verdict == "same"
+    assert comparison.score == pytest.approx(0.95)
+    assert comparison.verdict == "unsure"
 
 
 def test_one_change_in_a_long_text_is_found(nlp):

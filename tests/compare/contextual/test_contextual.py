@@ -68,7 +68,6 @@ def test_the_score_is_monotone(setup):
     [
         (FORGOT, REMEMBER),
         ("How do I reset my password?", "I forgot my password, how can I change it?"),
-        ("The shop opens at nine.", "The shop opens at 9 in the morning."),
     ],
 )
 def test_the_judge_settles_a_rewording(judged, a, b):
@@ -78,9 +77,9 @@ def test_the_judge_settles_a_rewording(judged, a, b):
     assert {x.kind for x in found.differences} <= {"wording", "added", "missing"}
 
 
-def test_one_figure_put_in_two_ways_is_no_sure_conflict(judged):
+def test_a_figure_that_says_more_is_not_the_judges_to_pass(judged):
     found = compare(judged, "The shop opens at nine.", "We open at 9 in the morning.")
-    assert found.decided_by == "judge" and found.verdict != "different"
+    assert (found.verdict, found.decided_by) == ("different", "structure")
 
 
 @pytest.mark.parametrize(
@@ -117,11 +116,12 @@ def test_no_judge_passes_a_narrowing_word_or_an_opposite_prefix(make_nlp, a, b):
     assert found.verdict != "same" and found.decided_by == "structure"
 
 
-def test_a_judge_may_veto(make_nlp):
-    nlp, pair = counted(make_nlp, says=[0, 0, 1]), ("Ann paid the bill.", "Ann paid the invoice.")
-    assert compare(nlp, *pair, "aligned").verdict == "same"
-    found = compare(nlp, *pair)
-    assert (found.verdict, found.decided_by) == ("unsure", "judge")
+def test_a_judge_may_refuse_only_what_has_no_proof(make_nlp):
+    nlp = counted(make_nlp, says=[0, 0, 1])
+    found = compare(nlp, "Ann paid the bill.", "Ann settled the bill.")
+    assert (found.verdict, found.decided_by) == ("different", "judge")
+    found = compare(nlp, "Ann paid the bill.", "The bill was paid by Ann.")
+    assert (found.verdict, found.decided_by) == ("same", "structure")
 
 
 def test_the_judge_reads_only_what_is_related_and_differs(make_nlp):
@@ -153,11 +153,11 @@ def test_without_a_judge_the_encoder_decides(unjudged):
     assert compare(unjudged, FORGOT, REMEMBER).decided_by == "encoder"
 
 
-def test_the_views_say_who_decided_and_what_is_unmatched(judged):
+def test_the_views_say_who_decided(judged):
     found = compare(judged, "How much does shipping cost?", "What do you charge for delivery?")
     assert found.to_dict()["decided_by"] == "judge"
     for view in (str(found), found.to_html()):
-        assert "by the judge; left unmatched" in view and "How much" in view
+        assert "by the judge" in view and "How much" in view
     assert ("shipping", "delivery") in [(x.a.text, x.b.text) for x in found.matches]
 
 

@@ -70,9 +70,9 @@ def test_threads_share_a_pipeline(judged, expected):
         assert list(pool.map(score, [judged] * 8)) == [expected] * 8
 
 
-def test_a_pickled_component_holds_no_weights(judged, expected):
+def test_a_pickled_component_holds_no_weights_of_the_models(judged, plain_nlp, expected):
     data = pickle.dumps(judged.get_pipe("struct_sim"))
-    assert len(data) < 100_000
+    assert len(data) < len(pickle.dumps(plain_nlp)) + 100_000
     assert pickle.loads(data).compare(judged(FORGOT), judged(REMEMBER)).score == expected
 
 

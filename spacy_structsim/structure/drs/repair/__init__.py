@@ -27,6 +27,7 @@ _BY_LABEL: dict[str, tuple[_Rule, ...]] = {
     "conj": (coordination.gapped_conjunct,),
     "dep": (coordination.following_command,),
     "nsubj": (arguments.bare_passive,),
+    **dict.fromkeys(("nmod", "compound"), (arguments.recipient_before_number,)),
     "xcomp": (arguments.purpose_of_use,),
 }
 

@@ -1,12 +1,13 @@
-"""Subjects and clauses that the parser gave another label."""
+"""Subjects, objects and clauses that the parser gave another label."""
 
 from spacy_structsim.lexicon.morphology import lemma_of
 from spacy_structsim.lexicon.wordlists import word_set
 from spacy_structsim.structure.parse import SUBJECTS, Parse
 
-__all__ = ["bare_passive", "clause_of_cleft", "purpose_of_use"]
+__all__ = ["bare_passive", "clause_of_cleft", "purpose_of_use", "recipient_before_number"]
 
 _TRANSITIVE = word_set("grammar", "verbs that need an object")
+_GIVING = word_set("grammar", "verbs of giving")
 _USING = word_set("grammar", "verbs of using")
 _COMPLEMENTS = ("dobj", "dative", "attr", "acomp", "oprd", "ccomp", "xcomp")
 
@@ -24,6 +25,21 @@ def bare_passive(parse: Parse, i: int) -> None:
     needs_object = lemma_of(parse.lower[verb], "VBN") in _TRANSITIVE
     if parse.word_before(verb) == "not" or (is_bare and needs_object):
         parse.deps[i], parse.tags[verb] = "nsubjpass", "VBN"
+
+
+def recipient_before_number(parse: Parse, i: int) -> None:
+    """In "gave *Maria* 25 laptops", the number counts the laptops, and Maria gets them."""
+    noun, number = parse.heads[i], i + 1
+    verb = parse.heads[noun]
+    if parse.deps[noun] != "dobj" or not verb < i < noun - 1 or parse.tags[noun] != "NNS":
+        return
+    if (parse.tags[i], parse.tags[number]) != ("NNP", "CD") or parse.child(verb, "dative"):
+        return
+    is_next = all(parse.heads[j] == i for j in range(verb + 1, i))
+    has_goal = any(parse.lower[j] == "to" for j in parse.children[verb])
+    if is_next and not has_goal and lemma_of(parse.lower[verb], parse.tags[verb]) in _GIVING:
+        parse.attach(number, noun, "nummod")
+        parse.attach(i, verb, "dative")
 
 
 def clause_of_cleft(parse: Parse, i: int) -> None:
