@@ -178,7 +178,7 @@ def as_rewording(differences: Differences) -> Differences:
 
 
 def settled(differences: Differences, loss: float, bounds: tuple[Extent, Extent]) -> Differences:
-    """The differences at costs that add up to `loss`. With no conflict, the costless bear the rest."""
+    """The differences at costs that add up to `loss`. Short of a conflict, the costless pay up."""
     spent = sum(item.cost for item in differences)
     if abs(loss - spent) < _ROUNDING and (differences or loss < _ROUNDING):
         return differences

@@ -122,9 +122,8 @@ def perfect(a: Tokens, b: Tokens) -> Iterator[tuple[Order, Order]]:
     wordnet = load_wordnet()
     for x, y in _twin_clauses(a, b):
         is_same = x.frame[:2] == ("present", "have") and y.frame == ("past", *x.frame[2:])
-        is_news = (
-            a.items[-1].key == "?" or "not" in x.frame or keys_of(x.subject) in (["i"], ["we"])
-        )
+        stop = next((z.key for z in a.items[a.items.index(x.verb) :] if z.key in ".?"), "")
+        is_news = stop == "?" or "not" in x.frame or keys_of(x.subject) in (["i"], ["we"])
         senses = wordnet.senses(lemma_of(x.verb.word, "VBN"), "v")
         is_event = senses and wordnet.lexname(senses[0]) != "verb.stative"
         is_active = not (x.is_passive or y.is_passive) and keys_of(y.helpers) != ["not"]

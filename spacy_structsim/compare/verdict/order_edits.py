@@ -95,6 +95,8 @@ def _adjuncts(side: Tokens) -> Iterator[_Adjunct]:
             continue
         lemma = lemma_of(text.tokens[verb], text.tags[verb])
         earlier = sum(lemma in lemmas_of(word) for word in text.tokens[side.start : verb])
+        if token := token_at(side, verb):  # a synonym may stand in its place
+            lemma = lemma_of(token.word, token.tag)
         is_direct = verb == text.token_heads[i] and text.tags[verb][:2] == "VB"
         yield _Adjunct(tokens, f"{lemma} {earlier}", is_direct, place)
 

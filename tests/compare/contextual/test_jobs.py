@@ -68,7 +68,7 @@ def test_an_index_finds_a_rewording_after_reopening(judged, nlp, tmp_path):
     index.add(TEXTS)
     index.to_disk(tmp_path / "index")
     index = structsim.Index.from_disk(tmp_path / "index", judged)
-    query = "I don't recall my password."
+    query = "I am unable to remember my password."
     hits = index.search(query, 2)
     assert {hit.id for hit in hits} == {0, 2} and hits[0].verdict == "same"
     assert hits[0].score == pytest.approx(judged(query).similarity(judged(hits[0].text)), abs=1e-5)
