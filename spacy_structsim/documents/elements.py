@@ -52,6 +52,7 @@ class Document:
     text: str = field(repr=False)
     _elements: tuple[Element, ...] = field(repr=False)
     _page_starts: tuple[int, ...] = field(default=(), repr=False)
+    _may_have_tags: bool = field(default=False, repr=False)  # whether it is HTML or Markdown
 
     def page_at(self, offset: int) -> int | None:
         """The page of a character, counting from 1. Only a PDF has pages.

@@ -11,16 +11,16 @@ from spacy_structsim.documents.tables import table_elements
 from spacy_structsim.documents.tags import BLOCK_TAGS, HIDDEN_TAGS, INLINE_TAGS, entities, raised
 from spacy_structsim.documents.words import any_of, listed
 
-__all__ = ["html_elements", "is_html"]
+__all__ = ["ENDED_BY", "VOID_TAGS", "html_elements", "is_html"]
 
 _PAGE = re.compile(r"\ufeff?\s*(?:<\?xml[^>]*>\s*)?<(?:!doctype\s+html|html|head|body)\b", re.I)
 _FRAGMENT = re.compile(rf"\ufeff?\s*<(?:!--|{any_of(BLOCK_TAGS | HIDDEN_TAGS)}[\s>])", re.I)
 _MARKDOWN = re.compile(r"^(?:#{1,6} |```|[-*] |\|)", re.M)
 _UNSEEN = HIDDEN_TAGS | listed("struck tags")
-_VOID = listed("void tags")
+VOID_TAGS = listed("void tags")
 _INVISIBLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.I)
 # The tags that end an element whose own end tag HTML lets one leave out.
-_ENDED_BY = {
+ENDED_BY = {
     "p": BLOCK_TAGS,
     "li": {"li"},
     "option": {"option"},
@@ -96,9 +96,9 @@ class _HtmlReader(HTMLParser):
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
         self._take_data()
         values = {name: value or "" for name, value in attrs}
-        while self._hiding and tag in _ENDED_BY.get(self._hiding[-1], ()):
+        while self._hiding and tag in ENDED_BY.get(self._hiding[-1], ()):
             self._hiding.pop()
-        if tag in _VOID:
+        if tag in VOID_TAGS:
             self._parts.append(MappedText.made("\n" * (tag in ("br", "hr") and not self._hiding)))
             return
         hidden = "hidden" in values or _INVISIBLE.search(values.get("style", ""))

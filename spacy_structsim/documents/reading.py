@@ -25,8 +25,10 @@ BINARY = (_PDF, _ZIP, _OLE, b"{\\rtf", b"\x1f\x8b", b"PAR1\x15")  # how such fil
 def document_of(text: str) -> Document:
     """Plain text, Markdown, HTML or JSON."""
     if is_html(text):
-        return Document(text, tuple(html_elements(text)))
-    return Document(text, tuple(json_elements(text) or markdown_elements(text)))
+        return Document(text, tuple(html_elements(text)), _may_have_tags=True)
+    if records := json_elements(text):
+        return Document(text, tuple(records))
+    return Document(text, tuple(markdown_elements(text)), _may_have_tags=True)
 
 
 def read_document(path: str | os.PathLike[str]) -> Document:
