@@ -51,7 +51,7 @@ class Audit(NamedTuple):
 
     @property
     def is_protected(self) -> bool:
-        """Whether a number, name, code or symbol stands in the place of another."""
+        """Whether a number, name, code, symbol or party stands in the place of another."""
         return any(item.protected_kind for item in self.leftovers)
 
 

@@ -46,6 +46,7 @@ OF_WORDS = (
     Edit(word_edits.please, _REQUEST, ("Cancel my booking.", "Please cancel my booking.")),
     Edit(typing_edits.stop, _ANY, ("Where is the office", "Where is the office?")),
     Edit(word_edits.own_term, _ORDINARY, ("My rig is slow.", "My computer is slow.")),  # if listed
+    Edit(quantity_edits.age, _ORDINARY, ("Be age 13 or older.", "Be at least 13 years old.")),
     Edit(quantity_edits.quantity, _ORDINARY, ("Take at most 0.5 g.", "Take up to 500 mg.")),
     Edit(word_edits.phrase, _ORDINARY, ("How do I pay?", "How can I pay?")),
     Edit(word_edits.prohibition, _ORDINARY, ("You may not sell it.", "You must not sell it.")),

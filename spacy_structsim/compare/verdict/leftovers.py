@@ -1,5 +1,6 @@
 """The tokens that no harmless edit explains, in runs."""
 
+from collections.abc import Iterator
 from difflib import SequenceMatcher
 from typing import NamedTuple
 
@@ -14,6 +15,7 @@ from spacy_structsim.compare.verdict.tokens import (
 __all__ = ["Leftover", "leftovers_of"]
 
 _IN_PLACE = 4  # tokens; in a longer run, two names need not stand for each other
+_BINDING = ("must", "shall", "should", "may", "will", "agree", "agrees")
 _KINDS = {Sort.NAME: "entity", Sort.NUMBER: "number", Sort.CODE: "symbol", Sort.SYMBOL: "symbol"}
 
 
@@ -55,7 +57,36 @@ def leftovers_of(a: Tokens, b: Tokens) -> tuple[Leftover, ...]:
             )
         elif ours or theirs:
             found.append(Leftover(ours, theirs))
-    return (*found, *moves)
+    return (*found, *moves, *_changed_duties(a, b))
+
+
+def _changed_duties(a: Tokens, b: Tokens) -> Iterator[Leftover]:
+    """The same duty of another party, or in another case, however the sentence was parsed."""
+    ours, theirs = _duties(a), _duties(b)
+    for verb in sorted(ours.keys() & theirs.keys()):
+        (party, modal), (other, their_modal) = ours[verb], theirs[verb]
+        if party.word != other.word and all(map(_is_party, (party, other))):
+            yield _protected("role_swap" if other.word in a.words else "entity", party, other)
+        elif modal.word == their_modal.word and modal.key != their_modal.key:
+            yield _protected("modality", modal, their_modal)
+
+
+def _duties(side: Tokens) -> dict[str, tuple[Token, Token]]:
+    """By its verb, each duty that a statement has once: its party and its modal."""
+    found: dict[str, list[tuple[Token, Token]]] = {}
+    for party, modal, *rest in zip(*(side.items[k:] for k in range(4)), strict=False):
+        if modal.word in _BINDING and side.items[-1].key != "?":
+            verb = rest[rest[0].word in ("to", "not")].word
+            found.setdefault(verb, []).append((party, modal))
+    return {verb: duties[0] for verb, duties in found.items() if len(duties) == 1}
+
+
+def _is_party(token: Token) -> bool:
+    return token.word in ("i", "we", "you") or token.sort == Sort.NAME
+
+
+def _protected(kind: str, x: Token, y: Token) -> Leftover:
+    return Leftover([x], [y], False, kind, ((x.start, x.end), (y.start, y.end)))
 
 
 def _moves(ours: list[list[Token]], theirs: list[list[Token]]) -> list[Leftover]:

@@ -1,4 +1,4 @@
-"""The harmless edit of a figure: one quantity in two spellings."""
+"""Harmless edits of a figure: one quantity in two spellings."""
 
 import re
 from collections import Counter
@@ -18,9 +18,14 @@ from spacy_structsim.lexicon.quantities.units import UNITS
 from spacy_structsim.lexicon.spelling import telling_cases
 from spacy_structsim.lexicon.wordlists import word_set
 
-__all__ = ["quantity"]
+__all__ = ["age", "quantity"]
 
 _POINTS = word_set("quantities", "points") | {"basis", "bp", "bps"}
+_YEARS = r"(?:years (?:old |of age )?)"
+_LEAST_AGE = re.compile(
+    rf"(?<!\S)(?:at least (?:age )?(\d+) (?:years (?:old|of age) |(?=[.,?]|to ))"
+    rf"|(?:aged? )?(\d+) {_YEARS}?(?:or|and) (?:older|over|above) )"
+)
 _LABEL = re.compile(r"\d+\.\d+|0\d+")  # "3.10" and "007" may name things
 
 
@@ -44,6 +49,19 @@ def quantity(a: Tokens, b: Tokens) -> None:
                 ends = side.beside(token, -1), side.beside(token, 1)
                 if all(x.sort == Sort.NUMBER for x in ends) and "-" not in other_side.words:
                     token.key = "to"
+
+
+def age(a: Tokens, b: Tokens) -> None:
+    """A least age in its usual forms: "age 13 or older", "at least 13 years old"."""
+    if {"old", "older", "age", "aged"}.isdisjoint(a.words | b.words):
+        return
+    found = [_LEAST_AGE.search(" ".join(side.keys) + " ") for side in (a, b)]
+    for side, match in zip((a, b), found, strict=True) if all(found) else ():
+        if match:
+            first = match.string.count(" ", 0, match.start())
+            old = side.items[first : first + match[0].count(" ")]
+            whole = old[0].read_as(f"age:{match[1] or match[2]}", Sort.NUMBER)
+            side.replace(old, [replace(whole, end=old[-1].end)])
 
 
 def _is_unit_asked(side: Tokens, tokens: list[Token], other: Tokens) -> bool:

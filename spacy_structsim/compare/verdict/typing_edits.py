@@ -17,6 +17,7 @@ _CONTRACTED = {
 _CLITICS = {"re": "are", "m": "am", "ve": "have", "ll": "will"}
 _AUXILIARIES = word_set("grammar", "auxiliaries")
 _QUESTION_WORDS = word_set("grammar", "question words")
+_KEY_WORDS = ("must", "shall", "should", "may")
 _PERSONS = frozenset({"i", "you", "we", "they"})
 _PAUSES = (",", ";", ":", "-", "and")
 _SUBJECTS = ("nsubj", "nsubjpass", "expl")
@@ -44,6 +45,12 @@ def _is_telling(a: Tokens, x: Token, b: Tokens, y: Token, changes: int) -> bool:
     if Sort.NUMBER in (x.sort, y.sort):  # "5 KG" is a quantity, and "3Fa" is a code
         return x.word[0].isdigit() and _is_code(a, x)
     capital = y if x.text.islower() else x
+    if (
+        x.word in _KEY_WORDS
+        and "upper" not in habits
+        and max(x.text, y.text, key=str.isupper).isupper()
+    ):
+        return True  # a specification's "MUST"
     is_value = before.word == ":" and a.beside(x, 1).sort == Sort.MARK  # "Password: Tiger"
     if (
         capital.is_initial

@@ -40,6 +40,7 @@ PHRASE_WORDS = _PLEASE.union(
 )
 _PARTS_OF_SPEECH = {"NN": "n", "VB": "v", "JJ": "a", "RB": "r"}
 _PLAIN_TAGS = {"VBP": "VB", "VBN": "VBD", "NNP": "NN", "NNPS": "NNS"}
+_DEALINGS = word_set("harmless", "dealings")
 _PARTIES = frozenset({"you", "users", "customers", "employees", "members", "tenants"})
 
 
@@ -148,9 +149,11 @@ def prohibition(a: Tokens, b: Tokens) -> None:
             is_party = before.word in _PARTIES or (before.tag[:2] == "NN" and _is_person(before))
             if token.key == "shall" and before.word not in ("i", "we") and not token.is_initial:
                 token.key = "must"
-            elif token.key == "may" and after.key == "not" and is_party:
-                verb = side.beside(after, 1).word
-                token.key = "must" if _is_action(verb) else "may"
+            elif token.key == "may" and after.key == "not":
+                verb = side.beside(after, 1 + (side.beside(after, 1).word == "be")).word
+                is_dealing = not _DEALINGS.isdisjoint(lemmas_of(verb))
+                is_order = is_party and _is_action(side.beside(after, 1).word)
+                token.key = "must" if is_dealing or is_order else "may"
 
 
 def _is_person(token: Token) -> bool:
@@ -165,7 +168,7 @@ def _is_action(verb: str) -> bool:
     classes = [wordnet.lexname(sense)[5:] for sense in wordnet.senses(verb, "v")[:1]]
     is_undergone = verb in ("have", "get", "receive", "need", "find", "qualify", "agree")
     is_state = set(classes) <= {"stative", "cognition", "emotion", "perception"}
-    return verb in ("share", "use") or not (is_undergone or is_state)
+    return not (is_undergone or is_state)
 
 
 def negative_prefix(a: Tokens, b: Tokens) -> None:

@@ -59,6 +59,28 @@ def test_what_is_left_over_is_named_and_costs_something(either, a, b, label):
     assert found.score <= 0.95
 
 
+@pytest.mark.parametrize(
+    ("kind", "a", "b"),
+    [
+        ("entity", "We will pay for the return.", "You will pay for the return."),
+        ("modality", "Clients MUST NOT retry.", "Clients must not retry."),
+        (
+            "modality",
+            "the client MAY retry or it MUST stop",
+            "the client may retry or it must stop",
+        ),
+        (
+            "role_swap",
+            "Except as stated, Acme shall indemnify, defend and hold harmless You and Yours",
+            "Except as stated, You shall indemnify, defend and hold harmless Acme and Yours",
+        ),
+    ],
+)
+def test_a_duty_of_another_party_or_force_is_different(either, kind, a, b):
+    found = either(a)._.struct_compare(either(b))
+    assert (found.verdict, found.differences[0].kind) == ("different", kind)
+
+
 def test_reworded_parts_are_paired(make_nlp):
     nlp = make_nlp(method="contextual")
     a, b = nlp("Refunds take five days."), nlp("You get your money back in five days.")
