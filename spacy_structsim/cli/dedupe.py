@@ -33,9 +33,10 @@ from spacy_structsim.cli.messages import say, status_line
 from spacy_structsim.cli.options import MethodOption, Pipeline, SchedulerOption, WorkersOption
 from spacy_structsim.cli.rows import OutputNames
 from spacy_structsim.errors import InputError
+from spacy_structsim.jobs.arguments import as_pattern
 from spacy_structsim.jobs.corpus.reading import Id
 from spacy_structsim.jobs.dedupe import DedupeResult, job
-from spacy_structsim.jobs.dedupe.inputs import as_pattern, joined
+from spacy_structsim.jobs.dedupe.inputs import joined
 from spacy_structsim.jobs.texts import length_fault
 
 __all__ = ["dedupe"]

@@ -1,5 +1,7 @@
 """`structsim diff OLD NEW`."""
 
+import os
+import sys
 from contextlib import ExitStack
 from typing import Annotated, Any
 
@@ -14,6 +16,7 @@ from spacy_structsim.cli.options import MethodOption, Pipeline, WorkersOption
 from spacy_structsim.errors import InputError
 from spacy_structsim.jobs.diff import Change
 from spacy_structsim.jobs.diff import diff as diff_texts
+from spacy_structsim.jobs.diff.ignoring import ONLY, statuses_of
 from spacy_structsim.jobs.texts import component_of
 from spacy_structsim.pipeline.settings import check_choice
 from spacy_structsim.quoting import printable
@@ -48,6 +51,28 @@ def diff(
     everything: Annotated[
         bool, typer.Option("--all", help="Also print what is reworded or the same.")
     ] = False,
+    ignore: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="WHAT",
+            help="What does not count: a regular expression, a CSS selector, or a kind of change "
+            "such as link. May be repeated. Put re:, css: or kind: before one to say which.",
+        ),
+    ] = None,
+    only: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="|".join(ONLY), help="Show and fail on these changes alone. May be repeated."
+        ),
+    ] = None,
+    color: Annotated[
+        bool | None,
+        typer.Option(
+            "--color/--no-color",
+            help="Mark changed words by colour, or by brackets. By default a terminal gets colour.",
+            show_default=False,
+        ),
+    ] = None,
     label: Annotated[
         str | None,
         typer.Option(metavar="NAME", help="What to call the document, in place of both paths."),
@@ -67,6 +92,7 @@ def diff(
     The status is 0 if nothing is changed, added, removed or unsure; 1 if so; and 2 for an error.
     """
     check_choice("--fail-on", fail_on, _FAILING)
+    statuses_of(only)
     if old == new == "-":
         raise InputError("- stands for standard input, and only once. Name a file for the other.")
     output.check([old, new, *pipeline.files], html=html)
@@ -78,7 +104,9 @@ def diff(
         columns = () if output.format == "jsonl" else _COLUMNS
         write = None if output.is_prose else stack.enter_context(output.open(columns))
         with status_line() as show:
-            result = diff_texts(nlp, *versions, workers=workers, progress=show)
+            result = diff_texts(
+                nlp, *versions, ignore=ignore, only=only, workers=workers, progress=show
+            )
         if report:
             report.write(result.to_html(names).encode())
         if write:
@@ -86,11 +114,16 @@ def diff(
                 write(_flat(change) if columns else change.to_dict())
     if output.is_prose:
         heads = f"--- {printable(names[0])}\n+++ {printable(names[1])}\n\n"
-        print(heads + result.to_text(everything), flush=True)
+        if color is None:
+            color = sys.stdout.isatty() and not os.environ.get("NO_COLOR")
+        print(heads + result.to_text(everything, color=color), flush=True)
     else:
         say(result.summary)
     counts = {**result.counts, "moved": sum(change.moved for change in result)}
-    if counts["unsure"] and component_of(nlp).method == "aligned":
+    is_reworded = any(
+        x.kind != "link" for c in result if c.status == "unsure" for x in c.differences
+    )
+    if is_reworded and component_of(nlp).method == "aligned":
         say("aligned is unsure of free rewording. --method contextual settles most of it.")
     if any(counts[status] for status in _FAILING[fail_on]):
         raise typer.Exit(1)

@@ -19,7 +19,7 @@ from spacy_structsim.documents.markdown import markdown_elements
 from spacy_structsim.errors import SettingsError
 from spacy_structsim.quoting import clipped
 
-__all__ = ["without_elements"]
+__all__ = ["selects", "without_elements"]
 
 
 def without_elements(document: Document, selectors: Iterable[str]) -> Document:
@@ -42,6 +42,15 @@ def without_elements(document: Document, selectors: Iterable[str]) -> Document:
         return document
     read = html_elements if is_html(document.text) else markdown_elements
     return replace(document, _elements=tuple(read("".join(parts) + document.text[done:])))
+
+
+def selects(document: Document, text: str) -> bool:
+    """Whether the text is a CSS selector that matches an element of the document."""
+    try:
+        selector = _compiled(text)
+    except SettingsError:
+        return False
+    return document._may_have_tags and selector.select_one(_Tree(document.text).root) is not None
 
 
 def _compiled(selector: str) -> soupsieve.SoupSieve:

@@ -1,6 +1,7 @@
 """Checks of the columns and settings that callers pass to the jobs."""
 
 import math
+import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Set
 from numbers import Integral, Real
 from typing import Any
@@ -13,6 +14,7 @@ __all__ = [
     "Progress",
     "as_count",
     "as_list",
+    "as_pattern",
     "as_progress",
     "as_share",
     "each",
@@ -70,3 +72,17 @@ def as_progress(progress: Any) -> Progress:
 
 def silent(step: str) -> None:
     """Show no progress."""
+
+
+def as_pattern(ignore: Any, name: str) -> re.Pattern[str] | None:
+    """The setting as a regular expression. A string is matched in any letter case."""
+    if ignore is None or (isinstance(ignore, re.Pattern) and isinstance(ignore.pattern, str)):
+        return ignore
+    if not isinstance(ignore, str):
+        raise SettingsError(f"{name} must be one regular expression, not {ignore!r:.60}.")
+    try:
+        return re.compile(ignore, re.IGNORECASE)
+    except re.error as error:
+        raise SettingsError(
+            f"{name} is no regular expression: {error}. Put a backslash before a plain bracket."
+        ) from error

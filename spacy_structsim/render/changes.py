@@ -1,144 +1,164 @@
-"""Two versions' changes as text, and side by side as HTML. All text is escaped."""
+"""What the views of a diff share: its rows, their order, and the words that are marked in them."""
 
+import re
 from collections.abc import Iterator, Sequence
+from difflib import SequenceMatcher
 from itertools import groupby
 from typing import NamedTuple
 
-from spacy_structsim.quoting import clipped
-from spacy_structsim.render.claims import marked_text
-from spacy_structsim.render.page import safe
+__all__ = [
+    "FLAGGED",
+    "LINKS",
+    "QUIET",
+    "STATUSES",
+    "Aside",
+    "ChangeRow",
+    "Marks",
+    "Reason",
+    "VersionCell",
+    "asides_of",
+    "changed_words",
+    "differing_runs",
+    "reasons_of",
+    "runs_of",
+    "sections_of",
+]
 
-__all__ = ["FLAGGED", "STATUSES", "ChangeRow", "VersionCell", "changes_html", "changes_text"]
-
-_LOOKS = {
-    "changed": ("conflict", "≠"), "removed": ("conflict", "−"), "added": ("conflict", "+"),
-    "unsure": ("gap", "?"), "reworded": ("wording", "≈"), "same": ("match", "="),
-}  # fmt: skip
-STATUSES = tuple(_LOOKS)
+STATUSES = ("changed", "removed", "added", "unsure", "reworded", "same")
 FLAGGED = STATUSES[:4]
-_LONGEST = 1_000  # characters of a side in a terminal
+LINKS = "Link targets"
+QUIET = {"numbering": "Renumbered", "tracking": "Tracking parameters"}
+_ASIDES = {"link": LINKS, **QUIET}
+_GRAVE = frozenset({"number", "modality", "role_swap", "direction", "entity", "negation", "state"})
+_SECTIONS = (
+    "Numbers, duties, parties and negations", "Other changes of meaning", "Added or removed",
+    "Unsure: read these",
+)  # fmt: skip
+_TOKEN = re.compile(r"\w+(?:[.,'’]\w+)*|\S")
+_MOST_TOKENS = 1_500  # between the first and the last that differ; aligning them is quadratic
 _MOST_REASONS = 8
-_STYLE = """
-body:has(.ss-diff), .structsim:has(.ss-diff) { max-width: 76rem; }
-.structsim .ss-diff { width: 100%; border-collapse: collapse; table-layout: fixed; }
-.structsim .ss-diff :is(td, th) { padding: .45em .7em; text-align: left; vertical-align: top; }
-.structsim .ss-diff td { border-top: 1px solid var(--ss-rule); }
-.structsim .ss-diff th:first-child { width: 9.5em; }
-.structsim .ss-diff .ss-why td { border: 0; padding-top: 0; }
-.structsim summary { cursor: pointer; }
-@media (max-width: 640px) {
-  .structsim .ss-diff :is(tr, tbody, thead) { display: grid; grid-template-columns: 1fr 1fr; }
-  .structsim .ss-diff :is(tr, td:first-child, [colspan]) { grid-column: 1 / 3; }
-  .structsim .ss-diff :is(th:first-child, td:first-child:empty) { display: none; }
-  .structsim .ss-diff td + td { border: 0; }
-}
-"""
+
+Marks = Sequence[tuple[int, int]]
 
 
 class VersionCell(NamedTuple):
     """A part of one version, with ranges of characters to mark, and what stands over it."""
 
     text: str
-    marks: Sequence[tuple[int, int]]
+    marks: Marks
     where: str
     context: Sequence[str]
 
 
+class Reason(NamedTuple):
+    """A difference: its kind, its words in each version, and all that as one label."""
+
+    kind: str
+    old: str
+    new: str
+    label: str
+
+
 class ChangeRow(NamedTuple):
-    """One change, and its differences in words."""
+    """One change."""
 
     status: str
     moved: bool
     old: VersionCell | None
     new: VersionCell | None
-    reasons: Sequence[str]
+    reasons: Sequence[Reason]
 
 
-def changes_text(rows: Sequence[ChangeRow], everything: bool) -> str:
-    """In the document's order. A run of rows that only moved is shown by its first."""
-    blocks = []
-    for only_moved, run in groupby(rows, lambda x: x.moved and x.status not in FLAGGED):
-        found = [x for x in run if everything or only_moved or x.status in FLAGGED]
-        if only_moved and not everything:
-            more = [f"    and {len(found) - 1:,} more"] * (len(found) > 1)
-            blocks.append([*_lines(found[0]._replace(reasons=())), *more])
-        else:
-            blocks += (list(_lines(row)) for row in found)
-    return "".join("\n".join(lines) + "\n\n" for lines in blocks)
+class Aside(NamedTuple):
+    """One target or number that has given way to another, and all the places where it has."""
+
+    old: VersionCell
+    new: VersionCell
 
 
-def _lines(row: ChangeRow) -> Iterator[str]:
-    sides = [side for side in (row.old, row.new) if side]
-    where = " -> ".join(dict.fromkeys(side.where for side in sides))
-    context = clipped(" > ".join(sides[-1].context), 120)
-    yield f"{row.status}{', moved' * row.moved}  {where}{f'  ({context})' * bool(context)}"
-    if row.status == "same":
-        yield f"    {clipped(sides[-1].text, _LONGEST)}"
-        return
-    for sign, side in (("-", row.old), ("+", row.new)):
-        if side:
-            yield f"  {sign} {clipped(side.text, _LONGEST)}"
-    yield from (f"    {reason}" for reason in _reasons(row))
+def sections_of(rows: Sequence[ChangeRow]) -> list[tuple[str, list[ChangeRow]]]:
+    """The flagged rows by what matters most, but for those in which only a link has changed.
+
+    A new name tends to recur throughout, so it ends its section.
+    """
+    found: list[list[ChangeRow]] = [[] for _ in _SECTIONS]
+    for row in rows:
+        kinds = {x.kind for x in row.reasons}
+        if row.status == "unsure" and not (kinds and kinds <= _ASIDES.keys()):
+            found[0 if kinds & _GRAVE else 3].append(row)
+        elif row.status == "changed":
+            found[not kinds & _GRAVE].append(row)
+        elif row.status in ("added", "removed"):
+            found[2].append(row)
+    found[0].sort(key=lambda x: (_GRAVE & {y.kind for y in x.reasons} == {"entity"}, x.status))
+    return [(title, some) for title, some in zip(_SECTIONS, found, strict=True) if some]
 
 
-def _reasons(row: ChangeRow) -> list[str]:
-    more = len(row.reasons) - _MOST_REASONS
-    return [*row.reasons[:_MOST_REASONS], *[f"and {more:,} more"] * (more > 0)]
+def asides_of(rows: Sequence[ChangeRow]) -> dict[str, list[Aside]]:
+    """Link targets, numbering and tracking parameters, by title. Equal changes are told once."""
+    places: dict[str, dict[tuple[str, str], list[str]]] = {title: {} for title in _ASIDES.values()}
+    for row in rows:
+        for x in (x for x in row.reasons if x.kind in _ASIDES):
+            where = row.new.where if row.new else ""
+            places[_ASIDES[x.kind]].setdefault((x.old, x.new), []).append(where)
+    return {
+        title: [_aside(*texts, wheres) for texts, wheres in found.items()]
+        for title, found in places.items()
+        if found
+    }
 
 
-def changes_html(rows: Sequence[ChangeRow], names: Sequence[str]) -> str:
-    """Changes of meaning first; then, folded, what was reworded or moved, and everything."""
-    sure = [x for x in rows if x.status in FLAGGED and x.status != "unsure"]
-    unsure = [x for x in rows if x.status == "unsure"]
-    quiet = [x for x in rows if x.status == "reworded" or (x.moved and x.status == "same")]
-    headline = f"{len(sure) or 'No'} change{'s' * (len(sure) != 1)} of meaning"
-    headline += f", {len(unsure):,} unsure" * bool(unsure)
-    counts = {status: sum(x.status == status for x in rows) for status in STATUSES}
-    badges = " ".join(_badge(status, f"{n:,} ") for status, n in counts.items() if n)
-    sections = [
-        ("Changed, added or removed", sure, True),
-        ("Unsure: read these", unsure, True),
-        ("Reworded or moved", quiet, False),
-        ("Both versions in full", rows, False),
-    ]
-    return (
-        f"<style>{' '.join(_STYLE.split())}</style>"
-        f'<div class="ss-head"><span class="ss-score" role="heading" aria-level="1">{headline}'
-        f'</span></div><div class="ss-head">{badges}</div>'
-        + "".join(
-            f'<details{" open" * is_open}><summary class="ss-title">{title} ({len(found):,})'
-            f"</summary>{_table(found, names)}</details>"
-            for title, found, is_open in sections
-            if found
-        )
-    )
+def _aside(old: str, new: str, wheres: list[str]) -> Aside:
+    unit = wheres[0].partition(" ")[0]
+    numbers = [where.partition(" ")[2] for where in dict.fromkeys(wheres)]
+    where = f"{unit}{'s' * (len(numbers) > 1)} {', '.join(numbers)}"
+    ours, theirs = changed_words(old, new)
+    return Aside(VersionCell(old, ours, where, ()), VersionCell(new, theirs, where, ()))
 
 
-def _badge(status: str, count: str = "") -> str:
-    look, sign = _LOOKS[status]
-    return f'<span class="ss-verdict ss-{look}">{sign} {count}{status}</span>'
+def reasons_of(row: ChangeRow) -> list[str]:
+    """The labels to list under a row. The marks already show a mere change of words."""
+    own = [x for x in row.reasons if x.kind not in _ASIDES]
+    named = [x.label for x in own if x.kind not in ("wording", "added", "missing")]
+    is_marked = any(side and side.marks for side in (row.old, row.new))
+    labels = named or [x.label for x in own if not is_marked]
+    more = len(labels) - _MOST_REASONS
+    return [*labels[:_MOST_REASONS], *[f"and {more:,} more"] * (more > 0)]
 
 
-def _table(rows: Sequence[ChangeRow], names: Sequence[str]) -> str:
-    heads = "".join(f'<th scope="col"><bdi>{safe(name)}</bdi></th>' for name in names)
-    return (
-        f'<table class="ss-diff"><thead><tr><th scope="col">Status</th>{heads}</tr></thead>'
-        f"<tbody>{''.join(map(_cells, rows))}</tbody></table>"
-    )
+def changed_words(old: str, new: str) -> tuple[Marks, Marks]:
+    """The ranges of each text that the other lacks at that place.
+
+    >>> changed_words("Pay within 30 days.", "Pay it within 10 days.")
+    ([(11, 13)], [(4, 6), (14, 16)])
+    """
+    tokens = [list(_TOKEN.finditer(text)) for text in (old, new)]
+    ours, theirs = ([token[0] for token in side] for side in tokens)
+    marks: tuple[list[tuple[int, int]], list[tuple[int, int]]] = [], []
+    for i, k, j, m in differing_runs(ours, theirs):
+        for side, (first, end) in enumerate(((i, k), (j, m))):
+            if first < end:
+                marks[side].append((tokens[side][first].start(), tokens[side][end - 1].end()))
+    return marks
 
 
-def _cells(row: ChangeRow) -> str:
-    badge = _badge(row.status) if row.status != "same" else '<span class="ss-note">same</span>'
-    badge += '<div class="ss-note">moved</div>' * row.moved
-    sides = "".join(f"<td>{_cell(row, side) if side else ''}</td>" for side in (row.old, row.new))
-    why = "<br/>".join(map(safe, _reasons(row) if row.status in FLAGGED else ()))
-    why = why and f'<tr class="ss-why"><td></td><td colspan="2" class="ss-note">{why}</td></tr>'
-    return f"<tr><td>{badge}</td>{sides}</tr>{why}"
+def differing_runs(a: Sequence[str], b: Sequence[str]) -> Iterator[tuple[int, int, int, int]]:
+    """The start and the end, in `a` and then in `b`, of each run of tokens that differ."""
+    shorter = min(len(a), len(b))
+    first = next((k for k in range(shorter) if a[k] != b[k]), shorter)
+    last = next((k for k in range(shorter - first) if a[-1 - k] != b[-1 - k]), shorter - first)
+    a, b = a[first : len(a) - last], b[first : len(b) - last]
+    steps: Sequence[tuple[str, int, int, int, int]] = [("replace", 0, len(a), 0, len(b))]
+    if max(len(a), len(b)) <= _MOST_TOKENS:
+        steps = SequenceMatcher(None, a, b, autojunk=False).get_opcodes()
+    for step, i, k, j, m in steps:
+        if step != "equal":
+            yield first + i, first + k, first + j, first + m
 
 
-def _cell(row: ChangeRow, side: VersionCell) -> str:
-    text = marked_text(side.text, side.marks, _LOOKS[row.status][0])
-    if row.status == "same" and not row.moved:
-        return text
-    origin = " · ".join(filter(None, (side.where, " › ".join(side.context))))
-    return f'<div class="ss-note"><bdi>{safe(origin)}</bdi></div>{text}'
+def runs_of(cell: VersionCell) -> Iterator[tuple[bool, str]]:
+    """The text in parts, each with whether it is marked."""
+    ends = [0, *(at for mark in cell.marks for at in mark), len(cell.text)]
+    parts = ((k % 2 == 1, cell.text[ends[k] : ends[k + 1]]) for k in range(len(ends) - 1))
+    for is_marked, run in groupby((x for x in parts if x[1]), lambda x: x[0]):
+        yield is_marked, "".join(text for _, text in run)

@@ -53,8 +53,8 @@ def test_fail_on_sets_the_status(run, new, least):
 
 
 def test_rewordings_are_printed_only_on_request(run):
-    assert "thirty days" not in run("diff", OLD, NEW)[1]
-    assert "thirty days" in run("diff", OLD, NEW, "--all")[1]
+    assert "thirty" not in run("diff", OLD, NEW)[1]
+    assert "{+thirty+} days" in run("diff", OLD, NEW, "--all")[1]
 
 
 def test_contextual_clears_a_free_rewording(run):
@@ -105,3 +105,17 @@ def test_the_git_recipe_in_the_docs(tmp_path):
     assert done.returncode == 0, done.stderr
     assert done.stdout.startswith("--- my terms.md (old)")
     assert 'modality: "must" vs "may"' in done.stdout
+
+
+def test_only_and_ignore_set_the_rows_and_the_status(run):
+    status, out, _ = run("diff", OLD, NEW, "--only", "removed", "--format", "jsonl")
+    assert (status, [json.loads(x)["status"] for x in out.splitlines()]) == (1, ["removed"])
+    assert run("diff", OLD, NEW, "--only", "added")[0] == 0
+    ignored = ["modality", "context", r"\$\d+", "removed"]
+    status, out, _ = run("diff", OLD, NEW, *(f"--ignore={x}" for x in ignored))
+    assert (status, out.strip().endswith("3 ignored")) == (0, True)
+
+
+def test_colour_is_for_a_terminal_or_on_request(run):
+    assert "[-must-]" in run("diff", OLD, NEW)[1]
+    assert "\x1b[1;4;31mmust\x1b[0m" in run("diff", OLD, NEW, "--color")[1]

@@ -198,7 +198,7 @@ def test_every_sentence_is_reported_once(nlp, seed):
 def test_empty_versions(nlp):
     assert statuses(nlp, "", RENT) == ["added"]
     assert statuses(nlp, RENT, " \n") == ["removed"]
-    assert diff(nlp, "", "").summary == "Both versions are empty"
+    assert diff(nlp, "", "").summary == "Nothing to show"
 
 
 def test_a_sentence_too_long_to_parse_is_compared_by_its_tokens(nlp):

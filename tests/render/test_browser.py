@@ -30,7 +30,7 @@ onload = () => {
       overflow: page.documentElement.scrollWidth - page.documentElement.clientWidth,
       active: all("script, img").length,
       text: page.body.innerText,
-      marks: all("mark").map(node =>
+      marks: all("mark, del, ins").map(node =>
         [node.innerText, style(node).borderBottomStyle, style(node).color]),
       bar: all(".ss-bar span").map(node => box(node).width / box(node.parentNode).width),
       lines: all("path").map(path =>

@@ -72,6 +72,7 @@ def audit(a: Sequence[Text], b: Sequence[Text]) -> Audit:
 
 def may_be_harmless(words: Sequence[tuple[str, Text]]) -> bool:
     """A quick test of some words, each with the other text. If it fails, an audit seldom passes."""
+    words = [(word, other) for word, other in words if word.lower() not in other.vocabulary]
     if not _SMALL < len(words) <= _MOST_RESPELT:
         return len(words) <= _SMALL
     plain = [word.lower() for word, _ in words]

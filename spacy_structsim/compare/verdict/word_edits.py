@@ -33,6 +33,7 @@ for _phrase, _plain in sorted(word_table("harmless", "phrases").items(), key=lam
 _PLEASE = word_set("courtesy", "please")
 _LISTED = {pos: word_groups("harmless", f"synonyms {pos}") for pos in "nvar"}
 PHRASE_WORDS = _PLEASE.union(
+    ("age", "old", "year"),
     *(part for group in _PHRASES.values() for both in group for part in both),
     *(word.split() for group in word_groups("harmless", "converses") for word in group),
     *word_table("harmless", "abbreviations").items(),

@@ -6,12 +6,12 @@ from typing import Any, NamedTuple
 
 from spacy.language import Language
 
-from spacy_structsim.errors import InputError, SettingsError
+from spacy_structsim.errors import InputError
 from spacy_structsim.jobs.arguments import each, is_missing
 from spacy_structsim.jobs.corpus.reading import Id
 from spacy_structsim.jobs.texts import as_text, check_length, clean
 
-__all__ = ["Inputs", "as_pattern", "inputs_of", "joined", "read_rows"]
+__all__ = ["Inputs", "inputs_of", "joined", "read_rows"]
 
 
 class Inputs(NamedTuple):
@@ -76,20 +76,6 @@ def read_rows(nlp: Language, values: Any, name: str, keep_blank: bool) -> list[s
 def joined(cells: Iterable[str]) -> str:
     """Several cells as one text. The empty line between them ends a sentence."""
     return "\n\n".join(filter(str.strip, cells))
-
-
-def as_pattern(ignore: Any, name: str) -> re.Pattern[str] | None:
-    """The setting as a regular expression. A string is matched in any letter case."""
-    if ignore is None or (isinstance(ignore, re.Pattern) and isinstance(ignore.pattern, str)):
-        return ignore
-    if not isinstance(ignore, str):
-        raise SettingsError(f"{name} must be one regular expression, not {ignore!r:.60}.")
-    try:
-        return re.compile(ignore, re.IGNORECASE)
-    except re.error as error:
-        raise SettingsError(
-            f"{name} is no regular expression: {error}. Put a backslash before a plain bracket."
-        ) from error
 
 
 def _without(pattern: re.Pattern[str], text: str) -> str:

@@ -7,10 +7,10 @@ from spacy.language import Language
 
 from spacy_structsim.compare.base import EncodingMethod
 from spacy_structsim.errors import InputError
-from spacy_structsim.jobs.arguments import Progress, as_progress
+from spacy_structsim.jobs.arguments import Progress, as_pattern, as_progress
 from spacy_structsim.jobs.corpus.reading import Id, checked_ids, read_all
 from spacy_structsim.jobs.dedupe.grouping import Comparisons
-from spacy_structsim.jobs.dedupe.inputs import as_pattern, inputs_of, read_rows
+from spacy_structsim.jobs.dedupe.inputs import inputs_of, read_rows
 from spacy_structsim.jobs.dedupe.pairs import NEAR, candidates
 from spacy_structsim.jobs.dedupe.results import DedupeResult, check_rule, result_of
 from spacy_structsim.jobs.texts import verdict_method_of

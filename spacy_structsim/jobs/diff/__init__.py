@@ -8,6 +8,8 @@ cutting.py    ends the sentences that punctuation leaves in doubt
 similar.py    pairs the rest, through splits and merges
 judging.py    asks the method about those pairs alone
 literals.py   compares link targets and inline code
+tracking.py   and renumbering.py find what is shown, but not flagged
+ignoring.py   takes out what the user does not want to see
 context.py    finds what stands under another heading, lead-in or key than before
 """
 

@@ -1,8 +1,8 @@
 """From two versions to their changes."""
 
 import os
-from collections import Counter
-from collections.abc import Iterator, Mapping
+import re
+from collections.abc import Iterable, Iterator, Mapping
 from functools import partial
 from typing import Any
 
@@ -16,9 +16,11 @@ from spacy_structsim.jobs.arguments import Progress, as_progress
 from spacy_structsim.jobs.diff.context import in_context
 from spacy_structsim.jobs.diff.cutting import cut_further
 from spacy_structsim.jobs.diff.equal import pair_equal, pair_recut
+from spacy_structsim.jobs.diff.ignoring import Ignored, ignored_in, statuses_of
 from spacy_structsim.jobs.diff.judging import Assessment, gravest, judged
 from spacy_structsim.jobs.diff.literals import Literals, by_literals
 from spacy_structsim.jobs.diff.pairing import Counterparts, Edit, Run
+from spacy_structsim.jobs.diff.renumbering import by_number, renumbered
 from spacy_structsim.jobs.diff.results import Change, DiffResult, Excerpt
 from spacy_structsim.jobs.diff.segments import Segment, segments_of
 from spacy_structsim.jobs.diff.similar import Likeness, pair_similar
@@ -30,6 +32,7 @@ __all__ = ["diff"]
 
 MAX_CHARACTERS = 5_000_000  # of a version
 MAX_DIFFERING = 20_000  # segments of each version, since each is held against each
+_Ignorable = str | re.Pattern[str]
 _RELATED = 0.4  # the cosine under which a sentence was replaced, and not changed
 _LONGEST_CONTEXT = 120  # characters of each part
 
@@ -39,6 +42,8 @@ def diff(
     old: str | Document,
     new: str | Document,
     *,
+    ignore: _Ignorable | Iterable[_Ignorable] | None = None,
+    only: str | Iterable[str] | None = None,
     workers: int = 1,
     progress: Progress | None = None,
 ) -> DiffResult:
@@ -48,13 +53,19 @@ def diff(
         nlp: A pipeline with `struct_sim`, as `load` gives.
         old: Plain text, Markdown, HTML or JSON, or what `read_document` gives.
         new: The next version, in any of those forms.
+        ignore: What does not count, or a list of such: a kind of change such as "link", a CSS
+            selector, or a regular expression. "kind:", "css:" or "re:" before one says which.
+        only: "added", "removed" or "changed", or a list of them: the changes to give. "changed"
+            takes in those that are unsure.
         workers: How many processes compare the sentences that differ; -1 is one for each core.
         progress: Is called with a line of text for each step.
     """
     verdict_method_of(nlp, "diff")
     workers, progress = process_count(workers), as_progress(progress)
     documents = _version(old, "old"), _version(new, "new")
-    pairs = _equal_parts(nlp, documents)
+    ignored, statuses = ignored_in(ignore, documents), statuses_of(only)
+    documents = ignored.document(documents[0]), ignored.document(documents[1])
+    pairs = _equal_parts(nlp, documents, ignored)
     likeness, free = None, (pairs.free(0), pairs.free(1))
     if all(free):
         likeness = Likeness(component_of(nlp).scorer.vectors, [*free[0], *free[1]])
@@ -64,16 +75,23 @@ def diff(
         if a and b and not pairs.are_paired(a, b):
             pairs.part(edit.old[0])
     edits = list(pairs)
-    found = dict(zip(edits, judged(nlp, edits, _renumbered(edits), workers, progress), strict=True))
+    found = dict(zip(edits, judged(nlp, edits, renumbered(edits), workers, progress), strict=True))
     for edit in edits:
         if likeness and _is_replaced(edit, found[edit], likeness):
             pairs.part(edit.old[0])
             del found[edit]
     literals = Literals(documents[0].text), Literals(documents[1].text)
-    found = {edit: gravest(own, by_literals(edit, *literals)) for edit, own in found.items()}
+    for edit, own in found.items():
+        literal = by_literals(edit, *literals, ignored.kinds)
+        found[edit] = gravest(own, literal, by_number(edit, documents[0].text, documents[1].text))
     moved = found.keys() - set(pairs.in_place())
     changes = _changes(pairs, dict(in_context(pairs, found, moved)), moved, documents)
-    return DiffResult(tuple(changes))
+    return _filtered(list(changes), ignored, statuses)
+
+
+def _filtered(changes: list[Change], ignored: Ignored, statuses: frozenset[str]) -> DiffResult:
+    kept = [x for x in map(ignored.change, changes) if x and (x.status in statuses or not statuses)]
+    return DiffResult(tuple(kept), sum(x.flagged for x in changes) - sum(x.flagged for x in kept))
 
 
 def _version(value: Any, name: str) -> Document:
@@ -88,8 +106,10 @@ def _version(value: Any, name: str) -> Document:
     return value if isinstance(value, Document) else document_of(text)
 
 
-def _equal_parts(nlp: Language, documents: tuple[Document, Document]) -> Counterparts:
-    pairs = _paired(*map(segments_of, documents))
+def _equal_parts(
+    nlp: Language, documents: tuple[Document, Document], ignored: Ignored
+) -> Counterparts:
+    pairs = _paired(*(ignored.cut_out(segments_of(x)) for x in documents))
     free = pairs.free(0), pairs.free(1)
     if min(map(len, free)) > MAX_DIFFERING:
         raise InputError(
@@ -107,13 +127,6 @@ def _paired(old: list[Segment], new: list[Segment]) -> Counterparts:
     pair_equal(pairs)
     pair_recut(pairs)
     return pairs
-
-
-def _renumbered(edits: list[Edit]) -> dict[str, str]:
-    """The new number of each clause whose old number was its own."""
-    numbers = [(x.old[0].number, x.new[0].number) for x in edits]
-    counts = Counter(old for old, _ in numbers)
-    return {old: new for old, new in numbers if old and new and counts[old] == 1}
 
 
 def _is_replaced(edit: Edit, assessment: Assessment, likeness: Likeness) -> bool:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from difflib import SequenceMatcher
+from dataclasses import replace
 from typing import NamedTuple
 
 from spacy.language import Language
@@ -17,15 +17,16 @@ from spacy_structsim.jobs.diff.cutting import LONGEST
 from spacy_structsim.jobs.diff.numbering import REFERENCE
 from spacy_structsim.jobs.diff.pairing import Edit, Run
 from spacy_structsim.jobs.diff.segments import Segment, without_stop
+from spacy_structsim.jobs.diff.tracking import ADDRESS, untracked
 from spacy_structsim.jobs.places import Place
 from spacy_structsim.jobs.score import ScoredPair, score_pairs
+from spacy_structsim.render.changes import differing_runs
 
 __all__ = ["SAME", "Assessment", "gravest", "judged"]
 
 _STATUSES = {"same": "reworded", "unsure": "unsure", "different": "changed"}
 _GRAVITY = ("same", "reworded", "unsure", "changed")
 _TOKEN = re.compile(r"\w+(?:[.,]\d+)*|\n[ \t]+|\S")
-_MOST_TOKENS = 2_000  # that differ and are aligned one by one, which is quadratic
 _LONGEST_LEAD = 300  # characters
 
 
@@ -98,11 +99,9 @@ def _questions(
     is_field = bool(old.label and new.label) and len(edit.old) == len(edit.new) == 1
     parts = [(old.label, new.label), (old.text, new.text)] if is_field else [_wordings(edit)]
     for a, b in parts:
-        a = a.edited(
-            (*x.span(1), renumbered[x[1]])
-            for x in REFERENCE.finditer(a.text)
-            if x[1] in renumbered and _refers(b, renumbered[x[1]]) and not _refers(b, x[1])
-        )
+        yield Assessment("same", (*_references(a, b, renumbered), *_tracking(a, b)))
+        a = a.edited((*x.span(1), renumbered[x[1]]) for x in _followed(a, b, renumbered))
+        a, b = untracked(a), untracked(b)
         if without_stop(a.text) == without_stop(b.text):
             continue
         if is_field and (_is_datum(a) or _is_datum(b) or (a is old.label and _is_json(old))):
@@ -113,8 +112,34 @@ def _questions(
             yield a, b
 
 
-def _refers(text: MappedText, number: str) -> bool:
-    return number in REFERENCE.findall(text.text)
+def _followed(a: MappedText, b: MappedText, renumbered: Mapping[str, str]) -> list[re.Match[str]]:
+    """The references that have followed their clauses to new numbers."""
+    theirs = set(REFERENCE.findall(b.text))
+    return [
+        x
+        for x in REFERENCE.finditer(a.text)
+        if renumbered.get(x[1]) in theirs and x[1] not in theirs
+    ]
+
+
+def _references(
+    a: MappedText, b: MappedText, renumbered: Mapping[str, str]
+) -> Iterator[Difference[Range]]:
+    theirs = {x[1]: x.span(1) for x in REFERENCE.finditer(b.text)}
+    for x in _followed(a, b, renumbered):
+        yield Difference(
+            "numbering", a[slice(*x.span(1))].extent, b[slice(*theirs[renumbered[x[1]]])].extent
+        )
+
+
+def _tracking(a: MappedText, b: MappedText) -> Iterator[Difference[Range]]:
+    """Addresses that are written out in the text."""
+    ours, theirs = (
+        [text[slice(*x.span())] for x in ADDRESS.finditer(text.text)] for text in (a, b)
+    )
+    for x, y in zip(ours, theirs, strict=False):
+        if x.text != y.text and untracked(x).text == untracked(y).text:
+            yield Difference("tracking", x.extent, y.extent)
 
 
 def _is_json(segment: Segment) -> bool:
@@ -164,32 +189,27 @@ def _by_method(pair: ScoredPair, old: MappedText, new: MappedText) -> Assessment
     )
     status = _STATUSES[str(pair.verdict)]
     found = tuple(item for item in differences if item.a or item.b)
-    return Assessment(status, found) if found else _literally(status, "wording", old, new)
+    if not found:
+        found = _literally(status, "wording", old, new).differences
+    return Assessment(status, found if status != "reworded" else tuple(map(_as_wording, found)))
+
+
+def _as_wording(difference: Difference[Range]) -> Difference[Range]:
+    return replace(difference, kind="wording")
 
 
 def _literally(status: str, kind: str, old: MappedText, new: MappedText) -> Assessment:
     """The tokens that differ, for what has no structure to compare."""
     tokens = [list(_TOKEN.finditer(text.text)) for text in (old, new)]
-    a, b = ([token[0] for token in side] for side in tokens)
-    first = next((k for k, (x, y) in enumerate(zip(a, b, strict=False)) if x != y), 0)
-    ends = zip(reversed(a[first:]), reversed(b[first:]), strict=False)
-    last = next((k for k, (x, y) in enumerate(ends) if x != y), 0)
-    a, b = a[first : len(a) - last], b[first : len(b) - last]
-    steps: Sequence[tuple[str, int, int, int, int]] = [("replace", 0, len(a), 0, len(b))]
-    if max(len(a), len(b)) <= _MOST_TOKENS:
-        steps = SequenceMatcher(None, a, b).get_opcodes()
 
     def extent(text: MappedText, found: list[re.Match[str]]) -> Range | None:
         return text[found[0].start() : found[-1].end()].extent if found else None
 
     differences = []
-    for step, i, j, k, m in steps:
-        here, there = tokens[0][first + i : first + j], tokens[1][first + k : first + m]
-        if step != "equal":
-            is_number = any(x[0][0].isdigit() for x in (*here, *there)) and len(here + there) == 2
-            name = {"delete": "missing", "insert": "added"}.get(
-                step, "number" if is_number else kind
-            )
-            differences.append(Difference(name, extent(old, here), extent(new, there)))
+    for i, k, j, m in differing_runs(*([token[0] for token in side] for side in tokens)):
+        here, there = tokens[0][i:k], tokens[1][j:m]
+        is_number = any(x[0][0].isdigit() for x in (*here, *there)) and len(here + there) == 2
+        name = "missing" if not there else "added" if not here else "number" if is_number else kind
+        differences.append(Difference(name, extent(old, here), extent(new, there)))
     whole = Difference(kind, hull([old.extent]), hull([new.extent]))
     return Assessment(status, tuple(x for x in differences if x.a or x.b) or (whole,))

@@ -3,12 +3,13 @@
 import html
 import re
 from bisect import bisect_left
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
 
 from spacy_structsim.compare.results import Difference
-from spacy_structsim.documents.mapped import Range
-from spacy_structsim.jobs.diff.judging import SAME, Assessment
+from spacy_structsim.documents.mapped import MappedText, Range
+from spacy_structsim.jobs.diff.judging import Assessment
 from spacy_structsim.jobs.diff.pairing import Edit, Run
+from spacy_structsim.jobs.diff.tracking import untracked
 
 __all__ = ["Literals", "by_literals"]
 
@@ -45,15 +46,15 @@ class Literals:
         return {html.unescape(self._original[slice(*x)]): x for _, x in found[first:last]}
 
 
-def by_literals(edit: Edit, old: Literals, new: Literals) -> Assessment:
+def by_literals(edit: Edit, old: Literals, new: Literals, ignored: Set[str]) -> Assessment:
     """Unsure, if one has given way to another. One that only came or went is a change of format."""
-    differences = tuple(_differences(edit, old, new))
-    return Assessment("unsure", differences) if differences else SAME
+    found = tuple(x for x in _differences(edit, old, new) if x.kind not in ignored)
+    return Assessment("same" if all(x.kind == "tracking" for x in found) else "unsure", found)
 
 
 def _differences(edit: Edit, old: Literals, new: Literals) -> Iterator[Difference]:
-    for kind in _PATTERNS:
+    for kind in _PATTERNS if not edit.is_equal else ("link",):
         a, b = old.within(edit.old, kind), new.within(edit.new, kind)
-        gone, come = ([x[text] for text in x if text not in y] for x, y in ((a, b), (b, a)))
-        if kind == "link" or not edit.is_equal:
-            yield from (Difference(kind, *both) for both in zip(gone, come, strict=False))
+        for x, y in zip([x for x in a if x not in b], [y for y in b if y not in a], strict=False):
+            bare = {untracked(MappedText.of(text)).text for text in (x, y)}
+            yield Difference("tracking" if len(bare) == 1 else kind, a[x], b[y])

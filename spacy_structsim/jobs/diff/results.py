@@ -6,20 +6,21 @@ from dataclasses import asdict, dataclass
 from typing import Any
 
 from spacy_structsim.compare.results import Difference
-from spacy_structsim.jobs.places import Place, marks_in
+from spacy_structsim.jobs.places import Place
 from spacy_structsim.render.changes import (
     FLAGGED,
     STATUSES,
     ChangeRow,
+    Marks,
+    Reason,
     VersionCell,
-    changes_html,
-    changes_text,
+    changed_words,
 )
+from spacy_structsim.render.changes_html import changes_html
+from spacy_structsim.render.changes_text import changes_text
 from spacy_structsim.render.page import fragment, page
 
 __all__ = ["Change", "DiffResult", "Excerpt"]
-
-_SLIGHT = 0.02  # the cost under which a difference of wording is not shown beside graver ones
 
 
 @dataclass(frozen=True)
@@ -63,9 +64,13 @@ class Change:
 
 @dataclass(frozen=True, repr=False)
 class DiffResult:
-    """Every part of both versions, once, in the new version's order."""
+    """Every part of both versions, once, in the new version's order.
+
+    `ignored` counts the flagged changes that `ignore` and `only` have taken out.
+    """
 
     changes: tuple[Change, ...]
+    ignored: int = 0
 
     @property
     def flagged(self) -> tuple[Change, ...]:
@@ -83,20 +88,24 @@ class DiffResult:
         """The counts, in words."""
         counts = ", ".join(f"{n:,} {status}" for status, n in self.counts.items() if n)
         moved = sum(change.moved for change in self.changes)
-        return (counts or "Both versions are empty") + f"; {moved:,} moved" * bool(moved)
+        more = f"; {moved:,} moved" * bool(moved) + f"; {self.ignored:,} ignored" * bool(
+            self.ignored
+        )
+        return (counts or "Nothing to show") + more
 
     def to_dict(self) -> dict[str, Any]:
         """Plain data, fit for JSON."""
         return {"counts": self.counts, "changes": [change.to_dict() for change in self.changes]}
 
-    def to_text(self, everything: bool = False) -> str:
-        """What is flagged or has moved, for a terminal.
+    def to_text(self, everything: bool = False, *, color: bool = False) -> str:
+        """What is flagged, the gravest first, and what has moved or is renumbered.
 
         Args:
             everything: Whether to show the other parts too.
+            color: Whether changed words are marked by a terminal's colours, and not by brackets.
         """
         rows = list(map(_row, self.changes))
-        return f"{changes_text(rows, everything)}{self.summary}"
+        return f"{changes_text(rows, everything, color)}{self.summary}"
 
     def to_html(self, names: Sequence[str] = ("Old", "New")) -> str:
         """A whole page, with no script, that loads nothing.
@@ -123,15 +132,20 @@ class DiffResult:
 
 
 def _row(change: Change) -> ChangeRow:
-    shown = [x for x in change.differences if x.kind != "wording" or x.cost >= _SLIGHT]
-    shown = shown or list(change.differences)
-    old = _side(change.old, [x.a for x in shown])
-    new = _side(change.new, [x.b for x in shown])
-    return ChangeRow(change.status, change.moved, old, new, [x.label for x in shown])
+    old, new = change.old, change.new
+    is_edited = old and new and change.status != "same"
+    marks = changed_words(old.text, new.text) if old and new and is_edited else ((), ())
+    reasons = [
+        Reason(x.kind, x.a.text if x.a else "", x.b.text if x.b else "", x.label)
+        for x in change.differences
+    ]
+    return ChangeRow(
+        change.status, change.moved, _side(old, marks[0]), _side(new, marks[1]), reasons
+    )
 
 
-def _side(whole: Excerpt | None, places: list[Place | None]) -> VersionCell | None:
+def _side(whole: Excerpt | None, marks: Marks) -> VersionCell | None:
     if whole is None:
         return None
     where = f"page {whole.page}" if whole.page else f"line {whole.line}"
-    return VersionCell(whole.text, marks_in(whole, places), where, whole.context)
+    return VersionCell(whole.text, marks, where, whole.context)
