@@ -1,4 +1,4 @@
-"""`diff` for a reviewer: marked words, what comes first, what is only shown, and what is ignored."""
+"""`diff` for a reviewer: marked words, what comes first, what is only shown or is ignored."""
 
 import re
 

@@ -22,6 +22,7 @@ __all__ = ["is_rewording"]
 _GLUE = word_set("harmless", "glue")
 _CLASSES = word_table("harmless", "contrasts")
 _NUMERALS = (CARDINALS | ORDINALS) - {"one", "first"}
+_ANYONE = {"person i", "person you", "person they"}
 _NESTED = ("ccomp", "relcl")
 _ALIKE = 0.7  # the share of their letters that two words have in common
 _FEW = 6  # words that are left over, in both texts together
@@ -39,9 +40,11 @@ def is_rewording(a: Tokens, b: Tokens, leftovers: Sequence[Leftover]) -> bool:
         return False
     if any(map(_is_contrast, changed)):
         return False
+    size = sum(x.sort > Sort.MARK for item in changed for x in (*item.a, *item.b))
+    if size <= _FEW and any(x.key != x.word and x.sort == Sort.NAME for x in own):
+        return False  # its case alone makes it a name
     if not (ours and theirs):
         return _is_rebuilt(a, b, leftovers, own) or _is_periphrasis(a, b, changed, own)
-    size = sum(x.sort > Sort.MARK for item in changed for x in (*item.a, *item.b))
     if size > _FEW or len(changed) < len(leftovers):
         return True
     if mentions_words(a) or not all(x.sort == Sort.CONTENT and is_known(x.word) for x in own):
@@ -66,7 +69,9 @@ def _is_glue(item: Leftover) -> bool:
     """Whether it is what changes along with another word: an article, a preposition, an ending."""
     tokens = [*item.a, *item.b]
     is_new_form = len(tokens) > 2 and all(x.word not in _CLASSES for x in tokens)
-    return is_new_form or all(x.word in _GLUE for x in tokens)
+    classes = {_CLASSES.get(x.word) for x in tokens}
+    is_like = bool(item.a and item.b) and classes == {"tense present"}  # "is good", "does help"
+    return is_new_form or is_like or all(x.word in _GLUE for x in tokens)
 
 
 def _is_periphrasis(a: Tokens, b: Tokens, changed: list[Leftover], own: set[Token]) -> bool:
@@ -75,13 +80,18 @@ def _is_periphrasis(a: Tokens, b: Tokens, changed: list[Leftover], own: set[Toke
     A verb before "to" adds something of its own, as in "seems to be" for "is".
     """
     places = [item for item in changed if not own.isdisjoint((*item.a, *item.b))]
-    if len(places) != 1 or not (places[0].a and places[0].b) or len(own) > 2:
+    side = a if own.intersection(a.items) else b
+    if not places or len(own) > 2 or not all(is_known(x.word) for x in own):
         return False
-    tokens, side = [*places[0].a, *places[0].b], b if own.isdisjoint(places[0].a) else a
     if any(x.tag[:2] == "RB" or (x.tag[:2] == "VB" and _governs(side, x)) for x in own):
         return False
-    is_same = _grammar(a) == _grammar(b) and all(is_known(x.word) for x in own)
-    return is_same and sum(x.sort > Sort.MARK for x in tokens) > 2
+    if len(places) == 1 and places[0].a and places[0].b:
+        is_phrase = sum(x.sort > Sort.MARK for x in (*places[0].a, *places[0].b)) > 2
+    else:  # "Is it fast?" and "Does it run fast?"
+        is_phrase = all(x.tag[:2] == "VB" for x in own) and any(
+            x.word in ("is", "are") for item in changed for x in (item.b if side is a else item.a)
+        )
+    return is_phrase and _agree(a, b)
 
 
 def _governs(side: Tokens, verb: Token) -> bool:
@@ -107,7 +117,7 @@ def _is_protected(side: Tokens, token: Token, other: Tokens) -> bool:
         return True
     if token.sort == Sort.NAME:
         is_marked = not (token.is_initial or side.habit) or not is_known(token.word)
-        return is_marked and (token.word not in other.words or token.key != token.word)
+        return is_marked and token.word not in other.words
     if token.sort == Sort.NUMBER:
         return not token.word.isalpha() or token.word in _NUMERALS
     return token.sort > Sort.NUMBER
@@ -139,7 +149,7 @@ def _is_rebuilt(a: Tokens, b: Tokens, leftovers: Sequence[Leftover], own: set[To
     )
     if not (moves or (forms and len(added) > 3 and not own)):
         return False
-    if _grammar(a) != _grammar(b) or _in_order(a, b) != _in_order(b, a):
+    if not _agree(a, b) or _in_order(a, b) != _in_order(b, a):
         return False
     if len(a.items) == len(b.items) and sum(map(str.__ne__, a.keys, b.keys)) <= 2:
         return False
@@ -152,9 +162,20 @@ def _is_recounted(noun: Token, other: Tokens) -> bool:
     return any("s" in (noun.word[-1], x.word[-1]) and "NN" in (noun.tag, x.tag) for x in twins)
 
 
+def _agree(a: Tokens, b: Tokens) -> bool:
+    """Whether the function words say the same. A question in the passive may lack its doer."""
+    ours, theirs = _grammar(a), _grammar(b)
+    fewer, side = min((ours, a), (theirs, b), key=lambda x: len(x[0]))
+    is_passive = "?" in fewer and side.labelled("auxpass")
+    return ours == theirs or bool(
+        is_passive and len(ours ^ theirs) == 1 and ours ^ theirs <= _ANYONE
+    )
+
+
 def _grammar(side: Tokens) -> set[str]:
     """What the function words say: the kind of question, tense, force, person and degree."""
     found = {_CLASSES.get(token.word, "") for token in side.items} - {"", "tense present"}
+    found |= {"asks what" for token in side.items[:1] if token.word == "which"}
     found |= {"tense past" for token in side.items if token.tag == "VBD"}
     found |= {token.tag for token in side.items if token.tag in ("JJR", "JJS")}
     return found | {side.items[-1].key}
