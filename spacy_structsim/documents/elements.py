@@ -8,10 +8,22 @@ from spacy_structsim.documents.cleaning import plain_forms
 from spacy_structsim.documents.hyphens import mendings
 from spacy_structsim.documents.mapped import MappedText, Range
 
-__all__ = ["MINOR_RANK", "NOTHING", "DataRecord", "Document", "Element", "Field", "tidy"]
+__all__ = [
+    "COMMENT",
+    "MARKS",
+    "MINOR_RANK",
+    "NOTHING",
+    "DataRecord",
+    "Document",
+    "Element",
+    "Field",
+    "tidy",
+]
 
 NOTHING = MappedText.made("")
 MINOR_RANK = 99  # of a heading that no markup declares, such as a bold line
+COMMENT = "comment"  # the state of a reviewer's words
+MARKS = ("link", "state")  # the kinds of element that only say something of others' words
 
 
 class Field(NamedTuple):
@@ -36,13 +48,18 @@ class DataRecord(NamedTuple):
 class Element(NamedTuple):
     """A "heading", "paragraph", "item", "code", "record" or a speaker's "turn".
 
-    `level` is a heading's rank; for the others, the number of lists that it stands in.
+    `level` is a heading's rank; for the others, the number of lists that it stands in. A "label"
+    is a header that is no field's key, and after a "break" nothing stands under what came before.
+    The text of a "link" is its target, and that of a "state" its name, such as "disabled".
     """
 
     kind: str
     text: MappedText = NOTHING
     level: int = 0
     record: DataRecord = DataRecord(())
+    number: str = ""  # of an item, where its mark is no part of its text
+    stanza: int = 0  # shared by bare lines that stand together
+    over: Range = (0, 0)  # the part of the original that a link or a state covers
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,14 +1,19 @@
-"""HTML as elements. Comments, scripts, styles, and hidden or struck text are not content."""
+"""HTML as elements. Comments, scripts, styles, and hidden or struck text are not content.
+
+A tag that it does not know is inline, as in a browser, and its text is kept.
+"""
 
 import re
 from collections import Counter
 from dataclasses import dataclass, field
 from html.parser import HTMLParser
 
+from spacy_structsim.documents.boxes import TICKED, UNTICKED
+from spacy_structsim.documents.controls import is_hidden, link_of, shown_by, states_of
 from spacy_structsim.documents.elements import Element
-from spacy_structsim.documents.mapped import MappedText, joined
+from spacy_structsim.documents.mapped import MappedText, Range, joined
 from spacy_structsim.documents.tables import table_elements
-from spacy_structsim.documents.tags import BLOCK_TAGS, HIDDEN_TAGS, INLINE_TAGS, entities, raised
+from spacy_structsim.documents.tags import BLOCK_TAGS, HIDDEN_TAGS, INLINE_TAGS, entities, scripted
 from spacy_structsim.documents.words import any_of, listed
 
 __all__ = ["ENDED_BY", "VOID_TAGS", "html_elements", "is_html"]
@@ -16,24 +21,29 @@ __all__ = ["ENDED_BY", "VOID_TAGS", "html_elements", "is_html"]
 _PAGE = re.compile(r"\ufeff?\s*(?:<\?xml[^>]*>\s*)?<(?:!doctype\s+html|html|head|body)\b", re.I)
 _FRAGMENT = re.compile(rf"\ufeff?\s*<(?:!--|{any_of(BLOCK_TAGS | HIDDEN_TAGS)}[\s>])", re.I)
 _MARKDOWN = re.compile(r"^(?:#{1,6} |```|[-*] |\|)", re.M)
-_UNSEEN = HIDDEN_TAGS | listed("struck tags")
+_INLINE_START = re.compile(
+    rf"\ufeff?\s*<(?:{any_of(INLINE_TAGS)}|input|img|select|svg|\w+-[\w-]+)[\s>]", re.I
+)
+_UNSEEN = HIDDEN_TAGS - {"svg"} | listed("struck tags") | {"desc", "metadata", "datalist", "rp"}
 VOID_TAGS = listed("void tags")
-_INVISIBLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.I)
 # The tags that end an element whose own end tag HTML lets one leave out.
 ENDED_BY = {
     "p": BLOCK_TAGS,
     "li": {"li"},
-    "option": {"option"},
+    "option": {"option", "optgroup"},
+    "a": {"a"},
     "tr": {"tr", "tbody", "tfoot"},
     **{tag: {"dt", "dd"} for tag in ("dt", "dd")},
     **{tag: {"td", "th", "tr", "tbody", "tfoot"} for tag in ("td", "th")},
 }
+_MOST_UNCLOSED = 10  # elements with a link or a state that one end tag ends
 _WIDEST = 50  # columns or rows that one cell spans
 
 
 def is_html(text: str) -> bool:
     """Whether the text is HTML throughout, and not Markdown with some in it."""
-    if not (_FRAGMENT.match(text) or _PAGE.match(text)) or _is_about_a_tag(text):
+    is_inline = _INLINE_START.match(text) and not re.search(r"\n\s*\n", text.strip())
+    if not (_FRAGMENT.match(text) or _PAGE.match(text) or is_inline) or _is_about_a_tag(text):
         return False
     return bool(_PAGE.match(text)) or (text.rstrip().endswith(">") and not _MARKDOWN.search(text))
 
@@ -72,6 +82,18 @@ class _Grid:
             self.rows[-1].append(above[1])
 
 
+@dataclass
+class _Span:
+    """An open element that says something of its words."""
+
+    tag: str
+    depth: int  # how many of its kind are open, itself included
+    extent: Range  # of its start tag
+    marks: list[Element]
+    label: str  # what it shows if it has no words, as an icon has none
+    words: int  # how many pieces of text came before it
+
+
 class _HtmlReader(HTMLParser):
     def __init__(self, original: str, start: int, end: int, depth: int) -> None:
         super().__init__()
@@ -84,6 +106,12 @@ class _HtmlReader(HTMLParser):
         self._open: Counter[str] = Counter()
         self._hiding: list[str] = []  # the hidden element that is open, and those open in it
         self._grids: list[_Grid] = []
+        self._spans: list[_Span] = []
+        self._words = 0
+        self._options: list[tuple[Range, bool]] = []  # of the open <select>, and whether chosen
+        self._is_inline_button = False
+        self._numbers: list[int | None] = []  # of the next item of each open list
+        self._number = ""
 
     def handle_data(self, data: str) -> None:
         self._data = self._position() if self._data is None else self._data
@@ -98,16 +126,30 @@ class _HtmlReader(HTMLParser):
         values = {name: value or "" for name, value in attrs}
         while self._hiding and tag in ENDED_BY.get(self._hiding[-1], ()):
             self._hiding.pop()
-        if tag in VOID_TAGS:
-            self._parts.append(MappedText.made("\n" * (tag in ("br", "hr") and not self._hiding)))
+        if self._hiding or is_hidden(values) or tag in _UNSEEN:
+            self._hiding += [tag] * (tag not in VOID_TAGS)
             return
-        hidden = "hidden" in values or _INVISIBLE.search(values.get("style", ""))
-        if self._hiding or hidden or tag in _UNSEEN:
-            self._hiding.append(tag)
-            return
+        while self._spans and tag in ENDED_BY.get(self._spans[-1].tag, ()):
+            self._close_span()
+        start = self._position()
+        extent = start, min(start + len(self.get_starttag_text() or ""), self._end)
         self._open[tag] += 1
-        if tag not in INLINE_TAGS:
+        if tag == "button":  # it may be a word of a sentence
+            self._is_inline_button = any(x.text.strip() for x in self._parts[-3:])
+        if tag in ("br", "hr"):
+            self._parts.append(MappedText.made("\n" * (1 + (tag == "hr"))))
+        elif self._is_block(tag):
             self._open_block(tag, values)
+        elif tag not in INLINE_TAGS and (tag == "button" or self._follows_a_tag(start)):
+            self._parts.append(MappedText.made(" " * (tag != "wbr")))
+        self._open_span(tag, values, extent)
+        if tag in VOID_TAGS:
+            self._end_element(tag)
+
+    def handle_startendtag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
+        self.handle_starttag(tag, attrs)
+        if tag not in VOID_TAGS:
+            self.handle_endtag(tag)
 
     def handle_endtag(self, tag: str) -> None:
         self._take_data()
@@ -116,12 +158,73 @@ class _HtmlReader(HTMLParser):
                 pass
         elif self._open[tag]:
             self._hiding.clear()  # what is hidden ends with the element around it
-            if tag not in INLINE_TAGS:
-                self._close_block(tag)
-            self._open[tag] -= 1
+            self._end_element(tag)
+
+    def _end_element(self, tag: str) -> None:
+        while self._spans and self._spans[-1].tag == "option" and tag in ("select", "optgroup"):
+            self._close_span()
+        inner = [(x.tag, x.depth) for x in reversed(self._spans[-_MOST_UNCLOSED:])]
+        if (tag, self._open[tag]) in inner:
+            for _ in range(inner.index((tag, self._open[tag])) + 1):
+                self._close_span()
+        if tag == "select":
+            self._close_select()
+        if self._is_block(tag) and tag not in VOID_TAGS:
+            self._close_block(tag)
+        self._open[tag] -= 1
+
+    def _is_block(self, tag: str) -> bool:
+        is_inline = (tag == "button" and self._is_inline_button) or (
+            tag == "title" and self._open["svg"]
+        )
+        return tag in BLOCK_TAGS | {"optgroup"} and not is_inline
+
+    def _follows_a_tag(self, start: int) -> bool:
+        """Two unknown elements side by side, such as cards, are not one word."""
+        return self._original[start - 1 : start] == ">"
+
+    def _open_span(self, tag: str, values: dict[str, str], extent: Range) -> None:
+        if words := shown_by(tag, values):
+            self._show(words, extent)
+        marks = [Element("state", MappedText.made(x, extent)) for x in states_of(values)]
+        marks += link_of(tag, values, self._original, extent)
+        label = values.get("aria-label") or values.get("title", "")
+        if marks or label or tag == "option":
+            self._spans.append(
+                _Span(tag, self._open[tag], extent, marks, label, self._words - bool(words))
+            )
+
+    def _close_span(self) -> None:
+        span = self._spans.pop()
+        if span.words == self._words and span.tag not in ("link", "meta", "input", "iframe"):
+            self._show(span.label, span.extent)
+        over = span.extent[0], max(span.extent[1], self._position())
+        self.elements += (mark._replace(over=over) for mark in span.marks)
+        if span.tag == "option":
+            self._options.append((over, any(x.text.text == "selected" for x in span.marks)))
+
+    def _close_select(self) -> None:
+        """Once one option is chosen, they are all as boxes are."""
+        for over, is_chosen in self._options * any(x for _, x in self._options):
+            state = MappedText.made(TICKED if is_chosen else UNTICKED, over)
+            self.elements.append(Element("state", state, over=over))
+        self._options = []
+
+    def _show(self, words: str, extent: Range) -> None:
+        """Words from an attribute, at their own place if they are written there as they read."""
+        at = self._original.rfind(words, *extent) if words else -1
+        text = (
+            MappedText.of(self._original, at, at + len(words))
+            if at >= 0
+            else MappedText.made(words, extent)
+        )
+        self._parts += [" " + text.replaced(r"\s+", " ") + " "] * bool(words)
+        self._words += bool(words)
 
     def finish(self) -> None:
         self._take_data()
+        while self._spans:
+            self._close_span()
         while self._grids:
             self._close_block("table")
         self._flush()
@@ -134,9 +237,10 @@ class _HtmlReader(HTMLParser):
         if self._data is not None and not self._hiding:
             text = MappedText.of(self._original, self._data, self._position())
             text = text if self._open["pre"] else text.replaced(r"(?<![-\xad])\s+", " ")
-            text = text.edited(entities(text.text))
-            if self._open["sup"]:
-                text = text.edited([(0, len(text), raised(text.text))])
+            text = text.edited(entities(text.text, is_page=True))
+            if tag := next((x for x in ("sup", "sub") if self._open[x]), ""):
+                text = text.edited([(0, len(text), scripted(tag, text.text))])
+            self._words += bool(text.text.strip())
             self._parts.append(text)
         self._data = None
 
@@ -158,10 +262,16 @@ class _HtmlReader(HTMLParser):
             self._kind = "code"
         elif tag == "li":
             self._kind = "item"
+            if self._numbers and (number := self._numbers[-1]) is not None:
+                self._number, self._numbers[-1] = str(number), number + 1
         elif tag == "title" or re.fullmatch("h[1-6]", tag):
             self._kind, self._rank = "heading", 1 if tag == "title" else int(tag[1])
         elif tag in ("ul", "ol"):
             self._depth += 1
+            first = values.get("start", "")
+            self._numbers.append(
+                None if tag == "ul" else int(first) if re.fullmatch("[0-9]{1,9}", first) else 1
+            )
 
     def _close_block(self, tag: str) -> None:
         if self._grids and tag in ("tr", "td", "th", "table"):
@@ -177,6 +287,7 @@ class _HtmlReader(HTMLParser):
             self._flush()
             self._kind = "paragraph"
             self._depth -= tag in ("ul", "ol") and self._depth > 0
+            del self._numbers[len(self._numbers) - (tag in ("ul", "ol")) :]
 
     def _close_cell(self) -> None:
         grid = self._grids[-1]
@@ -196,8 +307,8 @@ class _HtmlReader(HTMLParser):
             text, self._parts = joined(self._parts).strip(), []
             if text:
                 level = self._rank if self._kind == "heading" else self._depth
-                self.elements.append(Element(self._kind, text, level))
-                self._kind = "paragraph"
+                self.elements.append(Element(self._kind, text, level, number=self._number))
+                self._kind, self._number = "paragraph", ""
 
     def _awaits_its_value(self) -> bool:
         """Whether all that has been read is a term of a definition list."""

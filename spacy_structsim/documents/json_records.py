@@ -14,9 +14,9 @@ from spacy_structsim.documents.tags import markup
 from spacy_structsim.documents.words import is_form, is_name, is_word, listed
 from spacy_structsim.errors import InputError
 
-__all__ = ["json_elements"]
+__all__ = ["DEEPEST", "DataNode", "json_elements", "tree_elements"]
 
-_DEEPEST = 100
+DEEPEST = 100
 _LONGEST_PATH = 120  # characters of "the address of the owner of ..."
 _TOKEN = re.compile(
     r"""\s*(?:(?P<mark>[\[\]{}])|(?P<string>"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*')
@@ -27,14 +27,14 @@ _ESCAPE = re.compile(r"(?:\\u[0-9a-fA-F]{4})+|\\x[0-9a-fA-F]{2}|\\U[0-9a-fA-F]{8
 _WRAPPERS = listed("keys that only wrap")
 
 
-class _Node(NamedTuple):
+class DataNode(NamedTuple):
     """A value under its key. `mark` is "{" or "[" for one that has `members`."""
 
     key: MappedText
     value: MappedText
     extent: Range
     mark: str = ""
-    members: tuple["_Node", ...] = ()
+    members: tuple["DataNode", ...] = ()
 
 
 def json_elements(original: str, start: int = 0, end: int | None = None) -> list[Element]:
@@ -46,16 +46,21 @@ def json_elements(original: str, start: int = 0, end: int | None = None) -> list
     roots = _parse(original, start + first, start + len(text.rstrip()))
     if not roots or all(not x.members or (x.mark == "[" and _is_figures(x)) for x in roots):
         return []
-    return list(_of_list(roots, NOTHING, (), ())) or [Element("paragraph")]
+    return list(tree_elements(roots)) or [Element("paragraph")]
 
 
-def _is_figures(node: _Node) -> bool:
+def tree_elements(roots: tuple[DataNode, ...]) -> Iterator[Element]:
+    """The records of objects and lists, whichever notation they were written in."""
+    return _of_list(roots, NOTHING, (), ())
+
+
+def _is_figures(node: DataNode) -> bool:
     return all(member.value.text.isdigit() for member in node.members)  # "[1]"
 
 
-def _parse(text: str, at: int, end: int) -> tuple[_Node, ...]:
+def _parse(text: str, at: int, end: int) -> tuple[DataNode, ...]:
     """`json` gives no offsets, and drops a repeated key. Commas are optional, as between lines."""
-    stack: list[tuple[str, MappedText, int, list[_Node]]] = [("", NOTHING, at, [])]
+    stack: list[tuple[str, MappedText, int, list[DataNode]]] = [("", NOTHING, at, [])]
     key, key_start = NOTHING, None
     while at < end:
         if not (token := _TOKEN.match(text, at, end)):
@@ -68,15 +73,17 @@ def _parse(text: str, at: int, end: int) -> tuple[_Node, ...]:
         start_with_key = start if key_start is None else key_start
         if token["mark"] in ("{", "["):
             stack.append((token["mark"], key, start_with_key, []))
-            if len(stack) > _DEEPEST + 1:
-                raise InputError(f"The JSON is nested over {_DEEPEST} deep. Flatten it.")
+            if len(stack) > DEEPEST + 1:
+                raise InputError(f"The JSON is nested over {DEEPEST} deep. Flatten it.")
         elif token["mark"]:
             mark, name, opening, members = stack.pop()
             if mark + token["mark"] not in ("{}", "[]"):
                 return ()
-            stack[-1][3].append(_Node(name, NOTHING, (opening, stop), mark, tuple(members)))
+            stack[-1][3].append(DataNode(name, NOTHING, (opening, stop), mark, tuple(members)))
         else:
-            stack[-1][3].append(_Node(key, _value(text, kind, start, stop), (start_with_key, stop)))
+            stack[-1][3].append(
+                DataNode(key, _value(text, kind, start, stop), (start_with_key, stop))
+            )
         key, key_start = NOTHING, None
     roots = stack[0][3]
     return tuple(roots) if len(stack) == 1 and all(root.mark for root in roots) else ()
@@ -105,7 +112,10 @@ def _unescaped(escape: str) -> str:
 
 
 def _of_list(
-    nodes: tuple[_Node, ...], key: MappedText, owners: tuple[MappedText, ...], path: tuple[str, ...]
+    nodes: tuple[DataNode, ...],
+    key: MappedText,
+    owners: tuple[MappedText, ...],
+    path: tuple[str, ...],
 ) -> Iterator[Element]:
     objects = [node for node in nodes if node.mark == "{"]
     records = named(list(map(_fields, objects)), first_names=len(objects) > 1)
@@ -121,10 +131,12 @@ def _of_list(
             yield from (Element("paragraph", x.value) for x in node.members if x.value)
 
 
-def _fields(node: _Node) -> list[Field]:
+def _fields(node: DataNode) -> list[Field]:
     fields = []
     for member in node.members:
-        if member.mark == "[":
+        if member.mark and not member.members:
+            fields.append(Field(member.key, NOTHING, member.extent))
+        elif member.mark == "[":
             fields += [
                 Field(member.key, x.value, x.extent, True) for x in member.members if x.value
             ]
@@ -134,7 +146,7 @@ def _fields(node: _Node) -> list[Field]:
 
 
 def _of_object(
-    node: _Node,
+    node: DataNode,
     record: DataRecord,
     key: MappedText,
     owners: tuple[MappedText, ...],
@@ -163,7 +175,7 @@ def _of_object(
             yield from _of_list(inner, member.key, owners, (*path, member.key.text))
 
 
-def _has_name(nodes: tuple[_Node, ...]) -> bool:
+def _has_name(nodes: tuple[DataNode, ...]) -> bool:
     return all(record.subjects for record in named(list(map(_fields, nodes))))
 
 

@@ -8,10 +8,13 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 
+from spacy_structsim.documents.bare_lines import SHORT_LINE, is_bare_list
+from spacy_structsim.documents.boxes import opening_box, options_in, state_of
 from spacy_structsim.documents.cleaning import ends_by_itself
 from spacy_structsim.documents.delimited import goes_on, table_in
 from spacy_structsim.documents.dialogue import with_turns
-from spacy_structsim.documents.elements import MINOR_RANK, DataRecord, Element, Field, tidy
+from spacy_structsim.documents.elements import MARKS, MINOR_RANK, DataRecord, Element, Field, tidy
+from spacy_structsim.documents.headings import is_numbered_title
 from spacy_structsim.documents.leads import is_open
 from spacy_structsim.documents.mapped import MappedText, hull, joined
 from spacy_structsim.documents.sentence_ends import is_terminated
@@ -23,7 +26,7 @@ __all__ = ["laid_out"]
 
 _NEWLINE = re.compile(r"\r\n|[\n\r\v\f\x85\u2028]")
 _BLANK_LINE = re.compile(r"\n[ \t\r]*\n\s*|\u2029")
-_BULLET = re.compile(r"[•‣◦▪●○■⁃✓✔✅\uf0b7\uf0a7]\ufe0f?\s*|(?:[-*+–·]|\[[xX]\])\s+(?=\S)")
+_BULLET = re.compile(r"[•‣◦▪●○■⁃\uf0b7\uf0a7]\ufe0f?\s*|[-*+–·]\s+(?=\S)")
 _NUMBER = re.compile(r"(?:\(?(?:\d{1,2}|[A-Za-z]|[ivx]{2,4})\)|\d{1,2}\.)\s+(?=\S)")
 _SIGNED = re.compile(r"[-+–] \d")  # "- 5 degrees"
 _SECTION = re.compile(r"\[[A-Za-z][\w .-]{0,40}\]")  # of an INI file
@@ -33,14 +36,18 @@ _SETTING = re.compile(r"""(?<![^\s,;&])([A-Za-z_][\w.-]{0,60}) ?= ?("[^"]*"|'[^'
 _BETWEEN_FIELDS = re.compile(rf"(?:[,;.]| \|) +(?={_KEY}: )")
 _PASSAGE_LABEL = re.compile(rf"(?im)^{patterns('passage label').pattern}")
 _NO_KEYS = listed("words that start no key")
-_SHORT_LINE = 50  # characters; a longer one may have been wrapped
 _SHORT_VALUE = 6  # words
+
+_Groups = list[tuple[Element, list[MappedText]]]
 
 
 def laid_out(elements: Iterable[Element], original: str) -> Iterator[Element]:
     """The elements, tidied, with the lists, tables and records that their paragraphs hold."""
-    whole = _with_whole_tables(with_turns(list(elements)))
+    given = list(elements)
+    whole = _with_whole_tables(with_turns([x for x in given if x.kind not in MARKS]))
     found = [part for element in whole for part in _parts(element, original)]
+    yield from (x for x in (*given, *found) if x.kind in MARKS)
+    found = [x for x in found if x.kind not in MARKS]
     for is_field, run in groupby(found, lambda x: x.kind in ("field", "edge")):
         parts = list(run)
         yield from _records(parts) if is_field else parts
@@ -48,19 +55,19 @@ def laid_out(elements: Iterable[Element], original: str) -> Iterator[Element]:
 
 def _parts(element: Element, original: str) -> Iterator[Element]:
     """Here a "field" is a record that the next line may add to, unless an "edge" comes first."""
-    if element.kind in ("heading", "record", "turn"):
+    if element.kind in ("heading", "record", "turn", "label", "break"):
         yield element._replace(text=tidy(element.text))
         return
     if element.kind == "code":
-        parts = element.text.split(_BLANK_LINE)
-        yield from (element._replace(text=part.strip()) for part in parts)
+        yield element
         return
     for k, lines in enumerate(_paragraphs(element.text)):
         kind = "paragraph" if k else element.kind
         edges = [Element("edge")] * (len(lines) > 1 and not element.level)
         above, rows = table_in(lines)
         yield from edges
-        yield from _of_lines(above, kind, element.level, original)
+        opening = Element(kind, level=element.level, number="" if k else element.number)
+        yield from _of_lines(above, opening, original)
         yield from table_elements(rows, element.level)
         yield from edges
 
@@ -85,45 +92,99 @@ def _with_whole_tables(elements: Iterable[Element]) -> Iterator[Element]:
         run.append(element)
 
 
-def _of_lines(lines: list[MappedText], kind: str, level: int, original: str) -> Iterator[Element]:
-    groups: list[tuple[str, int, list[MappedText]]] = []
+def _of_lines(lines: list[MappedText], opening: Element, original: str) -> Iterator[Element]:
+    """`opening` has the kind, the level and the number of the first line."""
+    level, indent = opening.level, 0
+    for element, group in _bare_list(lines, opening) or _groups(lines, opening, original):
+        text, previous, indent = tidy(joined(group, "\n")), indent, _indent(group[0], original)
+        box = opening_box(text)
+        if box and (rest := text[len(box) :]) and not any(x for x, _ in options_in(rest)):
+            state = MappedText.made(state_of(box.text), box.strip().extent)
+            yield Element("state", state, over=hull([rest.extent]))
+            text = rest
+        if element.kind != "heading" and (fields := _fields(text)):
+            is_out = indent < previous and element.kind == "item" and element.level == level + 1
+            is_out = is_out and indent <= _indent(lines[0], original)
+            yield from _field_elements(text, fields, level if is_out else element.level)
+        elif text:
+            yield element._replace(text=text)
+
+
+def _bare_list(lines: list[MappedText], opening: Element) -> _Groups:
+    """Each line as an item, if they are a list with no marks."""
+    if opening.kind != "paragraph" or not is_bare_list([line.text for line in lines]):
+        return []
+    if any(_mark(x, True) or opening_box(x) or _fields(x) for x in lines):
+        return []
+    stanza = hull([lines[0].extent])[0] + 1
+    item = Element("item", level=opening.level + 1, stanza=stanza)
+    return [(item, [line]) for line in lines]
+
+
+def _mark(line: MappedText, may_be_number: bool) -> re.Match[str] | None:
+    return _BULLET.match(line.text) or (_NUMBER.match(line.text) if may_be_number else None)
+
+
+def _nesting(lines: list[MappedText], original: str) -> list[int]:
+    """For each line, how many lines stand over it that end in a colon and are indented less."""
+    indents: list[int] = []
+    depths = []
+    for line in lines:
+        own = _indent(line, original)
+        while indents and own <= indents[-1]:
+            indents.pop()
+        depths.append(len(indents))
+        indents += [own] * (line.text.endswith(":") and len(line) < SHORT_LINE)
+    return depths
+
+
+def _groups(lines: list[MappedText], opening: Element, original: str) -> _Groups:
+    """The lines of each element."""
+    groups: _Groups = []
+    kind, level = opening.kind, opening.level
+    depths = _nesting(lines, original) if kind == "paragraph" else [0] * len(lines)
     is_listing = False  # short lines under a lead-in are its items, though they have no marks
-    for k, line in enumerate(lines):
+    for k, (line, depth) in enumerate(zip(lines, depths, strict=True)):
         above = lines[k - 1].text if k else ""
-        is_free = not above or is_terminated(above) or len(above) < _SHORT_LINE
-        in_list = bool(groups) and groups[-1][0] == "item"
-        mark = _BULLET.match(line.text) or (
-            _NUMBER.match(line.text) if is_free or in_list else None
-        )
-        if (
-            mark
-            and (len(lines) > 1 or not _SIGNED.match(line.text))
-            and not _is_wrap(above, mark[0])
-        ):
-            groups.append(("item", level + (kind != "item" or k > 0), [line[mark.end() :]]))
+        is_free = not above or is_terminated(above) or len(above) < SHORT_LINE
+        mark = _mark(line, is_free or groups[-1][0].kind == "item")
+        item = Element("item", level=level + max(depth, kind != "item" or k > 0))
+        is_signed = len(lines) == 1 and _SIGNED.match(line.text)
+        if mark and not is_signed and not _is_wrap(above, mark[0]):
+            number = re.sub(r"\W", "", mark[0]) or opening.number * (not k)
+            groups.append((item._replace(number=number), [line[mark.end() :]]))
+            is_listing = False
+        elif opening_box(line):
+            groups.append((item._replace(number=opening.number * (not k)), [line]))
             is_listing = False
         elif _SECTION.fullmatch(line.text) and any(map(_fields, lines[k + 1 : k + 2])):
-            groups.append(("heading", MINOR_RANK, [line[1:-1]]))
-        elif not k or groups[-1][0] == "heading":
-            groups.append((kind, level, [line]))
+            groups.append((Element("heading", level=MINOR_RANK), [line[1:-1]]))
+        elif not k or groups[-1][0].kind == "heading":
+            groups.append((opening, [line]))
+        elif depth < depths[k - 1]:  # back out of a nested key
+            is_listing = depth > 0
+            groups.append((item if depth else Element("paragraph", level=level), [line]))
         elif above.endswith(":") or (is_listing and is_free):
-            is_listing = len(line) < _SHORT_LINE or is_terminated(line.text)
-            groups.append(
-                ("item", level + 1, [line]) if is_listing else ("paragraph", level, [line])
+            is_listing = (
+                len(line) < SHORT_LINE or is_terminated(line.text) or bool(depth and _fields(line))
             )
-        elif _starts_anew(above, line, is_free, groups[-1][2]):
-            groups.append(("paragraph", level, [line]))
+            groups.append((item if is_listing else Element("paragraph", level=level), [line]))
+        elif _starts_anew(above, line, is_free, groups[-1][1]) or _is_under_title(groups[-1], line):
+            groups.append((Element("paragraph", level=level), [line]))
         else:
-            groups[-1][2].append(line)
-    indent = 0
-    for name, depth, group in groups:
-        text, previous, indent = tidy(joined(group, "\n")), indent, _indent(group[0], original)
-        if fields := _fields(text):
-            if indent < previous and name == "item" and depth > level:
-                depth = level  # back out of a nested key
-            yield from _field_elements(text, fields, depth)
-        elif text:
-            yield Element(name, text, depth)
+            groups[-1][1].append(line)
+    return groups
+
+
+def _is_under_title(group: tuple[Element, list[MappedText]], line: MappedText) -> bool:
+    """Whether the one line above is "3. COPYING", or "2.1 Late fees"."""
+    element, (above, *more) = group
+    number = re.match(r"\d+(?:\.\d+)+\.? ", above.text)
+    if more or not (element.number or number) or not line.text[0].isupper():
+        return False
+    words = above.text[number.end() if number else 0 :]
+    is_short = len(above) + len(line.text.split()[0]) < len(line) or words.isupper()
+    return is_short and is_numbered_title(words)
 
 
 def _is_wrap(above: str, mark: str) -> bool:
@@ -133,7 +194,7 @@ def _is_wrap(above: str, mark: str) -> bool:
 
 
 def _starts_anew(above: str, line: MappedText, is_free: bool, group: list[MappedText]) -> bool:
-    is_field = bool(_fields(line)) or (line.text.endswith(":") and len(line) < _SHORT_LINE)
+    is_field = bool(_fields(line)) or (line.text.endswith(":") and len(line) < SHORT_LINE)
     if is_field and is_free and (line.text[0].isupper() or not above[-1:].isalpha()):
         return True
     if len(group) == 1 and _fields(group[0]):
@@ -169,7 +230,7 @@ def _is_all_settings(line: str, settings: list[re.Match[str]]) -> bool:
     """A label or a log's time and level may come first, but "it stops if x=1" is prose."""
     before = line[: settings[0].start()].strip()
     between = _SETTING.sub("", line[settings[0].start() :])
-    is_label = before.endswith(":") and len(before) < _SHORT_LINE and not is_open(before)
+    is_label = before.endswith(":") and len(before) < SHORT_LINE and not is_open(before)
     is_log = len(settings) > 1 and before == before.upper()
     return (not before or is_label or is_log) and not between.strip(" ,;&.")
 

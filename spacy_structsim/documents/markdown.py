@@ -8,18 +8,20 @@ import re
 from collections.abc import Callable, Iterator
 from functools import cache
 from itertools import groupby, pairwise
+from typing import Any
 
 from markdown_it import MarkdownIt, rules_block
 from markdown_it.rules_block import StateBlock
 from markdown_it.rules_block.table import escapedSplit, getLine
 from markdown_it.token import Token
 
-from spacy_structsim.documents.elements import MINOR_RANK, NOTHING, Element
+from spacy_structsim.documents.elements import MINOR_RANK, Element
 from spacy_structsim.documents.html import html_elements
 from spacy_structsim.documents.json_records import json_elements
-from spacy_structsim.documents.mapped import MappedText, joined
+from spacy_structsim.documents.mapped import MappedText
+from spacy_structsim.documents.markdown_inline import InlineReader
 from spacy_structsim.documents.tables import table_elements
-from spacy_structsim.documents.tags import BLOCK_TAGS, HIDDEN_TAGS, markup
+from spacy_structsim.documents.tags import BLOCK_TAGS, HIDDEN_TAGS
 from spacy_structsim.documents.words import listed
 from spacy_structsim.errors import InputError
 
@@ -29,10 +31,7 @@ _DEEPEST = 100  # levels of markdown-it, past which it drops text. A list takes 
 _PROSE_FENCES = listed("fences of prose")
 _FIGURE = re.compile(r">=? ?[$€£]?\d+(?![.)] |\d)|\d{3,}[.)]")  # "> 5 mg", "1962."
 _TAG = re.compile(r"<(/?)([A-Za-z][\w-]*)")
-_TARGET = re.compile(r"\](?:\((?:[^()]|\([^()]*\))*\)|\[[^\]]*\])?")
-_STRUCK = re.compile(r"(?<!\w)~~(?!\s)[^~\n]+(?<!\s)~~")
 _BOLD = re.compile(r"(\*\*|__)([^*_\n]{1,100})\1")
-_DUNDER = re.compile(r"__[a-z]+__")
 
 _Rule = Callable[[StateBlock, int, int, bool], bool]
 
@@ -43,9 +42,14 @@ def markdown_elements(original: str) -> Iterator[Element]:
     text = " " + text[1:] if text.startswith("\ufeff") else text
     starts = [0, *(found.end() for found in re.finditer(r"\r\n?|\n", text)), len(text)]
     closed = {name.lower() for closing, name in _TAG.findall(text) if closing}
-    tokens = _parser().parse(text, {"closed": closed})
+    env: dict[str, Any] = {"closed": closed}
+    tokens = _parser().parse(text, env)
+    definitions = {
+        x["href"]: (starts[x["map"][0]], starts[x["map"][1]])
+        for x in env.get("references", {}).values()
+    }
     depth = at = 0
-    opens_item = False
+    opens_item, number = False, ""
     rows: list[list[MappedText]] = []
     for before, token in pairwise([Token("", "", 0), *tokens]):
         start, end = (starts[line] for line in token.map or (0, 0))
@@ -53,6 +57,7 @@ def markdown_elements(original: str) -> Iterator[Element]:
             raise InputError("Lists or quotes are nested about 50 deep or more. Flatten them.")
         if token.type.startswith("list_item"):
             depth, opens_item = depth + token.nesting, token.nesting > 0
+            number = token.info
         elif token.type == "tr_open":
             rows.append([])
         elif token.type == "table_close":
@@ -69,13 +74,17 @@ def markdown_elements(original: str) -> Iterator[Element]:
         elif token.type == "inline":
             if before.type == "paragraph_open" and opens_item:
                 start = max(start, text.find(token.content[:20].partition("\n")[0], start, end))
-            found, at = _inline(text, token, max(start, at), end)
+            inline = InlineReader(text, max(start, at), end, definitions)
+            found = inline.words(token.children or [])
+            at = inline.at
+            yield from inline.marks
             if rows:
                 rows[-1].append(found)
             elif before.type == "heading_open" and "\n" not in token.content:
                 yield Element("heading", found, int(before.tag[1]))
             else:
-                yield from _paragraph(text, found, "item" if opens_item else "paragraph", depth)
+                parts = _paragraph(text, found, "item" if opens_item else "paragraph", depth)
+                yield from (x._replace(number=number * opens_item) for x in parts)
             opens_item = False
 
 
@@ -104,6 +113,7 @@ def _parser() -> MarkdownIt:
     """CommonMark with tables, less the rules that would take plain prose for markup."""
     parser = MarkdownIt("commonmark", {"maxNesting": _DEEPEST}).enable("table")
     parser.disable(["code", "text_join", "entity"])  # indented text is prose
+    parser.normalizeLink = str  # type: ignore[assignment,method-assign]  # as it is written
     ends = ["paragraph", "reference", "blockquote"]
     for name, rule, is_prose, alt in (
         ("blockquote", rules_block.blockquote, _is_figure, [*ends, "list"]),
@@ -158,45 +168,3 @@ def _is_word(line: str, state: StateBlock) -> bool:
 def _is_note(line: str, state: StateBlock) -> bool:
     """ "[Ann]: Yes." and "[Score]: 4.5/5" define no link."""
     return not re.search(r"\]:\s*(?:$|[<#/]|\S*(?:[.:]/|\.[a-z]{2}))", line[:1000])
-
-
-def _inline(text: str, token: Token, at: int, end: int) -> tuple[MappedText, int]:
-    """The words of a block, and where they end. Emphasis and the targets of links are left out."""
-    parts: list[MappedText] = []
-    marks: list[bool] = []  # for each open emphasis or link, whether its marks are text
-    children = token.children or []
-
-    def take(piece: str) -> MappedText:
-        nonlocal at
-        if (start := text.find(piece, at, min(end, at + len(piece) + 1000))) < 0:
-            return MappedText.made(piece, (at, min(end, at + len(piece))))
-        at = start + len(piece)
-        return MappedText.of(text, start, at)
-
-    for k, child in enumerate(children):
-        if child.type in ("text", "text_special", "html_inline"):
-            parts.append(joined(map(take, child.content.split("\n")), "\n"))
-        elif child.type.endswith("break"):
-            at = found.end() if (found := re.compile(r"\r\n?|\n").search(text, at, end)) else at
-            parts.append(MappedText.made("\n"))
-        elif child.type == "code_inline":
-            take(child.markup)
-            parts.append("`" + joined(map(take, child.content.split()), " ") + "`")
-            take(child.markup)
-        elif child.type in ("image", "link_close") and child.markup != "autolink":
-            close = text.find("]", at, end)
-            parts.append(take("]") if child.nesting and marks.pop() else NOTHING)
-            at = target.end() if (target := _TARGET.match(text, max(close, 0), end)) else at
-        elif child.type == "link_open" and child.markup != "autolink":
-            mark = take("[")  # brackets stay around a citation: [1](url), ([Harlow](url))
-            marks.append(children[k + 1].content.isdigit() or text[at - 2 : at] == "([")
-            parts.append(mark if marks[-1] else NOTHING)
-        elif child.tag in ("em", "strong"):
-            mark = take(child.markup)
-            if child.nesting > 0:  # 2*3*4 and __init__ have no emphasis
-                inside = text[max(0, at - len(mark) - 1) : at - len(mark)].isalnum()
-                marks.append(inside or bool(_DUNDER.match(text, at - len(mark))))
-            parts.append(mark if (marks[-1] if child.nesting > 0 else marks.pop()) else NOTHING)
-    words = joined(parts)
-    words = words.edited(markup(words.text, is_document=True))
-    return words.replaced(_STRUCK).replaced("`"), at

@@ -18,9 +18,12 @@ from pdfminer.layout import LAParams, LTChar, LTContainer
 from pdfminer.pdfdocument import PDFEncryptionError
 from pdfminer.pdfinterp import PDFPageInterpreter, PDFResourceManager
 from pdfminer.pdfpage import PDFPage
+from pdfminer.utils import MATRIX_IDENTITY, Matrix
 
-from spacy_structsim.documents.elements import Document, Element
+from spacy_structsim.documents.boxes import is_box
+from spacy_structsim.documents.elements import COMMENT, Document, Element
 from spacy_structsim.documents.mapped import MappedText
+from spacy_structsim.documents.pdf_forms import Annotation, annotations_of
 from spacy_structsim.documents.sentence_ends import ends_with_stop
 from spacy_structsim.documents.tags import raised
 from spacy_structsim.errors import InputError
@@ -34,6 +37,7 @@ MAX_PAGES = 2_000
 _LAYOUT = LAParams(char_margin=1.2)  # a wider gap, in characters, may part two cells
 # In units of the font's size:
 _CELL_GAP, _INDENT, _LARGER, _EXTRA_SPACE = 0.9, 0.7, 1.12, 0.25
+_FIELD_SIZE = 10.0  # points, on a page that has no other text
 _LONGEST_HEADING = 150  # characters
 _MARK = re.compile(r"(?:[^\w\s(\"“'‘$€£\[]|\(?\w{1,2}[.)]|\(cid:\d+\))")
 _PAGE_NUMBER = re.compile(r"(?i)[-– ]*(?:page )?(\d{1,9})(?: ?(?:of|/) ?\d+)?[-– ]*")
@@ -47,11 +51,25 @@ class _TextLine(NamedTuple):
     bottom: float
     size: float
     is_bold: bool
+    links: tuple[str, ...] = ()
+
+
+class _Device(PDFPageAggregator):
+    """It keeps the matrix by which the last page was turned, to place that page's annotations."""
+
+    matrix: Matrix = MATRIX_IDENTITY
+
+    def begin_page(self, page: PDFPage, ctm: Matrix) -> None:
+        self.matrix = ctm
+        super().begin_page(page, ctm)
 
 
 def read_pdf(data: bytes, name: str) -> tuple[Document, list[int]]:
-    """The document, and the numbers of its pages that have no text."""
-    pages = _pages(data, name)
+    """The document, and the numbers of its pages that have no text.
+
+    Its text has the pages, then any comments, and last the links' targets.
+    """
+    pages, comments = _pages(data, name)
     blank = [k for k, page in enumerate(pages, 1) if not page]
     lines = list(_without_margins(pages))
     letters = "".join(re.sub(r"\(cid:\d+\)", "", line.text) for line in lines)
@@ -63,22 +81,33 @@ def read_pdf(data: bytes, name: str) -> tuple[Document, list[int]]:
     paragraphs = list(_paragraphs(lines))
     text = "\n\n".join("\n".join(line.text for line in group) for group in paragraphs) + "\n"
     starts: dict[int, int] = {}
-    at, ranges = 0, []
+    at, ranges, links = 0, [], []
     for group in paragraphs:
         offsets = list(accumulate((len(line.text) + 1 for line in group), initial=at))
         for line, offset in zip(group, offsets, strict=False):
             starts.setdefault(line.page, offset)
+            links += [(target, (offset, offset + len(line.text))) for target in line.links]
         ranges.append((at, offsets[-1] - 1))
         at = offsets[-1] + 1
     backwards = (starts.get(page, len(text)) for page in reversed(range(len(pages))))
     page_starts = tuple(accumulate(backwards, min))[::-1]
     texts = [MappedText.of(text, *extent) for extent in ranges]
-    return Document(text, tuple(_elements(paragraphs, texts)), page_starts), blank
+    elements, at = list(_elements(paragraphs, texts)), len(text)
+    text += "".join(words + "\n" for words in (*comments, *(target for target, _ in links)))
+    for words, over in (*((x, None) for x in comments), *links):
+        extent, at = (at, at + len(words)), at + len(words) + 1
+        if over:
+            elements.append(Element("link", MappedText.of(text, *extent), over=over))
+        else:
+            elements += [Element("break"), Element("paragraph", MappedText.of(text, *extent))]
+            elements.append(Element("state", MappedText.made(COMMENT, extent), over=extent))
+    return Document(text, tuple(elements), page_starts), blank
 
 
-def _pages(data: bytes, name: str) -> list[list[_TextLine]]:
+def _pages(data: bytes, name: str) -> tuple[list[list[_TextLine]], list[str]]:
+    """The lines of each page, and the comments."""
     resources = PDFResourceManager()
-    device = PDFPageAggregator(resources)
+    device, comments = _Device(resources), []
     interpreter, found = PDFPageInterpreter(resources, device), []
     try:
         pages = list(islice(PDFPage.get_pages(BytesIO(data)), MAX_PAGES + 1))
@@ -87,7 +116,11 @@ def _pages(data: bytes, name: str) -> list[list[_TextLine]]:
             if angle := _angle(device.get_result()):
                 page.rotate = (page.rotate + angle) % 360
                 interpreter.process_page(page)
-            found.append(_lines(device.get_result(), number))
+            annotations = list(annotations_of(page, device.matrix))
+            comments += [x.text for x in annotations if x.kind == "comment"]
+            found.append(
+                _lines(_annotated(_pieces(device.get_result(), number), annotations, number))
+            )
     except PDFEncryptionError as error:
         raise InputError(
             f"{name} is encrypted. Save a copy with no password, with qpdf --decrypt for one."
@@ -98,7 +131,7 @@ def _pages(data: bytes, name: str) -> list[list[_TextLine]]:
         ) from error
     if len(pages) > MAX_PAGES:
         raise InputError(f"{name} has over {MAX_PAGES:,} pages, which is the limit. Split it.")
-    return found
+    return found, comments
 
 
 def _characters(container: Any) -> Iterator[LTChar]:
@@ -117,9 +150,9 @@ def _angle(page: Any) -> int:
     return 90 * max(turns, key=turns.__getitem__, default=0)
 
 
-def _lines(page: Any, number: int) -> list[_TextLine]:
-    """Pieces at one height are one line, with a tab in each wide gap."""
-    lines: list[_TextLine] = []
+def _pieces(page: Any, number: int) -> list[_TextLine]:
+    """The runs of characters that have no wide gap in them."""
+    pieces = []
     characters = list(_characters(page))
     for piece in page.group_objects(_LAYOUT, characters) if characters else ():
         seen = [x for x in piece if isinstance(x, LTChar) and x.get_text().strip()]
@@ -130,12 +163,49 @@ def _lines(page: Any, number: int) -> list[_TextLine]:
         text = "".join(raised(x.get_text()) if id(x) in high else x.get_text() for x in piece)
         is_bold = all(re.search("(?i)bold|cmbx", str(x.fontname)) for x in seen)
         text = " ".join(text.split())
-        line = _TextLine(text, number, seen[0].x0, seen[-1].x1, bottom, round(size, 1), is_bold)
-        last = lines[-1] if lines else None
+        pieces.append(
+            _TextLine(text, number, seen[0].x0, seen[-1].x1, bottom, round(size, 1), is_bold)
+        )
+    return pieces
+
+
+def _annotated(
+    pieces: list[_TextLine], annotations: list[Annotation], page: int
+) -> list[_TextLine]:
+    """With each field's value among the words at its height. If there are none, it has its name."""
+    size = median_low([x.size for x in pieces] or [_FIELD_SIZE])
+    for kind, text, (left, bottom, right, top), name in annotations:
+        beside = [k for k, x in enumerate(pieces) if bottom <= x.bottom + x.size / 2 <= top]
+        if kind == "link":
+            for k in [k for k in beside if pieces[k].left < right and left < pieces[k].right][:1]:
+                pieces[k] = pieces[k]._replace(links=(*pieces[k].links, text))
+        elif kind == "field" and beside:
+            before = [k for k in beside if pieces[k].left < left]
+            near = (
+                max(before, key=lambda k: pieces[k].left)
+                if before
+                else min(beside, key=lambda k: pieces[k].left)
+            )
+            start = max(left, pieces[near].right) if before else left
+            value = pieces[near]._replace(text=text, left=start, right=max(start, right), links=())
+            pieces.insert(near + bool(before), value)
+        elif kind == "field":
+            text = f"{text} {name}" if is_box(text) else f"{name}: {text}" if name else text
+            at = next((k for k, x in enumerate(pieces) if x.bottom < bottom), len(pieces))
+            pieces.insert(at, _TextLine(text.strip(), page, left, right, bottom, size, False))
+    return pieces
+
+
+def _lines(pieces: list[_TextLine]) -> list[_TextLine]:
+    """Pieces at one height are one line, with a tab in each wide gap."""
+    lines: list[_TextLine] = []
+    for line in pieces:
+        last, size, bottom = lines[-1] if lines else None, line.size, line.bottom
         if last and abs(last.bottom - bottom) < size / 2 and line.left > last.right - size:
             is_cell = line.left - last.right > _CELL_GAP * size and not _MARK.fullmatch(last.text)
-            text = last.text + ("\t" if is_cell else " ") + text
-            lines[-1] = line._replace(text=text, left=last.left, is_bold=is_bold and last.is_bold)
+            text = last.text + ("\t" if is_cell else " ") + line.text
+            is_bold, links = line.is_bold and last.is_bold, last.links + line.links
+            lines[-1] = line._replace(text=text, left=last.left, is_bold=is_bold, links=links)
         else:
             lines.append(line)
     return lines

@@ -9,8 +9,9 @@ import itertools
 import re
 from collections.abc import Iterator, Sequence
 
+from spacy_structsim.documents.boxes import is_box, state_of
 from spacy_structsim.documents.elements import NOTHING, DataRecord, Element, Field, tidy
-from spacy_structsim.documents.mapped import MappedText, hull
+from spacy_structsim.documents.mapped import MappedText, hull, joined
 from spacy_structsim.documents.subjects import named
 from spacy_structsim.documents.words import is_name, listed, words_of
 
@@ -31,12 +32,43 @@ def table_elements(cells: _Rows, depth: int = 0) -> Iterator[Element]:
         yield Element("paragraph", rows.pop(0)[0], depth)
         if len(cells) - len(rows) > 2:
             break
+    if rows and any(is_box(cell.text) for cell in rows[0]):  # a form, which has no header
+        yield from (Element("item", joined(map(tidy, row), " "), depth + 1) for row in rows)
+        return
+    if len(rows) > 1 and all(len(row) > 1 and is_box(row[0].text) for row in rows[1:]):
+        yield from _ticked_rows(rows, depth)
+        return
     if len(rows) < 2 or len(rows[0]) < 2 or max(map(len, rows[0])) > _LONGEST_KEY:
         once = {id(cell): cell for row in rows for cell in row}
         yield from (Element("paragraph", cell, depth) for cell in once.values())
         return
-    for record in _records([[tidy(cell) for cell in row] for row in rows]):
-        yield Element("record", level=depth, record=record)
+    rows = [[tidy(cell) for cell in row] for row in rows]
+    records = list(_records(rows))
+    yield from (Element("label", cell, depth) for cell in _unused(rows, records))
+    yield from (Element("record", level=depth, record=record) for record in records)
+
+
+def _ticked_rows(rows: _Rows, depth: int) -> Iterator[Element]:
+    """A box in the first column is its whole row's."""
+    header, *body = rows
+    for box, *cells in body:
+        state = MappedText.made(state_of(box.text.strip()), box.extent)
+        yield Element("state", state, over=hull(cell.extent for cell in cells))
+    yield from [Element("label", header[0], depth)] * bool(header[0])
+    yield from table_elements([row[1:] for row in rows], depth)
+
+
+def _unused(rows: _Rows, records: Sequence[DataRecord]) -> Iterator[MappedText]:
+    """The cells that no record shows, such as the header of an empty column."""
+    shown = [x for record in records for x in record.subjects[-1:]]
+    shown += [x for r in records for item in r.fields if item.value for x in (item.key, item.value)]
+    used = {
+        at for text in {id(x): x for x in shown}.values() for at in text.places[:, 0].tolist()
+    } - {-1}
+    unused = (
+        cell for row in rows for cell in row if cell and used.isdisjoint(cell.places[:, 0].tolist())
+    )
+    return iter({cell.extent: cell for cell in unused}.values())
 
 
 def _records(rows: _Rows) -> Iterator[DataRecord]:

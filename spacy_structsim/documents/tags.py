@@ -11,7 +11,7 @@ from html.entities import html5
 
 from spacy_structsim.documents.words import listed
 
-__all__ = ["BLOCK_TAGS", "HIDDEN_TAGS", "INLINE_TAGS", "entities", "markup", "raised"]
+__all__ = ["BLOCK_TAGS", "HIDDEN_TAGS", "INLINE_TAGS", "entities", "markup", "raised", "scripted"]
 
 BLOCK_TAGS, INLINE_TAGS = listed("block tags"), listed("inline tags")
 HIDDEN_TAGS, _STRUCK = listed("hidden tags"), listed("struck tags")
@@ -22,22 +22,39 @@ _MARKUP = re.compile(
     |<(?P<closing>/?)(?P<name>[A-Za-z][\w:-]{{0,40}})(?:\s[^<>]*|/)?>""",
     re.VERBOSE,
 )
-_RAISED = str.maketrans("0123456789+-−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻")
-_POWER = re.compile(r"[-+−]?\d{1,9}")
+_RAISED = str.maketrans("0123456789+-−–n", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁻ⁿ")
+_LOWERED = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+_LOOSE_ENTITY = r"&(?:\#\d{1,7}|\#[xX][0-9a-fA-F]{1,6}|[A-Za-z][A-Za-z0-9]{1,31});?"
+_POWER = re.compile(r"[-+−–]?\d{1,9}")
 
 _Change = tuple[int, int, str]
 
 
-def entities(text: str) -> Iterator[_Change]:
-    """Each entity, with its character."""
-    for found in re.finditer(_ENTITY, text):
-        if found[0][1] == "#" or found[0][1:] in html5:
+def entities(text: str, *, is_page: bool = False) -> Iterator[_Change]:
+    """Each entity, with its character. In a page of HTML, many need no semicolon: "&pound5"."""
+    for found in re.finditer(_LOOSE_ENTITY if is_page else _ENTITY, text):
+        if is_page or found[0][1] == "#" or found[0][1:] in html5:
             yield *found.span(), html.unescape(found[0])
 
 
 def raised(text: str) -> str:
     """What stands for a superscript: 10<sup>2</sup> is not 102."""
     return text.translate(_RAISED) if _POWER.fullmatch(text) else text
+
+
+def scripted(tag: str, text: str) -> str:
+    """What stands for the text of a <sup> or a <sub>. An ordinal's ending and a note's mark stay.
+
+    >>> [scripted("sup", x) for x in ("-6", "n", "1.5", "st", "[1]")], scripted("sub", "2")
+    (['⁻⁶', 'ⁿ', '^1.5', 'st', '[1]'], '₂')
+    """
+    words = text.strip()
+    if tag == "sub":
+        return text.translate(_LOWERED)
+    if re.fullmatch(r"[-+−–]?[\dn]+(?:,\d+)*|[-+−]", words):
+        return text.translate(_RAISED)
+    is_plain = not re.match(r"[-+−(]?\w", words) or words.lower() in ("st", "nd", "rd", "th", "tm")
+    return text if is_plain else text.replace(words, "^" + words)
 
 
 def markup(text: str, *, is_document: bool = False) -> list[_Change]:
@@ -55,10 +72,12 @@ def markup(text: str, *, is_document: bool = False) -> list[_Change]:
         name, inner = _name(first), slice(first.end(), last.start())
         if name in HIDDEN_TAGS or (is_document and name in _STRUCK):
             changes.append((first.start(), last.end(), ""))
+        elif name in ("sup", "sub") and is_document and "<" not in text[inner]:
+            changes.append((first.start(), last.end(), scripted(name, html.unescape(text[inner]))))
         elif name == "sup" and _POWER.fullmatch(text, inner.start, inner.stop):
             changes.append((first.start(), last.end(), raised(text[inner])))
         elif name not in _STRUCK:
-            new = "" if name in INLINE_TAGS else " " if name in ("td", "th") else "\n\n"
+            new = " " if name in ("td", "th") else "\n\n" * _is_block(text, first, last)
             changes += [(*first.span(), new), (*last.span(), new)]
     for tag in tags:
         is_word = '"' not in tag[0] if _name(tag) == "img" else _stands_as_word(text, tag)
@@ -108,7 +127,17 @@ def _is_markup(text: str, first: re.Match[str], last: re.Match[str], is_document
         return False
     if name in INLINE_TAGS or name in BLOCK_TAGS or name in HIDDEN_TAGS or name in _STRUCK:
         return not (_stands_as_word(text, first) and _stands_as_word(text, last))
-    return is_document and text[first.start() - 1 : first.start()] in ("", "\n", ">")
+    is_custom = "-" in name or ":" in name or "=" in first[0]
+    return is_document and (is_custom or text[first.start() - 1 : first.start()] in ("", "\n", ">"))
+
+
+def _is_block(text: str, first: re.Match[str], last: re.Match[str]) -> bool:
+    """A tag that HTML does not have ends no sentence, unless it has its lines to itself."""
+    name = _name(first)
+    if name in INLINE_TAGS or (name in BLOCK_TAGS and name != "button"):
+        return name in BLOCK_TAGS
+    opens = text[first.start() - 1 : first.start()] in ("", "\n", ">")
+    return opens and not re.match(r"[ ,.;]|\w|\n[a-z]", text[last.end() : last.end() + 2])
 
 
 def _is_mid_sentence(text: str, start: int, end: int) -> bool:

@@ -50,6 +50,8 @@ def stated(blocks: Sequence[Block]) -> Iterator[Wording]:
     """Each block's own words, and its statements."""
     for block in blocks:
         is_field = block.kind == "field"
+        if block.kind == "aside":
+            continue
         if block.kind == "lead" and not block.lead and is_open(block.text.text):
             continue  # "The warranty is void if:" says nothing yet
         if block.text and (not block.statements or not is_field or " " in block.text.text):
@@ -153,6 +155,8 @@ def _is_reference(block: Block, original: str, is_clause: IsClause) -> bool:
 
 def _claims(block: Block, is_clause: IsClause) -> list[Wording]:
     text = _unframed(block.text)
+    if block.kind == "aside":
+        return []
     if block.kind != "code" and _abstains(text.text):
         rest = _less_abstention(text)
         return (

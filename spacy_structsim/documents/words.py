@@ -8,6 +8,7 @@ from itertools import pairwise
 from spacy.lang.en.stop_words import STOP_WORDS
 
 from spacy_structsim.lexicon.morphology import CACHE_SIZE, lemma_of, verb_share
+from spacy_structsim.lexicon.quantities.units import UNITS
 from spacy_structsim.lexicon.wordlists import section_lines, word_set
 from spacy_structsim.lexicon.wordnet import load_wordnet
 
@@ -16,6 +17,7 @@ __all__ = [
     "is_form",
     "is_generic",
     "is_name",
+    "is_value",
     "is_word",
     "listed",
     "looks_like_clause",
@@ -26,6 +28,8 @@ __all__ = [
 
 _WORD = re.compile(r"\w+(?:'\w+)?")
 _LINKS = word_set("documents", "prepositions of keys") | {"of", "and", "or", "that", "about"}
+_ANSWERS = word_set("documents", "values for yes") | word_set("documents", "values for no")
+_LONGEST_VALUE = 40  # characters
 _GENERIC = word_set("documents", "generic labels")
 
 
@@ -123,6 +127,27 @@ def looks_like_headline(text: str) -> bool:
     is_subject = is_word(noun, "n") and not (is_word(noun, "a") or is_form(noun, "v"))
     agrees = is_form(verb, "v") and is_form(verb, "n") and not is_form(noun, "n")
     return is_subject and agrees and verb_share(lemma_of(verb, "VBZ")) > 0.8
+
+
+def is_value(text: str) -> bool:
+    """Whether it names nothing, and so can only be said of the words above it.
+
+    >>> [is_value(x) for x in ("$40 a month", "Sold out", "In stock", "No.", "2 lemons", "Ola")]
+    [True, True, True, True, False, False]
+    """
+    if not 0 < len(text) <= _LONGEST_VALUE or text.endswith((":", "?")):
+        return False
+    words = [x for x in words_of(text) if x.isalpha()]
+    if " ".join(words) in _ANSWERS:
+        return True
+    if any(map(str.isdigit, text)):
+        return all(x in STOP_WORDS or x in UNITS or x in listed("times") for x in words)
+    if not 0 < len(words) <= 3 or (text.endswith(".") and len(words) > 2):
+        return False
+    are_no_nouns = all(x in STOP_WORDS or (is_word(x) and not is_word(x, "n")) for x in words)
+    return are_no_nouns or (
+        not _LINKS.isdisjoint(words[:2][: len(words) - 1]) and words[0] in STOP_WORDS
+    )
 
 
 def is_generic(label: str) -> bool:

@@ -164,9 +164,15 @@ def test_a_docx_file_reads_as_word_shows_it(tmp_path, xml):
     assert sentences(tmp_path / "a.docx") == ["The fee is $5 a day"]
 
 
-def test_an_equation_is_not_left_out_in_silence(tmp_path):
-    write_fee(tmp_path / "a.docx", "<m:oMath><m:r><m:t>5</m:t></m:r></m:oMath>")
-    with pytest.warns(StructSimWarning, match="has equations"):
+def test_an_equation_is_read_on_one_line(tmp_path):
+    parts = "<m:num><m:r><m:t>a+1</m:t></m:r></m:num><m:den><m:r><m:t>2</m:t></m:r></m:den>"
+    write_fee(tmp_path / "a.docx", f"<m:oMath><m:f>{parts}</m:f></m:oMath>")
+    assert sentences(tmp_path / "a.docx") == ["The fee is (a+1)/2"]
+
+
+def test_an_embedded_document_is_not_left_out_in_silence(tmp_path):
+    write_fee(tmp_path / "a.docx", "<w:altChunk/>")
+    with pytest.warns(StructSimWarning, match="has embedded documents"):
         read_document(tmp_path / "a.docx")
 
 

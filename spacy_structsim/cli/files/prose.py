@@ -9,7 +9,7 @@ from spacy.language import Language
 from spacy_structsim.cli.files.decoding import decoded_lines
 from spacy_structsim.cli.files.source import name_of, notify, open_bytes
 from spacy_structsim.documents.elements import Document
-from spacy_structsim.documents.reading import BINARY, binary_document
+from spacy_structsim.documents.reading import binary_document, is_binary
 from spacy_structsim.errors import InputError
 from spacy_structsim.jobs.texts import check_length
 from spacy_structsim.quoting import clipped
@@ -38,7 +38,7 @@ def read_prose(
     """A file, or standard input for "-". Text keeps its own line ends, and loses any BOM."""
     name = name_of(path)
     with open_bytes(path) as file:
-        if file.peek().startswith(BINARY):
+        if is_binary(file.peek()):
             return binary_document(file.read(), name)
         text = "".join(line for _, line in decoded_lines(file, name, encoding))
     if not (may_be_empty or any(map(str.isalnum, text))):

@@ -3,16 +3,18 @@
     You may:               You must not:
     - resell it     -->    - resell it        changed: context
 
-What is only renamed, added or removed above a segment is flagged itself, and once.
+So does an answer with its question, and an item with its check box. What is only
+renamed, added or removed above a segment is flagged itself, and once.
 """
 
-from collections.abc import Iterator, Mapping, Set
+from collections import Counter
+from collections.abc import Collection, Iterator, Mapping, Set
 
 from spacy.lang.en.stop_words import STOP_WORDS
 
 from spacy_structsim.compare.results import Difference
 from spacy_structsim.documents.leads import is_open, stance_of_lead
-from spacy_structsim.documents.words import is_generic, is_name, words_of
+from spacy_structsim.documents.words import is_generic, is_name, is_value, words_of
 from spacy_structsim.jobs.diff.judging import SAME, Assessment, gravest
 from spacy_structsim.jobs.diff.pairing import Counterparts, Edit
 from spacy_structsim.jobs.diff.segments import Segment
@@ -32,8 +34,14 @@ def in_context(
     crossings: dict[tuple[Segment | None, Segment | None], list[Edit]] = {}
     for edit in assessments:
         crossings.setdefault((edit.old[0].heading, edit.new[0].heading), []).append(edit)
+    stanzas = _stanzas(assessments)
     for edit, own in assessments.items():
+        own = gravest(own, found) if (found := _by_state(edit)) is not SAME else own
         found = _by_lead(pairs, assessments, edit)
+        if found is SAME:
+            found = _by_question(pairs, edit)
+        if found is SAME and edit in moved:
+            found = _by_stanza(stanzas, edit)
         if found is SAME:
             found = _by_heading(pairs, crossings, edit, edit in moved)
         yield edit, own if found is SAME else gravest(found, own)
@@ -43,6 +51,46 @@ def _flag(status: str, old: Segment | None, new: Segment | None) -> Assessment:
     return Assessment(
         status, (Difference("context", old.extent if old else None, new.extent if new else None),)
     )
+
+
+def _by_state(edit: Edit) -> Assessment:
+    """A box that was ticked, or a button that was disabled."""
+    old, new = ({k: v for x in run for k, v in x.states.items()} for run in (edit.old, edit.new))
+    if old.keys() == new.keys():
+        return SAME
+    a, b = (next((x[k] for k in x if k not in y), None) for x, y in ((old, new), (new, old)))
+    return Assessment(
+        "changed", (Difference("state", a or edit.old[0].extent, b or edit.new[0].extent),)
+    )
+
+
+def _by_question(pairs: Counterparts, edit: Edit) -> Assessment:
+    """ "Yes." under another question is another answer, and "$40" under another name."""
+    old, new = edit.old[0], edit.new[0]
+    a, b = old.question, new.question
+    if not (a and b):  # the words above it may now be a heading, or part of its own sentence
+        a, b = (x.question or x.lead or x.heading for x in (old, new))
+        if not (a and b and (old.question or new.question) and is_value(old.text.text)):
+            return SAME
+    if a.key == b.key or pairs.are_paired(a, b) or not (a in pairs.edits or b in pairs.edits):
+        return SAME
+    return _flag("changed" if is_value(old.text.text) else "unsure", a, b)
+
+
+def _stanzas(edits: Collection[Edit]) -> dict[int, tuple[int, Edit]]:
+    """For each list of bare lines, the one that most of it has become, and a line of both."""
+    found = {(x.old[0].stanza, x.new[0].stanza): x for x in reversed(list(edits))}
+    counts = Counter((x.old[0].stanza, x.new[0].stanza) for x in edits)
+    return {old: (new, found[old, new]) for (old, new), _ in reversed(counts.most_common())}
+
+
+def _by_stanza(stanzas: Mapping[int, tuple[int, Edit]], edit: Edit) -> Assessment:
+    """A bare line that has left its list for another, whose first line may well be a title."""
+    old, new = edit.old[0], edit.new[0]
+    usual, other = stanzas[old.stanza]
+    if not (old.stanza and new.stanza) or new.stanza == usual:
+        return SAME
+    return _flag("unsure", other.old[0], new)
 
 
 def _stance(segment: Segment | None) -> str:

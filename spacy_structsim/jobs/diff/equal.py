@@ -29,23 +29,31 @@ def pair_equal(pairs: Counterparts) -> None:
         names = {group: hash(tuple(keys)) for group, keys in members.items()}
         groups |= {segment: names[segment.group] for segment in side}
 
+    above = {x: _above(x) for side in pairs.sides for x in side}
+
     def placed(x: Segment) -> Hashable:
-        return _words(x), _key(x.owner), _key(x.lead), _key(x.heading)
+        return _words(x), _key(x.owner), _key(x.question), above[x]
 
     def owned(x: Segment) -> Hashable:
-        return _words(x), _key(x.owner)
+        return _words(x), _key(x.owner), _key(x.question)
 
     _pair_by(pairs, lambda x: (placed(x), groups[x]), only_sure=True)
     _pair_by(pairs, placed, only_sure=True)
     _pair_by(pairs, owned, only_sure=True)
     _pair_by(pairs, placed)
-    _pair_by(pairs, lambda x: (_slot(x), _key(x.lead), _key(x.heading)) if x.label else x, False)
+    _pair_by(pairs, lambda x: (_slot(x), above[x]) if x.label else x, False)
     _pair_by(pairs, owned)
     _pair_by(pairs, _words)
 
 
 def _key(segment: Segment | None) -> str:
     return segment.key if segment else ""
+
+
+def _above(segment: Segment) -> Hashable:
+    """The words of its heading and its lead-in, and of the ones over those."""
+    heading, lead = segment.heading, segment.lead
+    return _key(heading), _key(heading and heading.heading), _key(lead), _key(lead and lead.lead)
 
 
 def _words(segment: Segment) -> Hashable:

@@ -11,10 +11,10 @@ from spacy_structsim.compare.results import Difference
 from spacy_structsim.documents.elements import NOTHING
 from spacy_structsim.documents.leads import completed, is_open
 from spacy_structsim.documents.mapped import MappedText, Range, hull, joined
+from spacy_structsim.documents.numbering import REFERENCE
 from spacy_structsim.documents.subjects import lowered
 from spacy_structsim.jobs.arguments import Progress
 from spacy_structsim.jobs.diff.cutting import LONGEST
-from spacy_structsim.jobs.diff.numbering import REFERENCE
 from spacy_structsim.jobs.diff.pairing import Edit, Run
 from spacy_structsim.jobs.diff.segments import Segment, without_stop
 from spacy_structsim.jobs.diff.tracking import ADDRESS, untracked

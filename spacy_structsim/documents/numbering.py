@@ -36,13 +36,21 @@ def numberings(texts: Sequence[str], are_headings: Sequence[bool]) -> list[tuple
     parents = {number.rpartition(".")[0] for number in family}
     result = []
     for text, found, is_heading in zip(texts, bare, are_headings, strict=True):
-        if named := _NAMED.match(text):
+        if (named := _NAMED.match(text)) and (is_heading or not _is_subject(named)):
             result.append((named["number"], named.end()))
         elif found and _is_numbering(found, is_heading, family, parents):
             result.append((found["number"], found.end()))
         else:
             result.append(("", 0))
     return result
+
+
+def _is_subject(named: re.Match[str]) -> bool:
+    """In "Schedule 2 Drugs are banned.", the number is one of the sentence's words."""
+    rest = named.string[named.end() :]
+    if not rest.endswith(".") or named.string[named.end("number") : named.end()] != " ":
+        return False
+    return rest.split()[0].lower() not in STOP_WORDS and not rest.istitle()
 
 
 def _is_numbering(
