@@ -13,8 +13,8 @@ _UNFINISHED = listed("words that want more") | listed("words before a noun")
 _JOINING = listed("words that want more") - {"not", "never", "always"}
 
 
-def is_bare_list(lines: Sequence[str]) -> bool:
-    """Whether each line stands by itself.
+def is_bare_list(lines: Sequence[str], *, is_typed: bool = False) -> bool:
+    """Whether each line stands by itself. A break that `is_typed`, as <br> is, is no wrapping.
 
     >>> is_bare_list(["oak stool", "pine shelf"]), is_bare_list(["It has ten", "oak stools"])
     (True, False)
@@ -27,6 +27,8 @@ def is_bare_list(lines: Sequence[str]) -> bool:
     is_upper = [line[0].isupper() for line in lines if line[0].isalpha()]
     if ends_with_stop(lines[-1]):  # only an abbreviation's, as in "Acme Inc."
         return not any(sure_ends(lines[-1] + " A")) and all(is_upper) and width < SHORT_LINE
+    if is_typed:
+        return True
     if width >= SHORT_LINE and len(lines) < 3 and all(is_upper):
         return False  # a title, and its text
     had_room = any(len(a) + len(b.split()[0]) < width for a, b in pairwise(lines))

@@ -27,6 +27,7 @@ from spacy_structsim.documents.leads import (
     is_negative,
     is_open,
     joiner_of,
+    points_ahead,
     stance_of_heading,
     stance_of_label,
     stance_of_lead,
@@ -176,11 +177,7 @@ def _all_of(lead: MappedText, items: list[MappedText], joiner: str) -> MappedTex
 def _paragraph(reader: _Reader, content: Content, following: Sequence[Content]) -> None:
     node, sentences = content.node, list(content.sentences)
     last, is_item = sentences[-1], node.kind == "item"
-    # Over a list, a title or a question leads in too, and so does "These steps are optional."
-    introduces = node.is_lead and bool(
-        not last.text.endswith((".", "!"))
-        or re.search(r"(?i)\b(?:following|below|these|here)\b", last.text)
-    )
+    introduces = node.is_lead and points_ahead(last.text)
     if introduces:
         sentences.pop()
     _prose(reader, sentences, "item" if is_item else "prose", reader.stance(is_item))

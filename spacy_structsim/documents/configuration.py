@@ -136,9 +136,27 @@ def _sections(text: str) -> list[Element]:
     if len(tables) < 2 or not any(members for _, members in tables):
         return []
     (_, top), *sections = ((name, [_valued(text, x) for x in found]) for name, found in tables)
-    named = (DataNode(name, NOTHING, hull([name.extent]), "{", tuple(x)) for name, x in sections)
-    root = DataNode(NOTHING, NOTHING, (0, len(text)), "{", (*top, *named))
+    root = DataNode(NOTHING, NOTHING, (0, len(text)), "{", (*top, *_tables(text, sections)))
     return [*tree_elements((root,)), *_apart(comments)]
+
+
+def _tables(text: str, sections: list[tuple[MappedText, list[DataNode]]]) -> Iterator[DataNode]:
+    """Those that are written [[so]] are one list, and "[so.inner]" is part of the last of them."""
+    lists: dict[str, list[tuple[MappedText, list[DataNode]]]] = {}
+    for name, members in sections:
+        extent, outer = hull([name.extent]), name.text.partition(".")[0]
+        table = DataNode(name, NOTHING, extent, "{", tuple(members))
+        if outer != name.text and outer in lists:
+            lists[outer][-1][1].append(table._replace(key=name[len(outer) + 1 :]))
+        elif text.endswith("[[", 0, extent[0]):
+            lists.setdefault(name.text, []).append((name, members))
+        else:
+            yield table
+    for found in lists.values():
+        tables = tuple(
+            DataNode(NOTHING, NOTHING, hull([k.extent]), "{", tuple(x)) for k, x in found
+        )
+        yield DataNode(found[0][0], NOTHING, tables[0].extent, "[", tables)
 
 
 def _opened(line: str, unclosed: int) -> int:

@@ -1,8 +1,10 @@
 """What the reader of every format gives: a flat list of headings, paragraphs, items and records."""
 
+import re
 from bisect import bisect_right
 from dataclasses import dataclass, field
 from typing import NamedTuple
+from unicodedata import normalize
 
 from spacy_structsim.documents.cleaning import plain_forms
 from spacy_structsim.documents.hyphens import mendings
@@ -24,6 +26,7 @@ NOTHING = MappedText.made("")
 MINOR_RANK = 99  # of a heading that no markup declares, such as a bold line
 COMMENT = "comment"  # the state of a reviewer's words
 MARKS = ("link", "state")  # the kinds of element that only say something of others' words
+_INDEX = re.compile(r"(?<=[A-Za-z)])[₀-₉]+(?![\d₀-₉])")
 
 
 class Field(NamedTuple):
@@ -84,6 +87,11 @@ class Document:
 
 
 def tidy(text: MappedText) -> MappedText:
-    """On one line, with broken words mended, and plain quotes, spaces and letters."""
+    """On one line, with broken words mended, and plain quotes, spaces and letters.
+
+    "CO₂" is "CO2", but "10₂" and "log₂8" stay.
+    """
     text = text.edited(mendings(text.text))
+    if not text.text.isascii():
+        text = text.edited((*x.span(), normalize("NFKC", x[0])) for x in _INDEX.finditer(text.text))
     return text.edited(plain_forms(text.text)).replaced("  +", " ").strip()

@@ -3,23 +3,59 @@
 Opening hours        3. COPYING IN QUANTITY        2.1 Late fees        Section 4
 """
 
+from collections.abc import Sequence
+from typing import NamedTuple
+
 from spacy.lang.en.stop_words import STOP_WORDS
 
 from spacy_structsim.documents.elements import MINOR_RANK, Element
-from spacy_structsim.documents.leads import is_open
+from spacy_structsim.documents.leads import is_open, points_ahead, stance_of_lead
 from spacy_structsim.documents.sentence_ends import ends_with_stop, sure_ends
 from spacy_structsim.documents.words import is_value, looks_like_clause
 
-__all__ = ["LONGEST_TITLE", "inferred_rank", "is_numbered_title"]
+__all__ = ["LONGEST_TITLE", "Title", "inferred_titles", "is_numbered_title"]
 
 LONGEST_TITLE = 5  # words
 _LONGEST_NUMBERED = 12  # words
+_READ = 200  # characters of what stands above
 _NUMBERED_RANK = MINOR_RANK - 10  # of "2"; "2.1" has the next
 
 
-def inferred_rank(
-    element: Element, start: int, above: Element | None, below: Element | None
-) -> int:
+class Title(NamedTuple):
+    """An element that looks like a heading. Unless that `is_sure`, it may be a lead-in's item."""
+
+    rank: int
+    is_sure: bool
+
+
+def inferred_titles(elements: Sequence[Element], starts: Sequence[int]) -> dict[int, Title]:
+    """By position. `starts` has where each element's words start, after its number."""
+    titles: dict[int, Title] = {}
+    last: dict[int, int] = {}  # for each rank, the latest title of a run that no lead-in began
+    for k, (element, start) in enumerate(zip(elements, starts, strict=True)):
+        above = elements[k - 1] if k and k - 1 not in titles else None
+        below = next((x for x in elements[k + 1 : k + 2] if x.kind != "break"), None)
+        if rank := _rank(
+            element, start, above if above and above.kind != "heading" else None, below
+        ):
+            previous = last.get(rank)
+            is_next = previous is not None and _precedes(elements[previous].number, element.number)
+            titles[k] = Title(rank, is_next)
+            if is_next and previous is not None:
+                titles[previous] = titles[k]
+            is_first = element.number.rpartition(".")[2] in ("0", "1")
+            if is_next or (is_first and not (k and _leads_in(elements[k - 1].text.text[-_READ:]))):
+                last[rank] = k
+    return titles
+
+
+def _leads_in(words: str) -> bool:
+    return words.endswith(":") or (
+        points_ahead(words) and bool(is_open(words) or stance_of_lead(words))
+    )
+
+
+def _rank(element: Element, start: int, above: Element | None, below: Element | None) -> int:
     """Its rank if it is such a heading, or else 0. Its words follow its number, from `start`."""
     if element.kind not in ("paragraph", "item") or element.stanza:
         return 0

@@ -110,8 +110,6 @@ class _HtmlReader(HTMLParser):
         self._words = 0
         self._options: list[tuple[Range, bool]] = []  # of the open <select>, and whether chosen
         self._is_inline_button = False
-        self._numbers: list[int | None] = []  # of the next item of each open list
-        self._number = ""
 
     def handle_data(self, data: str) -> None:
         self._data = self._position() if self._data is None else self._data
@@ -131,6 +129,8 @@ class _HtmlReader(HTMLParser):
             return
         while self._spans and tag in ENDED_BY.get(self._spans[-1].tag, ()):
             self._close_span()
+        if tag in ("dt", "dd") and self._open["dt"]:
+            self._end_element("dt")
         start = self._position()
         extent = start, min(start + len(self.get_starttag_text() or ""), self._end)
         self._open[tag] += 1
@@ -262,16 +262,10 @@ class _HtmlReader(HTMLParser):
             self._kind = "code"
         elif tag == "li":
             self._kind = "item"
-            if self._numbers and (number := self._numbers[-1]) is not None:
-                self._number, self._numbers[-1] = str(number), number + 1
         elif tag == "title" or re.fullmatch("h[1-6]", tag):
             self._kind, self._rank = "heading", 1 if tag == "title" else int(tag[1])
         elif tag in ("ul", "ol"):
             self._depth += 1
-            first = values.get("start", "")
-            self._numbers.append(
-                None if tag == "ul" else int(first) if re.fullmatch("[0-9]{1,9}", first) else 1
-            )
 
     def _close_block(self, tag: str) -> None:
         if self._grids and tag in ("tr", "td", "th", "table"):
@@ -287,7 +281,6 @@ class _HtmlReader(HTMLParser):
             self._flush()
             self._kind = "paragraph"
             self._depth -= tag in ("ul", "ol") and self._depth > 0
-            del self._numbers[len(self._numbers) - (tag in ("ul", "ol")) :]
 
     def _close_cell(self) -> None:
         grid = self._grids[-1]
@@ -307,8 +300,8 @@ class _HtmlReader(HTMLParser):
             text, self._parts = joined(self._parts).strip(), []
             if text:
                 level = self._rank if self._kind == "heading" else self._depth
-                self.elements.append(Element(self._kind, text, level, number=self._number))
-                self._kind, self._number = "paragraph", ""
+                self.elements.append(Element(self._kind, text, level))
+                self._kind = "paragraph"
 
     def _awaits_its_value(self) -> bool:
         """Whether all that has been read is a term of a definition list."""

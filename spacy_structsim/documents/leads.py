@@ -22,6 +22,7 @@ __all__ = [
     "is_negative",
     "is_open",
     "joiner_of",
+    "points_ahead",
     "stance_of_heading",
     "stance_of_label",
     "stance_of_lead",
@@ -46,6 +47,7 @@ _SLOT = re.compile(
     (?:\ (?:apply|applies|occurs?|happens?|(?:is|are)\ (?:true|met)))?""",
     re.I | re.VERBOSE,
 )
+_POINTER = re.compile(r"(?i)\b(?:following|below|these|here)\b")
 _TRAILING = re.compile(r"(?i)(?:[,;] *(?:and|or))?[\s.,;]{0,5}$")
 _SHORT_HEADING = 6  # words
 
@@ -114,6 +116,15 @@ def is_open(lead: str) -> bool:
     if verb in _LISTING_VERBS:
         return verb_share(verb) > 0.9 or is_sentence or is_form(before, "n")
     return is_sentence and verb_share(verb) > 0.7
+
+
+def points_ahead(sentence: str) -> bool:
+    """Whether it speaks of the list under it, as all but a plain sentence do.
+
+    >>> [points_ahead(x) for x in ("Extras", "These steps are optional.", "It rains.")]
+    [True, True, False]
+    """
+    return not sentence.endswith((".", "!")) or bool(_POINTER.search(sentence))
 
 
 def joiner_of(lead: str, items: list[str]) -> str:

@@ -6,10 +6,10 @@ The kit includes:      timeout=30, retries=4     Mira,designer
 
 import re
 from collections.abc import Iterable, Iterator
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from spacy_structsim.documents.bare_lines import SHORT_LINE, is_bare_list
-from spacy_structsim.documents.boxes import opening_box, options_in, state_of
+from spacy_structsim.documents.boxes import box_of, opening_box, options_in, state_of
 from spacy_structsim.documents.cleaning import ends_by_itself
 from spacy_structsim.documents.delimited import goes_on, table_in
 from spacy_structsim.documents.dialogue import with_turns
@@ -17,7 +17,7 @@ from spacy_structsim.documents.elements import MARKS, MINOR_RANK, DataRecord, El
 from spacy_structsim.documents.headings import is_numbered_title
 from spacy_structsim.documents.leads import is_open
 from spacy_structsim.documents.mapped import MappedText, hull, joined
-from spacy_structsim.documents.sentence_ends import is_terminated
+from spacy_structsim.documents.sentence_ends import is_terminated, sure_ends
 from spacy_structsim.documents.subjects import named
 from spacy_structsim.documents.tables import table_elements
 from spacy_structsim.documents.words import listed, patterns, words_of
@@ -26,6 +26,7 @@ __all__ = ["laid_out"]
 
 _NEWLINE = re.compile(r"\r\n|[\n\r\v\f\x85\u2028]")
 _BLANK_LINE = re.compile(r"\n[ \t\r]*\n\s*|\u2029")
+_TYPED_BREAK = re.compile(r"(?i)<br\b")
 _BULLET = re.compile(r"[•‣◦▪●○■⁃\uf0b7\uf0a7]\ufe0f?\s*|[-*+–·]\s+(?=\S)")
 _NUMBER = re.compile(r"(?:\(?(?:\d{1,2}|[A-Za-z]|[ivx]{2,4})\)|\d{1,2}\.)\s+(?=\S)")
 _SIGNED = re.compile(r"[-+–] \d")  # "- 5 degrees"
@@ -94,8 +95,10 @@ def _with_whole_tables(elements: Iterable[Element]) -> Iterator[Element]:
 
 def _of_lines(lines: list[MappedText], opening: Element, original: str) -> Iterator[Element]:
     """`opening` has the kind, the level and the number of the first line."""
-    level, indent = opening.level, 0
-    for element, group in _bare_list(lines, opening) or _groups(lines, opening, original):
+    level, indent, lines = opening.level, 0, _with_radio_buttons(lines)
+    items = _bare_list(lines, opening, original)
+    first = len(lines) - len(items)
+    for element, group in [*_groups(lines[:first], opening, original), *items]:
         text, previous, indent = tidy(joined(group, "\n")), indent, _indent(group[0], original)
         box = opening_box(text)
         if box and (rest := text[len(box) :]) and not any(x for x, _ in options_in(rest)):
@@ -110,15 +113,33 @@ def _of_lines(lines: list[MappedText], opening: Element, original: str) -> Itera
             yield element._replace(text=text)
 
 
-def _bare_list(lines: list[MappedText], opening: Element) -> _Groups:
-    """Each line as an item, if they are a list with no marks."""
-    if opening.kind != "paragraph" or not is_bare_list([line.text for line in lines]):
+def _with_radio_buttons(lines: list[MappedText]) -> list[MappedText]:
+    """One "●" among "○" is the one chosen; but as the first, it may be a bullet over others."""
+    marks = [line.text[0] for line in lines if line.text[0] in "●○"]
+    if marks.count("●") != 1 or marks[0] == "●":
+        return lines
+    return [x.replaced("^●", box_of(True)).replaced("^○", box_of(False)) for x in lines]
+
+
+def _bare_list(lines: list[MappedText], opening: Element, original: str) -> _Groups:
+    """The last lines as items, if they are a list with no marks."""
+    if len(lines) < 2:
         return []
-    if any(_mark(x, True) or opening_box(x) or _fields(x) for x in lines):
+    ends = (k for k, x in enumerate(lines[:-2], 1) if any(sure_ends(x.text + " A")))
+    first = max(ends, default=0)
+    bare = lines[first:]
+    gaps = (original[hull([a.extent])[1] : hull([b.extent])[0]] for a, b in pairwise(bare))
+    is_typed = all(_TYPED_BREAK.search(gap) for gap in gaps)
+    if not (
+        (is_typed or opening.kind == "paragraph")
+        and is_bare_list([x.text for x in bare], is_typed=is_typed)
+    ):
         return []
-    stanza = hull([lines[0].extent])[0] + 1
-    item = Element("item", level=opening.level + 1, stanza=stanza)
-    return [(item, [line]) for line in lines]
+    if any(_mark(x, True) or opening_box(x) or _fields(x) for x in bare):
+        return []
+    level = opening.level + (first > 0 or opening.kind != "item")
+    item = Element("item", level=level, stanza=hull([bare[0].extent])[0] + 1)
+    return [(item, [line]) for line in bare]
 
 
 def _mark(line: MappedText, may_be_number: bool) -> re.Match[str] | None:
@@ -126,7 +147,7 @@ def _mark(line: MappedText, may_be_number: bool) -> re.Match[str] | None:
 
 
 def _nesting(lines: list[MappedText], original: str) -> list[int]:
-    """For each line, how many lines stand over it that end in a colon and are indented less."""
+    """For each line, how many lines stand over it that end in ":" or "{" and are indented less."""
     indents: list[int] = []
     depths = []
     for line in lines:
@@ -134,7 +155,7 @@ def _nesting(lines: list[MappedText], original: str) -> list[int]:
         while indents and own <= indents[-1]:
             indents.pop()
         depths.append(len(indents))
-        indents += [own] * (line.text.endswith(":") and len(line) < SHORT_LINE)
+        indents += [own] * (line.text.endswith((":", "{")) and len(line) < SHORT_LINE)
     return depths
 
 
@@ -164,7 +185,7 @@ def _groups(lines: list[MappedText], opening: Element, original: str) -> _Groups
         elif depth < depths[k - 1]:  # back out of a nested key
             is_listing = depth > 0
             groups.append((item if depth else Element("paragraph", level=level), [line]))
-        elif above.endswith(":") or (is_listing and is_free):
+        elif above.endswith((":", "{")) or (is_listing and is_free):
             is_listing = (
                 len(line) < SHORT_LINE or is_terminated(line.text) or bool(depth and _fields(line))
             )

@@ -25,8 +25,8 @@ from spacy_structsim.documents.elements import (
     Element,
     tidy,
 )
-from spacy_structsim.documents.headings import inferred_rank
-from spacy_structsim.documents.leads import is_open, stance_of_lead
+from spacy_structsim.documents.headings import Title, inferred_titles
+from spacy_structsim.documents.leads import is_open, points_ahead, stance_of_lead
 from spacy_structsim.documents.lines import laid_out
 from spacy_structsim.documents.mapped import MappedText, Range, hull
 from spacy_structsim.documents.numbering import numberings
@@ -87,23 +87,24 @@ def outline_of(document: Document) -> list[Node]:
     elements = list(_with_lone_boxes([x for x in found if x.kind not in MARKS]))
     openings = [(x.record.fields[0].key if x.record.fields else x.text).text for x in elements]
     numbers = numberings(openings, [x.kind == "heading" for x in elements])
+    starts = []
+    for k, (number, start) in enumerate(numbers):
+        is_numbered = start and elements[k].kind not in ("code", "turn", "label")
+        elements[k] = elements[k]._replace(number=number) if is_numbered else elements[k]
+        starts.append(start if is_numbered else 0)
+    titles = inferred_titles(elements, starts)
     nodes, context = list[Node](), _Context()
-    for k, (element, (number, start)) in enumerate(zip(elements, numbers, strict=True)):
+    for k, (element, below) in enumerate(pairwise([*elements, Element("break")])):
         if element.kind == "break":
             context = _Context()
             continue
-        if element.kind in ("code", "turn", "label"):
-            number, start = "", 0
-        element = element._replace(number=number or element.number)
-        node = Node(*element[:4], element.number, start, element.stanza)
-        below = next((x for x in elements[k + 1 : k + 2] if x.kind != "break"), None)
+        node = Node(*element[:4], element.number, starts[k], element.stanza)
         _close_leads(context, node, nodes[-1] if nodes else None)
-        if not context.leads and not _is_under_stance(context, node):
-            above = elements[k - 1] if k and nodes and nodes[-1].kind != "heading" else None
-            if rank := inferred_rank(element, start, above, below):
-                node.kind, node.level = "heading", rank
+        title = titles.get(k)
+        if title and (title.is_sure or not (context.leads or _is_under_stance(context, node))):
+            node.kind, node.level, context.leads = "heading", title.rank, []
         node.sentences = list(_sentences(node))
-        _place(context, node, below)
+        _place(context, node, below, titles.get(k + 1))
         nodes.append(node)
     _find_questions(nodes)
     _attach([x for x in found if x.kind in MARKS], nodes)
@@ -164,15 +165,16 @@ def _denies_several(lead: Node) -> bool:
     return is_form("".join(words_of(words)[-1:]), "n") and stance_of_lead(words) == "denied"
 
 
-def _place(context: _Context, node: Node, below: Element | None) -> None:
+def _place(context: _Context, node: Node, below: Element, title: Title | None) -> None:
     """Put it under its heading and its lead-in, and let it stand over what follows."""
-    has_body = below is not None and below.kind != "heading"
-    has_list = has_body and below is not None and below.level > _depth(node)
+    has_body = below.kind not in ("heading", "break") and not (title and title.is_sure)
+    has_list = has_body and below.level > _depth(node)
     if node.kind == "heading":
         context.headings = [x for x in context.headings if x.level < node.level]
         node.is_lead = has_list and is_open(node.text.text[-LONGEST_LEAD:])
     elif node.kind in ("paragraph", "item"):
         last = without_citations(node.sentences[-1].text[-LONGEST_LEAD:]) if node.text else NOTHING
+        has_list = has_list and (not title or points_ahead(last.text))
         node.is_lead = bool(last) and (has_list or (has_body and last.text.endswith(":")))
     node.heading = context.headings[-1] if context.headings else None
     node.lead = context.leads[-1] if context.leads else None
@@ -213,29 +215,23 @@ def _cut(text: MappedText, position: int = 0) -> Iterator[Sentence]:
 
 
 def _find_questions(nodes: Sequence[Node]) -> None:
-    """An answer is the rest of its question's paragraph, or else the next one, with its lists."""
+    """An answer is the rest of its question's paragraph or, if there is none, of its section."""
     asked: Sentence | None = None
-    level: int | None = None  # of the paragraph that answers, once it has begun
     named: Sentence | None = None  # the last words that are no bare value
+    stands_alone = False
     for node in nodes:
-        if node.kind in ("heading", "label"):
+        is_prose = node.kind in ("paragraph", "item")
+        if node.kind == "heading":
             asked = named = None
-        elif asked and level is None:
-            level = node.level - (node.kind == "item" and node.lead is not None)
-        elif level is not None and node.level <= level:
-            asked = None
         for sentence in node.sentences:
             words = sentence.text.text
             if node.kind != "code" and _QUESTION.search(words[-5:]):
-                asked, level = sentence, None
-            elif asked:
-                sentence.question = asked
-                level = node.level if level is None else level
-            is_line = node.kind in ("paragraph", "item") and len(node.sentences) == 1
-            if not (is_line and is_value(words)):
-                named = sentence if node.kind in ("paragraph", "item") else None
-            elif sentence is not asked:
-                sentence.question = sentence.question or named
+                asked, named, stands_alone = sentence, sentence, sentence is node.sentences[-1]
+            elif is_prose and len(node.sentences) == 1 and is_value(words):
+                sentence.question = named or asked
+            else:
+                sentence.question, named = asked, sentence if is_prose else None
+        asked = asked if stands_alone else None
 
 
 def _attach(marks: Sequence[Element], nodes: Sequence[Node]) -> None:

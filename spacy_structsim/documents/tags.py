@@ -49,11 +49,13 @@ def scripted(tag: str, text: str) -> str:
     (['⁻⁶', 'ⁿ', '^1.5', 'st', '[1]'], '₂')
     """
     words = text.strip()
+    if words == "TM":
+        return "™"
     if tag == "sub":
         return text.translate(_LOWERED)
     if re.fullmatch(r"[-+−–]?[\dn]+(?:,\d+)*|[-+−]", words):
         return text.translate(_RAISED)
-    is_plain = not re.match(r"[-+−(]?\w", words) or words.lower() in ("st", "nd", "rd", "th", "tm")
+    is_plain = not re.match(r"[-+−(]?\w", words) or words.lower() in ("st", "nd", "rd", "th")
     return text if is_plain else text.replace(words, "^" + words)
 
 

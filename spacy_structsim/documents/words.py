@@ -142,7 +142,9 @@ def is_value(text: str) -> bool:
         return True
     if any(map(str.isdigit, text)):
         return all(x in STOP_WORDS or x in UNITS or x in listed("times") for x in words)
-    if not 0 < len(words) <= 3 or (text.endswith(".") and len(words) > 2):
+    if not 0 < len(words) <= 3 or (
+        text.endswith(".") and len(words) > 1 and words[0] not in _LINKS | {"not"}
+    ):
         return False
     are_no_nouns = all(x in STOP_WORDS or (is_word(x) and not is_word(x, "n")) for x in words)
     return are_no_nouns or (

@@ -42,6 +42,7 @@ class ParsedSources(NamedTuple):
     documents: dict[Any, Document]
     sentences: list[Sentence]
     scopes: Set[str]
+    has_asides: bool = False  # words that state nothing, such as an unticked item's
 
     @property
     def passages(self) -> list[Passage]:
@@ -81,7 +82,10 @@ def read_sources(
     blocks = [blocks_of(document) for document in documents.values()]
     with Workers(nlp, workers=workers) as pool:
         sentences = list(read_sentences(nlp, [list(stated(x)) for x in blocks], pool, progress))
-    return ParsedSources(documents, sentences, scopes_of([x for found in blocks for x in found]))
+    every = [x for found in blocks for x in found]
+    return ParsedSources(
+        documents, sentences, scopes_of(every), any(x.kind == "aside" for x in every)
+    )
 
 
 def read_answer(

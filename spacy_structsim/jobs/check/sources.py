@@ -117,7 +117,7 @@ def prepare_sources(
     """
     verdict_method_of(nlp, "check")
     parsed = read_sources(nlp, documents_of(source), workers, as_progress(progress))
-    if not parsed.sentences:
+    if not (parsed.sentences or parsed.has_asides):
         raise InputError(_NO_WORDS.format("source"))
     return Sources(nlp, parsed)
 

@@ -18,11 +18,12 @@ from spacy_structsim.documents.words import is_generic, is_name, is_value, words
 from spacy_structsim.jobs.diff.judging import SAME, Assessment, gravest
 from spacy_structsim.jobs.diff.pairing import Counterparts, Edit
 from spacy_structsim.jobs.diff.segments import Segment
+from spacy_structsim.lexicon.morphology import lemma_of, noun_class
 
 __all__ = ["in_context"]
 
 _REVERSING = frozenset({"negation", "modality", "antonym"})  # kinds of difference
-_ALIKE = 0.5  # of two sentences' words
+_WHO = frozenset({"person", "group"})  # classes of noun
 _MOST_COMPARED = 50
 _READ = 300  # characters of a heading or a lead-in
 
@@ -39,7 +40,7 @@ def in_context(
         own = gravest(own, found) if (found := _by_state(edit)) is not SAME else own
         found = _by_lead(pairs, assessments, edit)
         if found is SAME:
-            found = _by_question(pairs, edit)
+            found = _by_question(pairs, edit, edit in moved)
         if found is SAME and edit in moved:
             found = _by_stanza(stanzas, edit)
         if found is SAME:
@@ -64,7 +65,7 @@ def _by_state(edit: Edit) -> Assessment:
     )
 
 
-def _by_question(pairs: Counterparts, edit: Edit) -> Assessment:
+def _by_question(pairs: Counterparts, edit: Edit, has_moved: bool) -> Assessment:
     """ "Yes." under another question is another answer, and "$40" under another name."""
     old, new = edit.old[0], edit.new[0]
     a, b = old.question, new.question
@@ -74,7 +75,10 @@ def _by_question(pairs: Counterparts, edit: Edit) -> Assessment:
             return SAME
     if a.key == b.key or pairs.are_paired(a, b) or not (a in pairs.edits or b in pairs.edits):
         return SAME
-    return _flag("changed" if is_value(old.text.text) else "unsure", a, b)
+    if is_value(old.text.text):
+        return _flag("changed", a, b)
+    is_reply = old.position == a.position + 1 or new.position == b.position + 1
+    return _flag("unsure", a, b) if is_reply or has_moved else SAME  # not a page's last words
 
 
 def _stanzas(edits: Collection[Edit]) -> dict[int, tuple[int, Edit]]:
@@ -179,11 +183,15 @@ def _by_heading(
 
 
 def _are_alternatives(a: str, b: str) -> bool:
-    """ "Basic plan" and "Pro plan", or "Canada" and "Norway"."""
+    """ "Basic plan" and "Pro plan", "Canada" and "Norway", or "Buyer" and "Seller"."""
     ours, theirs = ([x for x in words_of(y[:_READ]) if x not in STOP_WORDS] for y in (a, b))
     shared = [word for word in ours if word in theirs and not is_generic(word)]
     if shared and len(ours) == len(theirs) == len(shared) + 1:
         return True
+    if all(0 < len(x) <= 2 for x in (ours, theirs)):
+        classes = {noun_class(lemma_of(x[-1], "NNS")) for x in (ours, theirs)}
+        if classes <= _WHO or classes in ({"time"}, {"location"}) or is_value(a) or is_value(b):
+            return True
     return all(len(x.split()) <= 2 and is_name(x.split()[0].capitalize()) for x in (a, b))
 
 
@@ -192,14 +200,9 @@ def _is_exchanged(
     crossings: Mapping[tuple[Segment | None, Segment | None], list[Edit]],
     edit: Edit,
 ) -> bool:
-    """Whether a look-alike went the other way, or the two headings changed places."""
+    """Whether something went the other way, or the two headings changed places."""
     a, b = edit.old[0].heading, edit.new[0].heading
     if a not in pairs.edits or b not in pairs.edits or not (a and b):
         return False
     a_now, b_before = pairs.edits[a].new[0], pairs.edits[b].old[0]
-    others = crossings.get((b_before, a_now), [])
-    if others and (a, a_now) not in crossings and (b_before, b) not in crossings:
-        return True
-    own = set(words_of(edit.old[0].key))
-    theirs = (set(words_of(x.old[0].key)) for x in others[:_MOST_COMPARED])
-    return any(len(own & words) >= _ALIKE * len(own | words) for words in theirs)
+    return (b_before, a_now) in crossings

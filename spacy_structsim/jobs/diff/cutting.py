@@ -93,7 +93,7 @@ def _parts(segment: Segment, cuts: list[int]) -> Iterator[Segment]:
     text = segment.text
     for start, end in pairwise([0, *cuts]):
         yield replace(segment, text=text[start:end].strip(), joiner=NOTHING)
-        segment.number, segment.box, segment.links = "", None, ()
+        segment.number, segment.box = "", None
     if cuts:
         segment.reword(text[cuts[-1] :])
     yield segment

@@ -123,7 +123,12 @@ def segments_of(document: Document) -> list[Segment]:
             _heading(view, node)
         elif node.sentences:
             _prose(view, node)
-        for segment in view.segments[first : first + 1]:
+        is_clause = (
+            node.start
+            or node.kind == "heading"
+            or not (node.lead or (node.heading and node.heading.number))
+        )
+        for segment in view.segments[first : first + 1] if is_clause else ():
             segment.number = node.number
     choices = {(x.heading, x.lead) for x in view.segments if x.joiner.text.endswith("or")}
     for segment in view.segments if choices else ():
