@@ -2,11 +2,13 @@
 
 The work goes to a hidden name beside the target, which it replaces at the end. Any exception, such
 as Ctrl-C, removes the draft and keeps what was there. Only a killed process leaves its draft.
+A draft has its target's owner and permissions before anything is written to it.
 """
 
 import os
 import re
 import shutil
+import stat
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -27,6 +29,8 @@ __all__ = [
 ]
 
 PathLike = str | os.PathLike[str]
+
+_ACLS = ("system.posix_acl_access", "system.posix_acl_default")
 
 
 def check_target(path: PathLike, inputs: Iterable[PathLike | int] = ()) -> None:
@@ -56,6 +60,7 @@ def atomic_file(path: PathLike, inputs: Iterable[PathLike | int] = ()) -> Iterat
     check_target(path, inputs)
     # A pipe or a device must not be replaced, nor the file that the shell opened with ">>".
     is_stream = given.parent in (Path("/dev"), Path("/dev/fd"))
+    file: BinaryIO
     if given.exists() and (is_stream or not given.is_file()):
         with given.open("ab") as file:
             yield file
@@ -63,9 +68,7 @@ def atomic_file(path: PathLike, inputs: Iterable[PathLike | int] = ()) -> Iterat
     target = given.resolve()
     with _draft(target) as draft:
         with writing(path):
-            file = draft.open("xb")
-            if target.exists():
-                shutil.copymode(target, draft)
+            file = _created(draft, target)
         try:
             yield file
             with writing(path):
@@ -79,10 +82,16 @@ def atomic_file(path: PathLike, inputs: Iterable[PathLike | int] = ()) -> Iterat
 
 
 def write_folder(path: PathLike, files: Mapping[str, bytes]) -> None:
-    """Replace the folder `path`, and all that it holds, by one with these files."""
+    """Replace the folder `path`, and all that it holds, by one with these files.
+
+    Each has the permissions of the file that it replaces, or else of the most private one there.
+    """
+    target = Path(path).expanduser()
     with atomic_folder(path) as draft:
+        earlier = {name: target / name for name in files if (target / name).is_file()}
+        private = min(earlier.values(), key=lambda x: x.stat().st_mode & 0o77, default=None)
         for name, data in files.items():
-            with (draft / name).open("wb") as file:
+            with _created(draft / name, earlier.get(name, private)) as file:
                 file.write(data)
                 file.flush()
                 os.fsync(file.fileno())
@@ -93,18 +102,54 @@ def atomic_folder(path: PathLike) -> Iterator[Path]:
     """An empty folder that replaces `path`, and all that it holds, when the block ends well."""
     target = Path(path).expanduser().resolve()
     with _draft(target) as draft, writing(path):
-        draft.mkdir()
+        draft.mkdir(0o700 if target.exists() else 0o777)
+        if target.exists():  # first, since files take their group and ACL from their folder
+            _copy_access(target, draft, stat.S_IRWXU)
         yield draft
         earlier = draft.with_suffix(".old")
         try:
             if target.exists():
-                shutil.copymode(target, draft)
+                _copy_access(target, draft)
                 target.rename(earlier)
             draft.rename(target)
         finally:
             if earlier.exists() and not target.exists():
                 earlier.rename(target)
+            with suppress(OSError):  # a read-only folder cannot be emptied
+                earlier.chmod(stat.S_IRWXU)
             shutil.rmtree(earlier, ignore_errors=True)
+
+
+def _created(draft: Path, model: Path | None) -> BinaryIO:
+    """A new file, open for writing, that those may read who may read `model`, if that exists."""
+    if model is None or not model.exists():
+        return draft.open("xb")
+    file = open(draft, "xb", opener=lambda name, flags: os.open(name, flags, 0o600))  # noqa: SIM115
+    try:
+        _copy_access(model, draft)
+    except BaseException:
+        file.close()
+        raise
+    return file
+
+
+def _copy_access(model: Path, draft: Path, more: int = 0) -> None:
+    """Give `draft` the owner, group, ACLs and mode of `model`, as far as this process may."""
+    status = model.stat()
+    mode = stat.S_IMODE(status.st_mode) | more
+    if hasattr(os, "chown"):
+        for owner, group in ((-1, status.st_gid), (status.st_uid, -1)):
+            with suppress(OSError):
+                os.chown(draft, owner, group)
+    if hasattr(os, "getxattr"):
+        for name in _ACLS:
+            with suppress(OSError):  # one that it took from its folder
+                os.removexattr(draft, name)
+            with suppress(OSError):
+                os.setxattr(draft, name, os.getxattr(model, name))
+    if draft.stat().st_gid != status.st_gid:  # another group gets no more than everyone has
+        mode &= ~stat.S_IRWXG | (mode & stat.S_IRWXO) << 3
+    draft.chmod(mode)
 
 
 def set_aside(path: PathLike) -> list[Path]:
