@@ -14,7 +14,7 @@ from spacy_structsim.cli.file_options import (
     TextColumnOption,
     TextsArgument,
 )
-from spacy_structsim.cli.files.cells import as_text, is_blank
+from spacy_structsim.cli.files.cells import id_text, is_blank
 from spacy_structsim.cli.files.columns import EntryColumns, entry_columns
 from spacy_structsim.cli.files.items import read_texts
 from spacy_structsim.cli.files.source import notify
@@ -22,9 +22,9 @@ from spacy_structsim.cli.files.table import Table
 from spacy_structsim.cli.files.writing import plain_value
 from spacy_structsim.cli.messages import say, status_line
 from spacy_structsim.cli.options import MethodOption, Pipeline, SchedulerOption, WorkersOption
-from spacy_structsim.cli.stored import IndexArgument, Spellings, open_index
+from spacy_structsim.cli.stored import IndexArgument, open_index
 from spacy_structsim.errors import InputError
-from spacy_structsim.jobs.corpus.reading import Id
+from spacy_structsim.jobs.corpus.reading import Id, spelt_as
 from spacy_structsim.jobs.index import Index, folder
 from spacy_structsim.jobs.index.entries import Entries
 from spacy_structsim.jobs.index.index import entries_of
@@ -127,8 +127,7 @@ def remove(
     with _locked(path):
         held, _ = open_index(path, pipeline)
         before = entries_of(held)
-        names, groups = Spellings(before.by_id), Spellings(before.groups)
-        held.remove([names[x] for x in ids or ()], groups=[groups[x] for x in group or ()])
+        held.remove(ids or (), groups=group or ())
         held.to_disk(path)
     say(f"Removed {len(before.by_id) - len(held):,} texts. {_size(path, held)}")
 
@@ -147,11 +146,10 @@ def _entries(
 ) -> Iterator[_Entry]:
     """Without a column of ids, the texts are numbered on from the index's."""
     lines: dict[Id, int] = {}
-    ids, groups = Spellings(held.by_id), Spellings(held.groups)
     rows = read_texts(table, columns.texts, nlp)
     for number, (row, text, cell) in enumerate(rows, held.added + 1):
-        typed = as_text(cell).strip() if columns.texts.id else number
-        name = ids.get(str(typed), typed)
+        typed = id_text(cell) if columns.texts.id else number
+        name = spelt_as(typed, held.by_id)
         if name == "":
             table.reject(row.line, f"{columns.texts.id!r} is empty")
         elif name in lines:
@@ -160,10 +158,10 @@ def _entries(
             table.reject(row.line, f"the id {typed!r} is in the index already")
         else:
             lines[name] = row.line
-            group = as_text(row.cells[columns.group]).strip() if columns.group else ""
+            group = id_text(row.cells[columns.group]) if columns.group else ""
             data = {column: plain_value(row.cells[column]) for column in columns.data}
             is_empty = all(map(is_blank, data.values()))
-            yield _Entry(text, name, groups[group] if group else None, None if is_empty else data)
+            yield _Entry(text, name, group or None, None if is_empty else data)
 
 
 def _check_nothing_is_lost(entries: list[_Entry], columns: EntryColumns, held: Entries) -> None:

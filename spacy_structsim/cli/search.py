@@ -16,7 +16,7 @@ from spacy_structsim.cli.file_options import (
     OutputOptions,
     TextColumnOption,
 )
-from spacy_structsim.cli.files.cells import as_text
+from spacy_structsim.cli.files.cells import id_text
 from spacy_structsim.cli.files.columns import entry_columns, text_columns
 from spacy_structsim.cli.files.items import read_texts
 from spacy_structsim.cli.files.prose import check_argument
@@ -25,9 +25,9 @@ from spacy_structsim.cli.files.table import Table
 from spacy_structsim.cli.messages import counted, say, status_line
 from spacy_structsim.cli.options import MethodOption, Pipeline
 from spacy_structsim.cli.rows import differences_cell
-from spacy_structsim.cli.stored import IndexArgument, Spellings, open_index
+from spacy_structsim.cli.stored import IndexArgument, open_index
 from spacy_structsim.errors import InputError
-from spacy_structsim.jobs.corpus.reading import Id
+from spacy_structsim.jobs.corpus.reading import Id, spelt_as
 from spacy_structsim.jobs.index import Hit, Index
 from spacy_structsim.jobs.index.entries import Entries, not_found
 from spacy_structsim.jobs.index.index import entries_of
@@ -107,16 +107,16 @@ def labelled_queries(
     """The arguments of `Index.calibrate`. An empty label says that the query has no answer."""
     columns, group, _ = entry_columns(table, text, None, label, labelled=True)
     entries = entries_of(held)
-    names = Spellings([*entries.by_id, *entries.groups])
-    queries, expected = [], []
+    names = entries.by_id | entries.groups
+    queries, expected = list[str](), list[Id | None]()
     for row, query, _ in read_texts(table, columns, nlp):
-        typed = as_text(row.cells[str(group)]).strip()
-        if typed and typed not in names:
+        typed = id_text(row.cells[str(group)])
+        if typed and spelt_as(typed, names) not in names:
             problem = f"the index has no group or id {not_found(typed, names)}"
             table.reject(row.line, f"{problem}; for a query with no answer, leave the cell empty")
         else:
             queries.append(query)
-            expected.append(names.get(typed))
+            expected.append(typed or None)
     say(
         f"{table.name}: {len(queries):,} queries in {columns.text!r}, labelled by {group!r}; "
         f"{expected.count(None):,} have no answer."

@@ -173,7 +173,7 @@ def test_saving_loses_nothing(nlp, index, saved, monkeypatch):
         patch.setattr("os.fsync", lambda _: (_ for _ in ()).throw(OSError(28, "No space")))
         with pytest.raises(StructSimError, match="No space"):
             index.to_disk(saved)
-    assert list(saved.parent.iterdir()) == [saved]
+    assert [x for x in saved.parent.iterdir() if x.suffix != ".lock"] == [saved]
     assert len(Index.from_disk(saved, nlp)) == len(TEXTS)
     (saved / "notes.txt").write_text("mine")
     with pytest.raises(StructSimError, match=r"notes\.txt"):

@@ -66,7 +66,7 @@ def test_replacing_keeps_a_text_that_another_id_has_and_hits_outlive_it(index):
 def test_an_unknown_name_removes_nothing(nlp):
     index = Index(nlp)
     index.add([FERRY, LATER, DOSES[0]], groups=["boat", "boat", "pills"])
-    for ids, groups, message in [([0, "1"], [], "did you mean 1"), ([0], ["bot"], "'boat'")]:
+    for ids, groups, message in [([0, "01"], [], "did you mean 1"), ([0], ["bot"], "'boat'")]:
         with pytest.raises(StructSimError, match=message):
             index.remove(ids, groups=groups)
     assert len(index) == 3

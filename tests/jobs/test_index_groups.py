@@ -62,7 +62,7 @@ def test_calibrating_by_ids_and_its_mistakes(nlp):
     index.add(["I lost my card", "I need a new PIN"], [7, 8])
     found = index.calibrate(["My card is lost", "Bananas are yellow", " "], [7, None, 8])
     assert (found.pairs, found.precision, found.recall) == (3, 1, 0.5)
-    for expected, message in [(["7"], "did you mean 7"), ([None], "nothing to cal"), ([], "1 t")]:
+    for expected, message in [(["17"], "did you mean 7"), ([None], "nothing to cal"), ([], "1 t")]:
         with pytest.raises(StructSimError, match=message):
             index.calibrate(["My card is lost"], expected)
 

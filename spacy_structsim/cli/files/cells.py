@@ -7,11 +7,13 @@ from typing import Any
 from unicodedata import normalize
 
 from spacy_structsim.documents.sentence_ends import ends_with_stop
+from spacy_structsim.jobs.corpus.reading import as_id
 from spacy_structsim.lexicon.wordlists import DATA
 
 __all__ = [
     "NAMES",
     "as_text",
+    "id_text",
     "is_blank",
     "is_code",
     "is_fence",
@@ -54,6 +56,16 @@ def as_text(value: Any) -> str:
     if isinstance(value, bool | list | tuple | dict):
         return json.dumps(value, ensure_ascii=False, default=as_text)
     return str(value)
+
+
+def id_text(value: Any) -> str:
+    """A cell that names an entry or a group, as it would be typed.
+
+    >>> [id_text(cell) for cell in (7, 7.0, " 7 ", "007", None)]
+    ['7', '7', '7', '007', '']
+    """
+    name = as_id(value)
+    return as_text(value if name is None else name).strip()
 
 
 def is_blank(value: Any) -> bool:

@@ -9,7 +9,6 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
 from functools import cached_property
-from numbers import Integral
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -17,7 +16,7 @@ import numpy as np
 from spacy_structsim.errors import InputError
 from spacy_structsim.jobs.arguments import as_list, is_missing
 from spacy_structsim.jobs.corpus.keys import Keys
-from spacy_structsim.jobs.corpus.reading import Id
+from spacy_structsim.jobs.corpus.reading import Id, as_id
 from spacy_structsim.jobs.index.shortlist import Shortlist
 from spacy_structsim.jobs.index.wording import plain_words
 
@@ -74,11 +73,15 @@ class Entries:
         """How often each word occurs."""
         return Counter(word for text in self.texts for word in plain_words(text))
 
-    def data_of(self, name: Id) -> Any:
+    def json_of(self, name: Id) -> str | None:
         """The entry's data, or else the first that its group has."""
         entry = self.by_id[name]
         others = () if entry.group is None else self.groups[entry.group]
-        data = entry.data or next(filter(None, (self.by_id[x].data for x in others)), None)
+        return entry.data or next(filter(None, (self.by_id[x].data for x in others)), None)
+
+    def data_of(self, name: Id) -> Any:
+        """`json_of`, as a value."""
+        data = self.json_of(name)
         return data and json.loads(data)
 
     def with_rows(self, texts: list[str], records: list[bytes], keys: Keys) -> "Entries":
@@ -88,14 +91,32 @@ class Entries:
 
     def with_entries(self, entries: Mapping[Id, Stored]) -> "Entries":
         """More entries. One whose id is here already takes the old one's place."""
-        changed = self._knowing(replace(self, by_id={**self.by_id, **entries}), ())
+        by_id = {**self.by_id, **entries}
+        self._hand_on_data(by_id, entries)
+        changed = self._knowing(replace(self, by_id=by_id), ())
         is_replacing = len(changed.by_id) < len(self.by_id) + len(entries)
         return changed._without_spare_rows() if is_replacing else changed
 
     def without(self, ids: Collection[Id]) -> "Entries":
         """Fewer entries."""
         by_id = {name: entry for name, entry in self.by_id.items() if name not in ids}
+        self._hand_on_data(by_id, ids)
         return replace(self, by_id=by_id, removed=self.added - len(by_id))._without_spare_rows()
+
+    def _hand_on_data(self, later: dict[Id, Stored], changed: Collection[Id]) -> None:
+        """In `later`, let phrasings that stay keep the data that they had from one that went."""
+        holders = (self.by_id[name] for name in changed if name in self.by_id)
+        for group in {x.group for x in holders if x.data and x.group is not None}:
+            names = self.groups[group]
+            holder = next(name for name in names if self.by_id[name].data)
+            members = [name for name in names if name in later and later[name].group == group]
+            if holder in members and later[holder].data:
+                continue
+            data, first = self.by_id[holder].data, None
+            for name in members:
+                if not later[name].data and name not in changed and first != data:
+                    later[name] = later[name]._replace(data=data)
+                first = first or later[name].data
 
     def _knowing(self, later: "Entries", more: Sequence[str]) -> "Entries":
         """Hand on `rows`, since a copy is far quicker than making it again."""
@@ -120,8 +141,8 @@ class Entries:
 def not_found(name: Id | None, known: Iterable[Id]) -> str:
     """An unknown name for a message, with a known one that is like it.
 
-    >>> not_found("7", [7, 8]), not_found("x", [7, 8])
-    ("'7' (did you mean 7?)", "'x'")
+    >>> not_found("17", [7, 8]), not_found("x", [7, 8])
+    ("'17' (did you mean 7?)", "'x'")
     """
     spelt = {str(x): x for x in known}
     near = get_close_matches(str(name), spelt, 1)
@@ -132,15 +153,13 @@ def checked_groups(groups: Any, count: int | None, name: str = "groups") -> list
     """A plain string, an integer or None for each of `count` texts."""
     found: list[Id | None] = []
     for i, value in enumerate(_one_each(groups, count, name)):
-        if isinstance(value, bool) or not isinstance(value, str | Integral | None):
+        if value is not None and as_id(value) is None:
             raise InputError(
                 f"{name}[{i}] is {value!r:.60}. Each must be a string, a whole number or None."
             )
         if isinstance(value, str) and not value.strip():
             raise InputError(f"{name}[{i}] is blank. Give a name, or None if there is none.")
-        found.append(
-            None if value is None else str(value) if isinstance(value, str) else int(value)
-        )
+        found.append(as_id(value))
     return found
 
 

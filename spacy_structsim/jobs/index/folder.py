@@ -3,6 +3,7 @@
 import io
 import json
 import os
+import shutil
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -35,7 +36,17 @@ from spacy_structsim.jobs.texts import component_of
 from spacy_structsim.pipeline.components import StructLinks
 from spacy_structsim.pipeline.settings import METHODS
 
-__all__ = ["FORMAT", "MANIFEST", "check_free", "locked", "manifest_of", "read", "write"]
+__all__ = [
+    "FORMAT",
+    "MANIFEST",
+    "check_free",
+    "checksum_of",
+    "locked",
+    "manifest_of",
+    "place_of",
+    "read",
+    "write",
+]
 
 FORMAT = 2  # format 1, which still opens, has no groups, data or removals
 MANIFEST = "structsim-index.json"
@@ -60,14 +71,16 @@ def check_free(path: PathLike) -> None:
 
 
 @contextmanager
-def locked(path: PathLike, on_wait: Callable[[], None]) -> Iterator[None]:
+def locked(path: PathLike, on_wait: Callable[[], None] = lambda: None) -> Iterator[None]:
     """Keep others who lock this index waiting. `on_wait` is called if one of them came first.
 
-    The lock's file stands beside the folder, since writing replaces the folder.
+    The lock's file stands beside the folder, since writing replaces the folder. A thread that
+    holds the lock can take it again.
     """
+    target = place_of(path)
     check_target(path)
-    target = _path(path).resolve()
-    lock = FileLock(target.parent / f".{target.name[:40]}.lock")
+    mode = target.parent.stat().st_mode & 0o666  # whoever may replace the folder may lock it
+    lock = FileLock(target.parent / f".{target.name[:40]}.lock", mode=mode, is_singleton=True)
     with writing(path):
         try:
             lock.acquire(blocking=False)
@@ -81,21 +94,31 @@ def locked(path: PathLike, on_wait: Callable[[], None]) -> Iterator[None]:
         lock.release()
 
 
-def write(path: PathLike, nlp: Language, held: Entries) -> None:
-    """Write all files, or none."""
+def place_of(path: PathLike) -> Path:
+    """The folder, however its path is written."""
+    return _path(path).resolve()
+
+
+def checksum_of(path: PathLike) -> str | None:
+    """What tells one saved state from another; None if there is no index."""
+    if (_path(path) / MANIFEST).exists() or (set_aside(path) and not _path(path).exists()):
+        return _checksum(manifest_of(path))
+    return None
+
+
+def write(path: PathLike, nlp: Language, held: Entries) -> str:
+    """Write all files, or none, and give their checksum. Hold the lock."""
     check_free(path)
     records, shortlist = held.records, held.shortlist
     rows, groups, data = ([entry[i] for entry in held.by_id.values()] for i in range(3))
-    sizes, keys = list(map(len, records)), shortlist.graph and shortlist.graph.places
     entries = {
         "ids": list(held.by_id),
         "rows": rows,
         "texts": held.texts,
-        "sizes": sizes,
+        "sizes": list(map(len, records)),
         "groups": groups,
         "data": data,
         "removed": held.removed,
-        "spent_keys": [] if keys is None else np.flatnonzero(keys < 0).tolist(),
     }
     files = {_TEXTS: json.dumps(entries).encode(), _RECORDS: b"".join(records)}
     for file, name in _ARRAYS.items():
@@ -111,6 +134,9 @@ def write(path: PathLike, nlp: Language, held: Entries) -> None:
     }
     files[MANIFEST] = json.dumps({**manifest, "checksum": _checksum(manifest)}, indent=1).encode()
     write_folder(path, files)
+    for earlier in set_aside(path):  # a killed writer's, which may hold removed texts
+        shutil.rmtree(earlier, ignore_errors=True)
+    return _checksum(manifest)
 
 
 def manifest_of(path: PathLike) -> dict[str, Any]:
@@ -142,8 +168,8 @@ def manifest_of(path: PathLike) -> dict[str, Any]:
     return manifest
 
 
-def read(path: PathLike, nlp: Language) -> Entries:
-    """The contents, if every file is as it was written, and by a pipeline like `nlp`."""
+def read(path: PathLike, nlp: Language) -> tuple[Entries, str]:
+    """The contents and their checksum, if the files are sound, and by a pipeline like `nlp`."""
     manifest = manifest_of(path)
     _check_origin(path, manifest, nlp)
 
@@ -163,20 +189,19 @@ def read(path: PathLike, nlp: Language) -> Entries:
         for file, name in _ARRAYS.items()
     }
     graph = None
-    if _GRAPH in manifest["files"]:
-        graph = _graph(path, content(_GRAPH), arrays["vectors"], entries.get("spent_keys", []))
+    if _GRAPH in manifest["files"] and not entries.get("spent_keys"):  # removed texts' vectors
+        graph = _graph(path, content(_GRAPH), arrays["vectors"])
     none = [None] * len(entries["ids"])
     found = map(Stored, entries["rows"], entries.get("groups", none), entries.get("data", none))
     by_id, shortlist = dict(zip(entries["ids"], found, strict=True)), Shortlist(arrays, graph)
-    return Entries(by_id, entries["texts"], records, shortlist, entries.get("removed", 0))
+    held = Entries(by_id, entries["texts"], records, shortlist, entries.get("removed", 0))
+    return held, _checksum(manifest)
 
 
-def _graph(path: PathLike, data: bytes, vectors: NDArray[np.int8], spent: list[int]) -> VectorGraph:
+def _graph(path: PathLike, data: bytes, vectors: NDArray[np.int8]) -> VectorGraph:
     """The file's format is USearch's to change, so it is only a cache of the vectors."""
     graph = load_graph(data, vectors.shape[1])
-    places = np.full(len(vectors) + len(spent), -1)
-    places[np.delete(np.arange(len(places)), spent)] = np.arange(len(vectors))
-    if graph is None or len(graph) != len(places):
+    if graph is None or len(graph) != len(vectors):
         warnings.warn(
             f"This version of USearch cannot read the graph of the index {path}, so it is built "
             "again. Save the index to keep the new one.",
@@ -184,7 +209,7 @@ def _graph(path: PathLike, data: bytes, vectors: NDArray[np.int8], spent: list[i
             stacklevel=4,
         )
         return VectorGraph.of(vectors)
-    return VectorGraph(graph, places, PicklableLock())
+    return VectorGraph(graph, len(vectors), PicklableLock())
 
 
 def _check_origin(path: PathLike, manifest: dict[str, Any], nlp: Language) -> None:

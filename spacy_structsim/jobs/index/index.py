@@ -2,7 +2,9 @@
 
 import os
 from collections.abc import Collection, Container, Iterable
+from dataclasses import replace as with_fields
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 from spacy.language import Language
@@ -12,7 +14,7 @@ from spacy_structsim.errors import InputError, SettingsError
 from spacy_structsim.jobs.arguments import Progress, as_count, as_list, as_progress, as_share
 from spacy_structsim.jobs.calibrate import Calibration, calibrate_search
 from spacy_structsim.jobs.corpus.keys import keys_of
-from spacy_structsim.jobs.corpus.reading import Id, checked_ids, read_all
+from spacy_structsim.jobs.corpus.reading import Id, checked_ids, read_all, spelt_as
 from spacy_structsim.jobs.corpus.records import doc_of, unpack
 from spacy_structsim.jobs.index import folder
 from spacy_structsim.jobs.index.entries import (
@@ -25,6 +27,7 @@ from spacy_structsim.jobs.index.entries import (
 from spacy_structsim.jobs.index.groups import GroupRanker
 from spacy_structsim.jobs.index.hits import Hit
 from spacy_structsim.jobs.index.lock import PicklableLock
+from spacy_structsim.jobs.index.merging import Base, merged
 from spacy_structsim.jobs.index.wording import respelt
 from spacy_structsim.jobs.texts import (
     as_text,
@@ -59,6 +62,7 @@ class Index:
     def __init__(self, nlp: Language) -> None:
         self._nlp, self._scorer = nlp, component_of(nlp).scorer
         self._held = Entries()
+        self._bases: dict[Path, Base] = {}  # of each folder that was read or written
         self._changing = PicklableLock()
         self._groups = GroupRanker(nlp)
         self._passages: dict[bytes, AnyPassage] = {}  # by record
@@ -67,7 +71,8 @@ class Index:
         return len(self._held.by_id)
 
     def __contains__(self, id: object) -> bool:
-        return id in self._held.by_id
+        by_id = self._held.by_id
+        return spelt_as(id, by_id) in by_id
 
     def __repr__(self) -> str:
         return f"Index({len(self):,} texts, method={self._scorer.settings.method!r})"
@@ -88,7 +93,8 @@ class Index:
 
         Args:
             texts: The texts to be found.
-            ids: Strings or integers, each used once. By default they count the texts from 0.
+            ids: Strings or integers, each used once; 7 and "7" are one id. By default they count
+                the texts from 0.
             groups: A name or None for each text. Texts of one group are phrasings of one intent.
             data: Any JSON value for each text, which hits bring back.
             replace: Whether a text whose id is in the index takes that entry's place.
@@ -103,21 +109,22 @@ class Index:
         if replace and ids is None:
             raise InputError("replace=True needs the ids of the entries to replace.")
         own = None if ids is None else checked_ids(ids, len(given))
-        tags = checked_groups(groups, len(given)), checked_data(data, len(given))
+        tags, values = checked_groups(groups, len(given)), checked_data(data, len(given))
         with self._changing:
             held = self._held
-            names = own or checked_ids(None, len(given), held.added)
+            names = _spelt(own or checked_ids(None, len(given), held.added), held.by_id)
             _check_new(names, {} if replace else held.by_id)
             if new := [text for text in dict.fromkeys(given) if text not in held.rows]:
                 with pool:
                     records, keys = read_all(pool, new, progress)
                 progress("Indexing the vectors")
                 held = held.with_rows(new, records, keys)
-            entries = map(Stored, map(held.rows.__getitem__, given), *tags)
+            tags = _spelt(tags, self._held.groups) if any(x is not None for x in tags) else tags
+            entries = map(Stored, map(held.rows.__getitem__, given), tags, values)
             self._held = held.with_entries(dict(zip(names, entries, strict=True)))
 
     def remove(self, ids: Iterable[Id] = (), *, groups: Iterable[Id] = ()) -> None:
-        """Drop entries: all of them, or after an error none.
+        """Drop entries: all of them, or after an error none. A group that stays keeps its data.
 
         Args:
             ids: The ids of entries to drop.
@@ -127,6 +134,7 @@ class Index:
         names, wanted = checked_ids(given, len(given)), checked_groups(groups, None)
         with self._changing:
             held = self._held
+            names, wanted = _spelt(names, held.by_id), _spelt(wanted, held.groups)
             _check_known(names, held.by_id, "id")
             _check_known(wanted, held.groups, "group")
             members = (name for group in wanted if group is not None for name in held.groups[group])
@@ -184,6 +192,9 @@ class Index:
         wanted, held = as_share(precision, "precision"), self._held
         texts = list(each_fitting(self._nlp, queries, "queries"))
         labels = checked_groups(as_list(expected, "expected"), len(texts), "expected")
+        labels = [
+            x if x in held.groups else spelt_as(x, held.by_id) for x in _spelt(labels, held.groups)
+        ]
         _check_known([x for x in labels if x is not None], held.groups | held.by_id, "group or id")
         scores, rights = [], []
         for text, label in zip(texts, labels, strict=True):
@@ -195,12 +206,20 @@ class Index:
     def to_disk(self, path: str | os.PathLike[str]) -> None:
         """Write the index as a folder, which replaces an earlier index only when it is whole.
 
+        If another writer has saved there since this copy read or wrote that folder, both get the
+        changes of both. If those conflict, it is an error, and neither is changed.
+
         Args:
             path: A new or empty folder, or that of an index.
         """
         self._check_settings()
-        with self._changing:
-            folder.write(path, self._nlp, self._held)
+        folder.check_free(path)
+        place = folder.place_of(path)
+        with self._changing, folder.locked(path):
+            held = self._up_to_date(path, self._bases.get(place))
+            held = with_fields(held, shortlist=held.shortlist.for_saving())
+            base = Base.of(folder.write(path, self._nlp, held), held)
+            self._held, self._bases = held, {**self._bases, place: base}
 
     @classmethod
     def from_disk(cls, path: str | os.PathLike[str], nlp: Language) -> "Index":
@@ -211,8 +230,23 @@ class Index:
             nlp: A pipeline with the parser and the settings that the index was made with.
         """
         index = cls(nlp)
-        index._held = folder.read(path, nlp)
+        index._held, checksum = folder.read(path, nlp)
+        index._bases = {folder.place_of(path): Base.of(checksum, index._held)}
         return index
+
+    def _up_to_date(self, path: str | os.PathLike[str], base: Base | None) -> Entries:
+        """The entries, with what others have saved since `base`."""
+        if base is None or folder.checksum_of(path) in (None, base.checksum):
+            return self._held
+        theirs, _ = folder.read(path, self._nlp)
+        try:
+            return merged(base.entries, self._held, theirs)
+        except InputError as conflict:
+            raise InputError(
+                f"Another writer saved the index {path} after this copy, and {conflict}. Nothing "
+                "was written. Open it again and repeat your changes, or save this copy to another "
+                "folder. Writers that add at once need ids of their own."
+            ) from None
 
     def _ranked(
         self, held: Entries, query: DocPassage, text: str, k: int, shortlist: int | None
@@ -259,6 +293,13 @@ class Index:
 def entries_of(index: Index) -> Entries:
     """What the index holds now, for the commands."""
     return index._held
+
+
+def _spelt(names: Iterable[Any], known: Container[Id]) -> list[Any]:
+    """Each name as the index has it, or else as it first comes here."""
+    firsts: dict[str, Id] = {}
+    found = (spelt_as(name, known) for name in names)
+    return [x if x is None or x in known else firsts.setdefault(str(x), x) for x in found]
 
 
 def _check_new(ids: list[Id], taken: Container[Id]) -> None:

@@ -5,7 +5,7 @@ features can, each weighed by its rarity. And as such near twins could fill the 
 template's first few wait behind other texts.
 """
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -53,19 +53,34 @@ class Shortlist:
         }
         if self.graph is not None:
             return Shortlist(arrays, self.graph.extended(arrays["vectors"]))
-        is_large = len(arrays["vectors"]) > neighbours.EXACT
-        return Shortlist(arrays, VectorGraph.of(arrays["vectors"]) if is_large else None)
+        has_grown = size <= neighbours.EXACT < len(arrays["vectors"])
+        return Shortlist(arrays, VectorGraph.of(arrays["vectors"]) if has_grown else None)
+
+    def for_saving(self) -> "Shortlist":
+        """This shortlist; if it is large, with a graph of just its own rows."""
+        arrays = {name: getattr(self, name) for name in self.ARRAYS}
+        if self.graph is not None:
+            return Shortlist(arrays, self.graph.extended(self.vectors))
+        is_large = len(self.vectors) > neighbours.EXACT
+        return Shortlist(arrays, VectorGraph.of(self.vectors)) if is_large else self
+
+    def keys_at(self, rows: Sequence[int]) -> Keys:
+        """What `extended` needs of these rows, which are in order."""
+        part = self.narrowed(np.array(rows, np.intp))
+        features = part.postings[np.argsort(part.postings & 0xFFFFFFFF, kind="stable")] >> 32
+        unused = np.zeros(len(rows), np.uint32)
+        return Keys(
+            part.vectors, part.templates, unused, unused, part.counts, features.astype(np.uint32)
+        )
 
     def narrowed(self, kept: NDArray[np.intp]) -> "Shortlist":
-        """A shortlist of only these rows, which are in order."""
+        """A shortlist of only these rows, which are in order. It has no graph."""
         places = np.full(len(self.vectors), -1)
         places[kept] = np.arange(len(kept))
         rows = places[(self.postings & 0xFFFFFFFF).astype(np.intp)]
         arrays = {name: getattr(self, name)[kept] for name in ("vectors", "templates", "counts")}
         arrays["postings"] = (self.postings >> 32 << 32 | rows.astype(np.uint64))[rows >= 0]
-        if self.graph is None or len(kept) <= neighbours.EXACT:
-            return Shortlist(arrays)
-        return Shortlist(arrays, self.graph.narrowed(places, arrays["vectors"]))
+        return Shortlist(arrays)
 
     def rows_for(self, query: Keys, size: int) -> list[int]:
         """Up to `size` rows."""
