@@ -23,8 +23,9 @@ from spacy_structsim.cli.file_options import (
     OutputOptions,
     TextsArgument,
 )
-from spacy_structsim.cli.files.cells import as_text
-from spacy_structsim.cli.files.columns import heading_beside, joint_columns
+from spacy_structsim.cli.files.cells import as_text, id_text, is_id_name, name_key
+from spacy_structsim.cli.files.columns import joint_columns
+from spacy_structsim.cli.files.fields import bookkeeping_columns
 from spacy_structsim.cli.files.items import UnusableError, text_in
 from spacy_structsim.cli.files.source import notify
 from spacy_structsim.cli.files.table import Row, Table
@@ -34,7 +35,7 @@ from spacy_structsim.cli.options import MethodOption, Pipeline, SchedulerOption,
 from spacy_structsim.cli.rows import OutputNames
 from spacy_structsim.errors import InputError
 from spacy_structsim.jobs.arguments import as_pattern
-from spacy_structsim.jobs.corpus.reading import Id
+from spacy_structsim.jobs.corpus.reading import Id, as_id
 from spacy_structsim.jobs.dedupe import DedupeResult, job
 from spacy_structsim.jobs.dedupe.inputs import joined
 from spacy_structsim.jobs.texts import length_fault
@@ -77,7 +78,10 @@ def dedupe(
     id_column: IdColumnOption = None,
     input: InputOptions,
 ) -> None:
-    """Keep one row of those that say the same, and list near twins that conflict."""
+    """Keep one row of those that say the same, and list near twins that conflict.
+
+    Without --text-column, rows must also be equal in all other columns but ids and timestamps.
+    """
     others = {"clusters": clusters, "review": review, "conflicts": conflicts, "html": html}
     output.check([path, against, *pipeline.files], **others)
     pattern = as_pattern(ignore, "--ignore")
@@ -88,16 +92,14 @@ def dedupe(
         columns = joint_columns(table, asked, id_column)
         nlp = pipeline.load(method)
         new = _read(table, *columns, nlp)
-    if not asked and (heading := heading_beside(table, new.columns[0])):
-        notify(
-            f"{table.name}: {new.columns[0]!r} is compared, and {heading!r} is not. For both, use "
-            f"--text-column {heading!r} --text-column {new.columns[0]!r}."
-        )
     old = None
     if against is not None:
         with input.open(against, *asked, id_column, single=True) as table:
             old = _read(table, *joint_columns(table, asked, id_column), nlp)
         say(f"{table.name}: {len(old.rows):,} existing texts of {old.names}.")
+    fields = [] if asked else new.content(id_column)
+    known = {name_key(x): x for x in (old.content(id_column) if old and not asked else ())}
+    shared = {x: known[name_key(x)] for x in fields if name_key(x) in known}
     paired = PAIRED if old else PAIRED[:-1]
     with ExitStack() as stack:
         if html is not None:
@@ -121,6 +123,8 @@ def dedupe(
                 unsure=unsure,
                 against=old.texts if old else None,
                 against_ids=old.ids if old else None,
+                fields=new.fields({x: x for x in fields}),
+                against_fields=old.fields(shared) if old else None,
                 ignore=pattern,
                 keep_blank=True,
                 workers=workers,
@@ -135,36 +139,60 @@ def dedupe(
         if clusters is not None:
             for position, added in clustered_rows(result):
                 write_all(clustered(position, added))
-        for position, added in kept_rows(result, output.format):
+        for position, added in kept_rows(result, output.format, lambda i: new.rows[i].cells):
             write(kept(position, added))
     say(_summary(result, new.names, old is not None, review is not None))
+    apart = [x for x in result.conflicts if x.fields and not x.differences]
+    if apart and fields:
+        names = ", ".join(dict.fromkeys(repr(x.name) for pair in apart for x in pair.fields))
+        say(
+            f"Kept, though they repeat a text: {len(apart):,} that differ in {names}. To compare "
+            f"only some columns, name each, as in --text-column {new.columns[0]!r}."
+        )
 
 
 class _Collection(NamedTuple):
-    """A table's good rows. If it has no ids, they are `numbered` from 1."""
+    """A table's good rows. Without an `id_column`, they are numbered from 1."""
 
     table: Table
     columns: list[str]
     rows: list[Row]
     texts: list[str]
     ids: list[Id]
-    numbered: bool
+    id_column: str | None
 
     @property
     def names(self) -> str:
         return " and ".join(map(repr, self.columns))
 
+    @property
+    def all_columns(self) -> list[str]:
+        """In JSON Lines, a new column can come on any row."""
+        return list(dict.fromkeys(chain(self.table.columns, *(row.cells for row in self.rows))))
+
+    def content(self, named_id: str | None) -> list[str]:
+        """The columns beside the texts in which duplicates must be equal."""
+        others = [x for x in self.all_columns if x not in self.columns]
+        is_sure = named_id or not is_id_name(self.id_column or "")  # "customer_id" is a guess
+        aside = bookkeeping_columns(
+            others, self.rows, self.texts, self.id_column if is_sure else None
+        )
+        return [x for x in others if x not in aside]
+
+    def fields(self, columns: dict[str, str]) -> list[dict[str, str]]:
+        """Each row's cells in the columns that are the values, under the names that are keys."""
+        return [{k: id_text(row.cells.get(x)) for k, x in columns.items()} for row in self.rows]
+
     def widened(self, added: tuple[str, ...]) -> tuple[list[str], Callable[[int, Any], Any]]:
         """The header of a table with `added` columns, and what makes its row for a position."""
-        number = ["number"] * self.numbered
+        number = ["number"] * (not self.id_column)
         names = OutputNames(self.table, [*number, *added])
-        given = dict.fromkeys(chain(self.table.columns, *(row.cells for row in self.rows)))
 
         def row_at(position: int, cells: dict[str, Any]) -> dict[str, Any]:
             own = names.renamed(self.rows[position].cells)
             return {**dict.fromkeys(number, self.ids[position]), **own, **cells}
 
-        return [*number, *(names[x] for x in given), *added], row_at
+        return [*number, *(names[x] for x in self.all_columns), *added], row_at
 
 
 def _read(table: Table, columns: list[str], id_column: str | None, nlp: Language) -> _Collection:
@@ -180,14 +208,20 @@ def _read(table: Table, columns: list[str], id_column: str | None, nlp: Language
             rows.append(row)
             texts.append(text)
     ids: list[Id] = [
-        as_text(row.cells[id_column]).strip() if id_column else i for i, row in enumerate(rows, 1)
+        _id_in(row.cells[id_column]) if id_column else i for i, row in enumerate(rows, 1)
     ]
-    if len(set(ids) - {""}) < len(ids):
+    if len(set(map(str, ids)) - {""}) < len(ids):
         notify(
             f"{table.name}: some ids in {id_column!r} repeat or are empty, so the results cannot "
             "tell those rows apart. Name another column with --id-column."
         )
-    return _Collection(table, columns, rows, texts, ids, not id_column)
+    return _Collection(table, columns, rows, texts, ids, id_column)
+
+
+def _id_in(cell: Any) -> Id:
+    """A number stays one, so that the results name a row as the row itself does."""
+    name = as_id(cell)
+    return name if isinstance(name, int) else as_text(cell).strip()
 
 
 def _summary(result: DedupeResult, names: str, has_existing: bool, has_review: bool) -> str:

@@ -1,6 +1,6 @@
 """The tables that `structsim dedupe` writes."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import asdict
 from typing import Any
 
@@ -32,8 +32,11 @@ def clustered_rows(result: DedupeResult) -> Added:
         yield position, dict(zip(CLUSTERED, (cluster + 1, *cells[position]), strict=True))
 
 
-def kept_rows(result: DedupeResult, format: str) -> Added:
-    """Each kept row, with its duplicates and the conflicts of its group."""
+def kept_rows(result: DedupeResult, format: str, cells_at: Callable[[int], Any]) -> Added:
+    """Each kept row, with its duplicates and the conflicts of its group.
+
+    `cells_at` gives the row at a position.
+    """
     clashes: dict[int, dict[tuple[int, bool], Any]] = {}
     for conflict in result.conflicts:
         a, b, existing = conflict.a, conflict.b, conflict.existing
@@ -41,9 +44,13 @@ def kept_rows(result: DedupeResult, format: str) -> Added:
         for own, other in ((b, a),) if existing else ((a, b), (b, a)):
             listed = clashes.setdefault(result.clusters[own.position], {})
             item = {"id": other.id, "kinds": kinds} | ({"existing": True} if existing else {})
+            item |= {"columns": [x.name for x in conflict.fields]} if conflict.fields else {}
             listed.setdefault((other.position, existing), item)
     for kept in result.kept:
-        copies = [{"id": x.id, "text": x.text, "score": x.score} for x in kept.duplicates]
+        copies = [
+            {"id": x.id, "text": x.text, "score": x.score, "row": cells_at(x.position)}
+            for x in kept.duplicates
+        ]
         found = list(clashes.get(result.clusters[kept.position], {}).values())
         cells: tuple[Any, Any] = copies, found
         if format != "jsonl":
@@ -55,7 +62,8 @@ def kept_rows(result: DedupeResult, format: str) -> Added:
 
 
 def _clash(item: dict[str, Any]) -> str:
-    return f"{'existing ' * ('existing' in item)}{item['id']} ({', '.join(item['kinds'])})"
+    reasons = ", ".join([*item["kinds"], *item.get("columns", ())])
+    return f"{'existing ' * ('existing' in item)}{item['id']} ({reasons})"
 
 
 def _cell(items: list[str], format: str) -> str:
@@ -70,10 +78,14 @@ def pair_rows(pairs: Iterable[Twins], format: str, columns: Iterable[str]) -> It
     """A row for each pair, with those of `PAIRED` that are in `columns`."""
     for pair in pairs:
         a, b, found = pair.a, pair.b, pair.differences
+        cells_differ = [
+            {"kind": "column", "column": x.name, "a": {"text": x.a}, "b": {"text": x.b}}
+            for x in pair.fields
+        ]
         differences = (
-            list(map(asdict, found))
+            [*map(asdict, found), *cells_differ]
             if format == "jsonl"
-            else _cell([item.label for item in found], format)
+            else _cell([x.label for x in found] + [x.label for x in pair.fields], format)
         )
         cells = a.id, a.text, b.id, b.text, pair.score, differences, pair.existing
         yield dict(zip(columns, cells, strict=False))

@@ -69,7 +69,7 @@ def test_dedupe_writes_kept_rows_conflicts_and_a_report(run):
 
 def test_dedupe_keeps_other_columns_as_text(run):
     Path("in.csv").write_text("text,conflicts\nIt rained.,=1+1\nIt rained.,x\n")
-    assert rows(run("dedupe in.csv")) == [
+    assert rows(run("dedupe in.csv --text-column text")) == [
         {
             "number": "1",
             "text": "It rained.",

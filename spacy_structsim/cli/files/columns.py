@@ -22,7 +22,6 @@ __all__ = [
     "PairColumns",
     "TextColumns",
     "entry_columns",
-    "heading_beside",
     "joint_columns",
     "log_columns",
     "pair_columns",
@@ -180,11 +179,6 @@ def joint_columns(
     asked: Sequence[str | None] = texts or [None]
     found = list(dict.fromkeys(text_columns(table, x, id).text for x in asked))
     return found, _given(table, id, "--id-column") or _id_column(table, found)
-
-
-def heading_beside(table: Table, text: str) -> str | None:
-    """A column such as "Subject", other than that of the texts."""
-    return next((x for x in _named(table.columns, "heading") if x != text), None)
 
 
 def _given(table: Table, name: str | None, option: str) -> str | None:

@@ -58,11 +58,6 @@ class Groups(NamedTuple):
 
 def group(comparisons: Comparisons, threshold: float, unsure: bool) -> Groups:
     """The groups for one threshold, whatever has been compared for others."""
-    verdicts = ("same", "unsure") if unsure else ("same",)
-
-    def is_duplicate(outcome: Outcome) -> bool:
-        return outcome.score >= threshold and outcome.verdict in verdicts and not outcome.conflicts
-
     count = len(comparisons.records)
     kept, scores = list(range(count)), [1.0] * count
     members: dict[int, list[int]] = {}
@@ -70,7 +65,7 @@ def group(comparisons: Comparisons, threshold: float, unsure: bool) -> Groups:
     seen = set(comparisons.pairs)
     leads: dict[int, list[int]] = {}
     for j, i in comparisons.pairs:
-        if is_duplicate(comparisons.outcomes[j, i]):
+        if comparisons.outcomes[j, i].merges(threshold, unsure):
             leads.setdefault(i, []).append(j)
 
     def compared(rows: Iterable[int], i: int) -> list[Outcome]:
@@ -85,7 +80,7 @@ def group(comparisons: Comparisons, threshold: float, unsure: bool) -> Groups:
         free = sorted(head for head in heads if len(members.get(head, ())) < _WORDINGS)
         ranked = sorted(zip(compared(free, i), free, strict=True), key=lambda x: -x[0].score)
         for outcome, head in ranked:
-            if is_duplicate(outcome) and not any(
+            if outcome.merges(threshold, unsure) and not any(
                 other.conflicts or other.verdict == "different"
                 for other in compared(members.get(head, ()), i)
             ):

@@ -9,6 +9,7 @@ from spacy.language import Language
 from spacy_structsim.errors import InputError
 from spacy_structsim.jobs.arguments import each, is_missing
 from spacy_structsim.jobs.corpus.reading import Id
+from spacy_structsim.jobs.dedupe.fields import Fields, with_links
 from spacy_structsim.jobs.texts import as_text, check_length, clean
 
 __all__ = ["Inputs", "inputs_of", "joined", "read_rows"]
@@ -25,6 +26,7 @@ class Inputs(NamedTuple):
     compared: list[str]
     rows: list[int | None]
     existing: int
+    fields: list[Fields]
 
     @property
     def firsts(self) -> list[int]:
@@ -41,15 +43,21 @@ class Inputs(NamedTuple):
 
 
 def inputs_of(
-    ids: list[Id], texts: list[str], existing: int, ignore: re.Pattern[str] | None, keep_blank: bool
+    ids: list[Id],
+    texts: list[str],
+    fields: list[Fields],
+    existing: int,
+    ignore: re.Pattern[str] | None,
+    keep_blank: bool,
 ) -> Inputs:
     """Find the copies among the texts."""
     compared = [_without(ignore, text) for text in texts] if ignore else texts
+    fields = with_links(fields, compared)
     cleaned = {text: clean(text).text for text in set(compared)}
     places = [i for i, text in enumerate(compared) if not keep_blank or cleaned[text].strip()]
     numbers: dict[str, int] = {}
     rows = {i: numbers.setdefault(cleaned[compared[i]].strip(), len(numbers)) for i in places}
-    return Inputs(ids, texts, compared, list(map(rows.get, range(len(texts)))), existing)
+    return Inputs(ids, texts, compared, list(map(rows.get, range(len(texts)))), existing, fields)
 
 
 def read_rows(nlp: Language, values: Any, name: str, keep_blank: bool) -> list[str]:

@@ -1,7 +1,8 @@
 """The steps in order: parse each distinct text, find candidates, compare them, and group."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
 
 from spacy.language import Language
 
@@ -9,6 +10,7 @@ from spacy_structsim.compare.base import EncodingMethod
 from spacy_structsim.errors import InputError
 from spacy_structsim.jobs.arguments import Progress, as_pattern, as_progress
 from spacy_structsim.jobs.corpus.reading import Id, checked_ids, read_all
+from spacy_structsim.jobs.dedupe.fields import read_fields
 from spacy_structsim.jobs.dedupe.grouping import Comparisons
 from spacy_structsim.jobs.dedupe.inputs import inputs_of, read_rows
 from spacy_structsim.jobs.dedupe.pairs import NEAR, candidates
@@ -30,6 +32,8 @@ def dedupe(
     unsure: bool = False,
     against: Iterable[str | Sequence[str | None] | None] | None = None,
     against_ids: Iterable[Id] | None = None,
+    fields: Iterable[Mapping[str, Any]] | None = None,
+    against_fields: Iterable[Mapping[str, Any]] | None = None,
     ignore: str | re.Pattern[str] | None = None,
     keep_blank: bool = False,
     workers: int = 1,
@@ -48,6 +52,8 @@ def dedupe(
         unsure: Whether the verdict "unsure" makes a duplicate, as "same" does.
         against: Texts that exist already. New ones may join them, and they stay as they are.
         against_ids: The ids of those.
+        fields: For each text, values by name that a duplicate must share, such as its amount.
+        against_fields: Those of the existing texts. Only names that both sides have count.
         ignore: A regular expression for what is not compared.
         keep_blank: Whether each blank text is kept. Otherwise they are copies of each other.
         workers: How many local processes work; -1 is one for each core.
@@ -64,7 +70,9 @@ def dedupe(
     old = read_rows(nlp, () if against is None else against, "against", keep_blank)
     new = read_rows(nlp, texts, "texts", keep_blank)
     names = checked_ids(against_ids, len(old)) + checked_ids(ids, len(new))
-    inputs = inputs_of(names, old + new, len(old), pattern, keep_blank)
+    rest = read_fields(against_fields, len(old), "against_fields")
+    rest += read_fields(fields, len(new), "fields")
+    inputs = inputs_of(names, old + new, rest, len(old), pattern, keep_blank)
     distinct, settled = [inputs.compared[place] for place in inputs.firsts], inputs.settled
     comparisons = Comparisons(nlp, [b""] * settled, [])
     if len(distinct) > settled:

@@ -38,6 +38,11 @@ class Outcome(NamedTuple):
     conflicts: tuple[Difference[Range], ...] = ()
     others: tuple[Difference[Range], ...] = ()
 
+    def merges(self, threshold: float, unsure: bool) -> bool:
+        """Whether the texts are duplicates."""
+        verdicts = ("same", "unsure") if unsure else ("same",)
+        return self.score >= threshold and self.verdict in verdicts and not self.conflicts
+
 
 def candidates(texts: Sequence[str], keys: Keys, near: float) -> list[Pair]:
     """Each text with its nearest earlier ones, and with those that near twins could hide.

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from spacy_structsim.compare.results import Difference
 from spacy_structsim.jobs.corpus.reading import Id
 from spacy_structsim.jobs.places import Place
+from spacy_structsim.quoting import clipped
 
-__all__ = ["Conflict", "Duplicate", "Kept", "Record", "Twins", "UnsurePair"]
+__all__ = ["Conflict", "Duplicate", "FieldDifference", "Kept", "Record", "Twins", "UnsurePair"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,6 +34,20 @@ class Kept(Record):
 
 
 @dataclass(frozen=True, slots=True)
+class FieldDifference:
+    """A field in which the rows of two texts differ, and its value in each, as text."""
+
+    name: str
+    a: str
+    b: str
+
+    @property
+    def label(self) -> str:
+        """The name and both values, safe to print: `amount: "50" vs "70"`."""
+        return f'{clipped(self.name)}: "{clipped(self.a)}" vs "{clipped(self.b)}"'
+
+
+@dataclass(frozen=True, slots=True)
 class Twins:
     """Two texts that are much alike. Of copies, only the first is named.
 
@@ -44,11 +59,12 @@ class Twins:
     score: float
     differences: tuple[Difference[Place], ...]
     existing: bool
+    fields: tuple[FieldDifference, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
 class Conflict(Twins):
-    """Near twins that say different things."""
+    """Near twins that say different things, or whose `fields` differ."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -39,7 +39,7 @@ def report(
         f"</b> · duplicates: <b>{removed:,}</b> · conflicts: <b>{len(conflicts):,}"
         f"</b> · to review: <b>{len(review):,}</b> · threshold: {threshold:g}</p>",
         "<h2>Conflicts</h2>",
-        _note("Near twins that say different things. They were not merged."),
+        _note("Near twins that say different things, or whose rows differ. They were not merged."),
         *(_twins(pair, vocab) for pair in conflicts[:_MOST]),
         _rest(len(conflicts), _MOST),
         "<h2>To review</h2>",
@@ -67,7 +67,8 @@ def _twins(pair: Twins, vocab: Vocab) -> str:
         f'<section><div class="ss-title">{"existing " * pair.existing}{_id(pair.a)} and '
         f"{_id(pair.b)} {kinds} "
         f'<span class="ss-note">score {pair.score:.2f}</span></div>'
-        f"{marked_pair(differences, a, b)}</section>"
+        f"{marked_pair(differences, a, b)}"
+        f"{''.join(_note(safe(x.label)) for x in pair.fields)}</section>"
     )
 
 

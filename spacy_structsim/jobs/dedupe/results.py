@@ -7,8 +7,10 @@ from typing import Any, TypeVar
 from spacy_structsim.documents.mapped import Range
 from spacy_structsim.errors import SettingsError
 from spacy_structsim.jobs.arguments import as_share
+from spacy_structsim.jobs.dedupe.fields import differing, split
 from spacy_structsim.jobs.dedupe.grouping import Comparisons, Groups, group
 from spacy_structsim.jobs.dedupe.inputs import Inputs
+from spacy_structsim.jobs.dedupe.pairs import Outcome
 from spacy_structsim.jobs.dedupe.records import (
     Conflict,
     Duplicate,
@@ -95,17 +97,23 @@ def check_rule(threshold: Any, **switches: object) -> None:
 def result_of(
     inputs: Inputs, comparisons: Comparisons, threshold: float, unsure: bool
 ) -> DedupeResult:
-    """Group the distinct texts, and let each copy follow its first."""
+    """Group the distinct texts, and let each copy follow its first, unless their fields differ."""
     source, groups = _Source(inputs, comparisons), group(comparisons, threshold, unsure)
-    heads, members = source.members(groups)
+    joined, apart = source.joined(groups, threshold, unsure)
+    heads, members = [head for head, _ in joined], dict[int, list[Duplicate]]()
+    for place, (head, score) in enumerate(joined, inputs.existing):
+        found = members.setdefault(head, [])
+        if head != place:
+            found.append(Duplicate(*source.record(place), score))
+    clashes = [*(source.places(*pair) for pair in groups.conflicts), *apart]
     numbers = {head: number for number, head in enumerate(members)}
-    kept = {head: Kept(*source.fields(head), tuple(found)) for head, found in members.items()}
+    kept = {head: Kept(*source.record(head), tuple(found)) for head, found in members.items()}
     return DedupeResult(
         kept=tuple(kept[head] for head in kept if head >= inputs.existing),
-        conflicts=tuple(source.twins(Conflict, *pair) for pair in groups.conflicts),
+        conflicts=tuple(source.twins(Conflict, *pair) for pair in sorted(clashes)),
         threshold=float(threshold),
         unsure=unsure,
-        review=tuple(source.twins(UnsurePair, *pair) for pair in groups.review),
+        review=tuple(source.twins(UnsurePair, *source.places(*pair)) for pair in groups.review),
         existing=tuple(kept[head] for head in sorted(kept) if head < inputs.existing),
         clusters=tuple(numbers[head] for head in heads),
         blank=inputs.rows[inputs.existing :].count(None),
@@ -119,28 +127,48 @@ class _Source:
     def __init__(self, inputs: Inputs, comparisons: Comparisons) -> None:
         self.inputs, self.comparisons, self.firsts = inputs, comparisons, inputs.firsts
 
-    def fields(self, place: int) -> tuple[int, Any, str]:
-        ids, texts, _, _, existing = self.inputs
-        return place - existing * (place >= existing), ids[place], texts[place]
+    def record(self, place: int) -> tuple[int, Any, str]:
+        existing = self.inputs.existing
+        position = place - existing * (place >= existing)
+        return position, self.inputs.ids[place], self.inputs.texts[place]
 
-    def members(self, groups: Groups) -> tuple[list[int], dict[int, list[Duplicate]]]:
-        """The place of each new text's kept one; and by such a place, its duplicates."""
-        heads, members = [], dict[int, list[Duplicate]]()
-        for place in range(self.inputs.existing, len(self.inputs.rows)):
-            row = self.inputs.rows[place]
-            heads.append(place if row is None else self.firsts[groups.kept[row]])
-            found = members.setdefault(heads[-1], [])
-            if row is not None and heads[-1] != place:
-                found.append(Duplicate(*self.fields(place), groups.scores[row]))
-        return heads, members
+    def places(self, j: int, i: int) -> tuple[int, int]:
+        return self.firsts[j], self.firsts[i]
 
-    def twins(self, kind: type[Listed], j: int, i: int) -> Listed:
-        outcome, a, b = self.comparisons.outcomes[j, i], self.firsts[j], self.firsts[i]
+    def joined(
+        self, groups: Groups, threshold: float, unsure: bool
+    ) -> tuple[list[tuple[int, float]], list[tuple[int, int]]]:
+        """Each new text's kept place and its score; and the pairs that fields keep apart."""
+
+        def score(a: int, b: int) -> float | None:
+            outcome = self._outcome(a, b)
+            return outcome.score if outcome.merges(threshold, unsure) else None
+
+        inputs, members = self.inputs, dict[int, tuple[list[int], list[int]]]()
+        for place, row in enumerate(inputs.rows):
+            if row is not None:
+                old, new = members.setdefault(groups.kept[row], ([], []))
+                (old if place < inputs.existing else new).append(place)
+        found, apart = {}, []
+        for old, new in members.values():
+            if new:
+                found.update(split(old, new, inputs.fields, score))
+                first = (old or new)[0]
+                apart += [(first, x) for x in new if found[x][0] == x != first]
+        return [found.get(x, (x, 1.0)) for x in range(inputs.existing, len(inputs.rows))], apart
+
+    def _outcome(self, a: int, b: int) -> Outcome:
+        j, i = sorted(self.inputs.rows[place] or 0 for place in (a, b))
+        return Outcome(1.0, "same", 1.0) if i == j else self.comparisons.of([(j, i)])[0]
+
+    def twins(self, kind: type[Listed], a: int, b: int) -> Listed:
+        outcome = self._outcome(a, b)
         found = outcome.conflicts + outcome.others * (kind is UnsurePair)
         here, there = self._placer(a), self._placer(b)
         differences = tuple(item.placed(here, there) for item in found)
-        records = Record(*self.fields(a)), Record(*self.fields(b))
-        return kind(*records, outcome.score, differences, a < self.inputs.existing)
+        records = Record(*self.record(a)), Record(*self.record(b))
+        fields = differing(self.inputs.fields[a], self.inputs.fields[b])
+        return kind(*records, outcome.score, differences, a < self.inputs.existing, fields)
 
     def _placer(self, place: int) -> Callable[[Range], Place]:
         text, cleaned = self.inputs.texts[place], clean(self.inputs.compared[place])
