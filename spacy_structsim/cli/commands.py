@@ -27,6 +27,7 @@ from spacy_structsim.cli.messages import say
 from spacy_structsim.cli.score import score
 from spacy_structsim.cli.search import search
 from spacy_structsim.parallel import owning_pipelines
+from spacy_structsim.quoting import escaped
 
 __all__ = ["app", "run"]
 
@@ -35,11 +36,11 @@ _CLOSED_PIPE = 141  # what a shell reports for SIGPIPE
 
 class _Commands(TyperGroup):
     def make_context(self, *arguments: Any, **options: Any) -> Any:
-        with _reserving_status_1():  # --help and --version are printed here
+        with _reserving_status_1(), _escaping_usage_errors():  # --help is printed here
             return super().make_context(*arguments, **options)
 
     def invoke(self, ctx: Any) -> None:
-        with _reserving_status_1():
+        with _reserving_status_1(), _escaping_usage_errors():
             super().invoke(ctx)
 
 
@@ -55,6 +56,17 @@ def _reserving_status_1() -> Iterator[None]:
         sys.exit(_CLOSED_PIPE)
     except (EOFError, SystemExit) as error:  # a command itself ends by `typer.Exit`
         raise RuntimeError(repr(error)) from error
+
+
+@contextmanager
+def _escaping_usage_errors() -> Iterator[None]:
+    """Typer prints those itself, and quotes the arguments."""
+    try:
+        yield
+    except Exception as error:
+        if isinstance(message := vars(error).get("message"), str):
+            vars(error)["message"] = escaped(message)
+        raise
 
 
 def _flush() -> None:

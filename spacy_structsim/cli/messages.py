@@ -6,6 +6,8 @@ from contextlib import contextmanager
 from time import monotonic
 from typing import TypeVar
 
+from spacy_structsim.quoting import escaped
+
 __all__ = ["counted", "say", "status_line"]
 
 Difference = TypeVar("Difference")
@@ -14,8 +16,8 @@ _REDRAW = 0.2  # seconds
 
 
 def say(message: str) -> None:
-    """Print a message that is no result."""
-    print(message, file=sys.stderr)
+    """Print a message that is no result. It may quote users' text, such as a file's name."""
+    print(escaped(message), file=sys.stderr)
 
 
 @contextmanager

@@ -1,7 +1,9 @@
 """Markup and formulas in every place that a user names or writes: files, columns, ids and texts."""
 
 import csv
+import json
 import re
+import sys
 from pathlib import Path
 
 import openpyxl
@@ -47,3 +49,44 @@ def test_pages_and_sheets_hold_it_as_text(run, command):
         page = Path("page.html").read_text("utf-8")
         assert "&lt;" in page
         assert not re.search("<u\\b|x='|A1&(?!amp;)", page)
+
+
+CONTROLS = "\u202e\u2067\u200f\u061c\x1b\x9b\x07\x08"
+STEERED = f"Ann paid {CONTROLS}5 bills."
+SHOWN = {
+    "compare": [STEERED, "Ann paid 7 bills."],
+    "score": [f"{CONTROLS}.csv", "--column-a", "answer", "--column-b", "contexts"],
+    "dedupe": [f"{CONTROLS}.csv", "--text-column", "answer"],
+    "search": [f"{CONTROLS}.index", STEERED],
+    "check": [f"{CONTROLS}.txt", f"{CONTROLS}.md"],
+    "check --log": [f"{CONTROLS}.csv"],
+    "diff": [f"{CONTROLS}.txt", f"{CONTROLS}.md"],
+    "evaluate": [f"{CONTROLS}.csv"],
+    "calibrate": ["a.csv", CONTROLS],
+    "fit": [f"--{CONTROLS}"],
+    "remove": [f"{CONTROLS}.index", CONTROLS],
+}
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="its files' names cannot hold these")
+@pytest.mark.parametrize("command", SHOWN)
+def test_no_control_character_reaches_a_terminal(run, command, monkeypatch):
+    Path(f"{CONTROLS}.txt").write_text(STEERED, "utf-8")
+    Path(f"{CONTROLS}.md").write_text(STEERED.replace("5", "7"), "utf-8")
+    rows = f"id,answer,contexts,{CONTROLS}\n{CONTROLS},{STEERED},Ann paid 7 bills.,x\n"
+    Path(f"{CONTROLS}.csv").write_text(rows, "utf-8")
+    monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
+    monkeypatch.setenv("NO_COLOR", "1")
+    shown = run("index", f"{CONTROLS}.csv", "--output", f"{CONTROLS}.index")[2]
+    args = *command.split(), *SHOWN[command]
+    has_rows = command in COMMANDS
+    for options in [(), *(("--format", x) for x in ("csv", "jsonl") * has_rows)]:
+        _, out, err = run(*args, *options)
+        assert "\\u061c" in out + err
+        shown += out + err
+    assert not set(shown) & set(CONTROLS)
+    if has_rows:
+        run(*args, "--output", "out.jsonl")
+        saved = Path("out.jsonl").read_text("utf-8")
+        assert "\u202e" in saved
+        assert [*map(json.loads, saved.splitlines())] == [*map(json.loads, out.splitlines())]

@@ -24,6 +24,7 @@ from spacy_structsim.cli.files.cells import as_text
 from spacy_structsim.cli.files.source import notify, require
 from spacy_structsim.errors import InputError
 from spacy_structsim.pipeline.settings import check_choice
+from spacy_structsim.quoting import escaped
 
 __all__ = [
     "OUTPUT_FORMATS",
@@ -45,7 +46,6 @@ _NOT_WRITTEN = ("xls", "ods", "html", "xml", "pdf", "docx", "gz", "bz2", "xz", "
 _SUFFIXES = {"ndjson": "jsonl", "json": "jsonl", "txt": "table"}
 _FORMULA = re.compile(r"[\t\r]|\s*[-=+@＝＋－＠]")
 _NUMBER = re.compile(r"[-+]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d+)?%?")
-_CONTROL = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 _NOT_XML = re.compile("[\0-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
 _DECIMAL = re.compile(r"-?(0|[1-9]\d{0,13})(\.\d{1,14})?", re.ASCII)
 _SHEET_ROWS, _SHEET_CHARACTERS = 1_048_576, 32_767  # Excel's limits
@@ -99,10 +99,12 @@ def open_writer(
             sys.stdout.flush()
             file = sys.stdout.buffer
             stack.callback(file.flush)
+        is_screen = sys.stdout.isatty() if path is None else file.isatty()
         if path is None and format == "table":
             file = sys.stdout  # for people, so in the terminal's encoding
         elif format not in _BINARY:
             file = codecs.getwriter("utf-8")(file, "backslashreplace")
+            file = _Terminal(file, format == "jsonl") if is_screen else file
         write = stack.enter_context(_WRITERS[format](file, list(columns)))
         seen = set(columns)
 
@@ -176,8 +178,14 @@ def _batched(size: int, flush: Callable[[list[Cells]], None]) -> Iterator[Write]
     flush(rows)
 
 
-def _escaped(text: str) -> str:
-    return _CONTROL.sub(lambda found: found[0].encode("unicode_escape").decode(), text)
+class _Terminal:
+    """Rows of data on a screen. Only a pipe or a file gets their control characters."""
+
+    def __init__(self, file: Any, is_json: bool) -> None:
+        self._file, self._is_json = file, is_json
+
+    def write(self, text: str) -> None:
+        self._file.write(escaped(text, is_json=self._is_json))
 
 
 @contextmanager
@@ -188,7 +196,7 @@ def _table(file: Any, columns: list[str]) -> Iterator[Write]:
     is_first = True
 
     def shown(value: Any) -> Text:  # rich would read a string as markup
-        return Text(f"{value:.3f}" if isinstance(value, float) else _escaped(as_text(value)))
+        return Text(f"{value:.3f}" if isinstance(value, float) else escaped(as_text(value)))
 
     def flush(rows: list[Cells]) -> None:
         nonlocal is_first
