@@ -11,7 +11,7 @@ from spacy_structsim.atomic import atomic_file, is_among
 from spacy_structsim.cli.check_log import check_log
 from spacy_structsim.cli.file_options import HtmlOption, InputOptions, LogOptions, OutputOptions
 from spacy_structsim.cli.files.logs import LOG_NAMES, is_log
-from spacy_structsim.cli.files.prose import check_argument, read_prose, source_files
+from spacy_structsim.cli.files.prose import check_argument, read_prose, read_sources
 from spacy_structsim.cli.files.source import name_of, notify
 from spacy_structsim.cli.gate import Gate, advise
 from spacy_structsim.cli.messages import say, status_line
@@ -105,10 +105,9 @@ def check(
         raise InputError("--scheduler and the options of tables are for logs. Use --log FILE.")
     if [path, *sources].count("-") > 1:
         raise InputError("- stands for standard input, and only once. Name files for the rest.")
-    sources = source_files(sources, path)
-    output.check([path, *sources, *pipeline.files], html=html)
-    text = _read_text(path, input.encoding, sources)
-    texts = {name: read_prose(name, input.encoding) for name in sources}
+    texts = read_sources(sources, path, input.encoding)
+    output.check([path, *texts, *pipeline.files], html=html)
+    text = _read_text(path, input.encoding, list(texts))
     nlp = pipeline.load(method)
     question = question and check_argument(nlp, question, "--question")
     with ExitStack() as stack:

@@ -11,7 +11,7 @@ from reportlab.platypus import PageBreak, Paragraph, SimpleDocTemplate, Table
 
 from spacy_structsim import StructSimError, StructSimWarning, check, read_document
 from spacy_structsim.cli import main
-from spacy_structsim.cli.files.prose import source_files
+from spacy_structsim.cli.files.prose import read_sources
 from spacy_structsim.documents.blocks import blocks_of
 
 PARTS = [
@@ -179,7 +179,7 @@ def test_an_embedded_document_is_not_left_out_in_silence(tmp_path):
 def test_a_folder_may_hold_a_document_that_is_open_in_word(tmp_path):
     for name in ("terms.docx", "~$terms.docx"):
         (tmp_path / name).write_bytes(b"\3Ann")
-    assert source_files([str(tmp_path)], "-") == [str(tmp_path / "terms.docx")]
+    assert list(read_sources([str(tmp_path)], "-", None)) == [str(tmp_path / "terms.docx")]
 
 
 def write_zip(path, name, content):

@@ -6,15 +6,19 @@ from pathlib import Path
 
 from spacy.language import Language
 
+from spacy_structsim.atomic import is_among
 from spacy_structsim.cli.files.decoding import decoded_lines
+from spacy_structsim.cli.files.reports import is_kept_rows, is_report
 from spacy_structsim.cli.files.source import name_of, notify, open_bytes
+from spacy_structsim.cli.files.writing import input_files
 from spacy_structsim.documents.elements import Document
 from spacy_structsim.documents.reading import binary_document, is_binary
 from spacy_structsim.errors import InputError
+from spacy_structsim.jobs.index.folder import MANIFEST
 from spacy_structsim.jobs.texts import check_length
 from spacy_structsim.quoting import clipped
 
-__all__ = ["check_argument", "read_prose", "source_files"]
+__all__ = ["check_argument", "read_prose", "read_sources"]
 
 _READABLE = (
     ".txt", ".text", ".md", ".markdown", ".mdx", ".rst", ".html", ".htm", ".json", ".jsonl", ".csv",
@@ -46,9 +50,39 @@ def read_prose(
     return text.removeprefix("\ufeff")
 
 
-def source_files(paths: Sequence[str], text: str) -> list[str]:
-    """The files, and the documents at any depth of the folders, less the `text` to be checked."""
-    return [x for path in paths for x in (_within(path, text) if _is_folder(path) else [path])]
+def read_sources(
+    paths: Sequence[str], text: str, encoding: str | None
+) -> dict[str, str | Document]:
+    """The files, and the documents at any depth of the folders, by name.
+
+    Our own reports are left out, and so is the `text` to be checked, unless there is nothing else.
+    That holds for named files too, since a shell names all of a folder's for `docs/*`.
+    """
+    names = [x for path in paths for x in (_within(path, text) if _is_folder(path) else [path])]
+    own = [x for x in names if x != "-" and is_among(x, input_files([text]))]
+    if own and len(own) < len(names):
+        notify(f"Left out of the sources, as the text itself: {_listed(own)}.")
+        names = [x for x in names if x not in own]
+    found = {name: read_prose(name, encoding) for name in names}
+    reports = [
+        name
+        for name, content in found.items()
+        if name != "-"
+        and isinstance(content, str)
+        and (is_report(content) or (name not in paths and is_kept_rows(content)))
+    ]
+    if len(reports) == len(found):
+        raise InputError(
+            f"The output of structsim is no source: {_listed(reports)}. Give the documents that "
+            "the text rests on."
+        )
+    if reports:
+        notify(f"Left out of the sources, as the output of structsim: {_listed(reports)}.")
+    return {name: content for name, content in found.items() if name not in reports}
+
+
+def _listed(names: Sequence[str]) -> str:
+    return clipped(", ".join(names), 300)
 
 
 def _is_folder(path: str) -> bool:
@@ -60,11 +94,11 @@ def _within(folder: str, text: str) -> list[str]:
     found = [
         x for x in found if not any(p.startswith(_HIDDEN) for p in x.relative_to(folder).parts)
     ]
-    own = Path(text).resolve()
-    used = [x for x in found if x.suffix.lower() in _READABLE and x.resolve() != own]
-    used = [x for x in used if x.stat().st_size]
+    indexes = {x.parent for x in found if x.name == MANIFEST}
+    used = [x for x in found if x.suffix.lower() in _READABLE and x.parent not in indexes]
+    used = [x for x in used if x.stat().st_size and not is_among(x, input_files([text]))]
     if left := sorted(set(found) - set(used)):
-        names = clipped(", ".join(str(x.relative_to(folder)) for x in left), 300)
+        names = _listed([str(x.relative_to(folder)) for x in left])
         notify(f"{folder}: left out, as empty, no document or the text itself: {names}.")
     if not used:
         raise InputError(
