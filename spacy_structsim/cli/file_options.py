@@ -53,7 +53,7 @@ TextColumnOption = Annotated[str | None, _column("--text-column", "The texts")]
 IdColumnOption = Annotated[str | None, _column("--id-column", "The ids")]
 HtmlOption = Annotated[str | None, typer.Option(metavar="FILE", help="Also write a web page.")]
 EncodingOption = Annotated[
-    str | None, typer.Option("--encoding", help="If not UTF-8, UTF-16 or Windows-1252.")
+    str | None, typer.Option("--encoding", help="If not UTF-8 or UTF-16, such as cp1252.")
 ]
 TextsArgument = Annotated[
     str, typer.Argument(metavar="FILE", help="A table or lines of texts; - is standard input.")

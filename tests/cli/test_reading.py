@@ -15,6 +15,7 @@ from spacy_structsim.cli.files.columns import pair_columns, text_columns
 from spacy_structsim.cli.files.items import read_pairs, read_texts
 from spacy_structsim.cli.files.source import BadRowError, Layout
 from spacy_structsim.cli.files.table import open_table
+from spacy_structsim.errors import InputError
 
 ENGLISH = spacy.blank("en")
 HEADER = ["id", "sentence1", "sentence2", "score"]
@@ -100,7 +101,7 @@ SAVED = {
     "fenced": f"```csv\n{CLEAN}```\n",
     "crlf": separated(lineterminator="\r\n"),
     "cr": separated(lineterminator="\r"),
-    **{name: CLEAN.encode(name) for name in ("utf-8-sig", "utf-16", "utf-16-be", "cp1252")},
+    **{name: CLEAN.encode(name) for name in ("utf-8-sig", "utf-16", "utf-16-be")},
     "empty rows": "\n" + CLEAN.replace("\n", "\n,,,\n\n"),
     "title": "Survey of pairs,,,\nExported, 2024\n\n" + CLEAN,
     "no header": separated(PAIRS),
@@ -175,10 +176,12 @@ def test_a_bad_row_is_reported_and_costs_no_other(save, row, message):
 
 def test_a_title_and_a_late_accent_are_reported(save):
     content = "Survey\n" + separated([HEADER, *[ROWS[2]] * 2000, ROWS[0]])
+    path = save(content.encode("cp1252"))
     with pytest.warns(StructSimWarning) as notices:
-        assert pairs_in(save(content.encode("cp1252")))[-1] == PAIRS[0]
+        assert pairs_in(path, Layout(encoding="cp1252"))[-1] == PAIRS[0]
+        with pytest.raises(InputError, match=r"line 2003: .*--encoding cp1252"):
+            pairs_in(path)
     assert "line 1: skipped as a title" in str(notices[0].message)
-    assert "line 2003: not UTF-8" in str(notices[1].message)
 
 
 def test_standard_input_is_read_as_needed(monkeypatch):
@@ -252,9 +255,8 @@ def test_short_names_over_short_texts_are_a_header(tmp_path, names):
         assert (table.columns, len(list(table))) == (names, 1)
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "cp1252", "utf-16", "utf-16-be", "utf-32-le"])
-@pytest.mark.parametrize("text", ["£5", "It is 20°C ± 2.", "“Fine”", "Zoë", "Hi"])
-@pytest.mark.filterwarnings("ignore:.*Windows-1252")
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "utf-16-be", "utf-32-le"])
+@pytest.mark.parametrize("text", ["£5", "It is 20°C ± 2.", "Zoë", "Hi"])
 def test_a_short_file_is_decoded(save, encoding, text):
     assert texts_in(save(f"{text}\r\n".encode(encoding), "short.txt")) == [(None, text)]
 
@@ -266,11 +268,11 @@ def test_the_first_block_may_end_inside_a_character(save, encoding, start):
     assert texts_in(save(text.encode(encoding), "long.txt")) == [(None, text)]
 
 
-def test_joined_files_keep_each_ones_encoding(save):
+def test_a_line_in_another_encoding_is_not_guessed_at(save):
     line = "It costs €5 at the café.\n"
     path = save(line.encode() + line.encode("cp1252") + line.encode(), "joined.txt")
-    with pytest.warns(StructSimWarning, match="line 2: not UTF-8"):
-        assert texts_in(path) == [(None, line.strip())] * 3
+    with pytest.raises(InputError, match="line 2: this is not text in utf-8"):
+        texts_in(path)
 
 
 def test_cells_keep_their_line_ends_and_spaces(save):

@@ -76,7 +76,7 @@ def test_checks_exit_status(run, claim, statuses):
     assert [run("check", "claim.txt", CHECK[2], "--fail-on", x)[0] for x in choices] == statuses
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
 def test_check_counts_characters_as_saved(run, encoding):
     text = "Café notes\r\n\r\nThe company paid a dividend.\r\n"
     Path("more.txt").write_bytes(text.encode(encoding))
