@@ -42,6 +42,8 @@ def _is_telling(a: Tokens, x: Token, b: Tokens, y: Token, changes: int) -> bool:
         return True
     if Sort.CODE in (x.sort, y.sort):
         return len(x.word) > 1 or not (x.is_initial or any(habits)) or changes == 1
+    if _is_part_of_code(a, x) and "upper" not in habits and x.text[1:] != y.text[1:]:
+        return True
     if Sort.NUMBER in (x.sort, y.sort):  # "5 KG" is a quantity, and "3Fa" is a code
         return x.word[0].isdigit() and _is_code(a, x)
     capital = y if x.text.islower() else x
@@ -65,10 +67,22 @@ def _is_telling(a: Tokens, x: Token, b: Tokens, y: Token, changes: int) -> bool:
     wordnet = load_wordnet()
     senses = [sense for pos in "nvar" for sense in wordnet.senses(x.word, pos)]
     names = sum(map(wordnet.is_instance, senses))
+    if not is_known(x.word) and capital.text.isupper() and not any(habits):
+        return True  # "the code ABCD"
     if not is_known(x.word) or (senses and names == len(senses)):
         return False  # "paris" can be nothing but Paris
     is_after_article = before.tag in ("DT", "PRP$") and not capital.text.isupper()
     return bool(names) or not (is_after_article or "title" in habits)
+
+
+def _is_part_of_code(side: Tokens, word: Token) -> bool:
+    """As in "ABC-1" and "7-XK"."""
+    return any(
+        side.beside(word, step).word == "-"
+        and side.beside(word, 2 * step).word[0].isdigit()
+        and all(side.beside(word, k).is_joined for k in joins)
+        for step, joins in ((1, (1, 2)), (-1, (-1, 0)))
+    )
 
 
 def _is_code(side: Tokens, token: Token) -> bool:
