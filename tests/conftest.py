@@ -1,6 +1,7 @@
 import pytest
 import spacy
 
+# This import also turns ONNX Runtime's telemetry off, for every test and its processes.
 from spacy_structsim.models.cxx_runtime import share_cxx_runtime
 
 share_cxx_runtime()  # some tests import USearch before any model is made

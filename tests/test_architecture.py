@@ -8,7 +8,7 @@ import spacy_structsim
 
 PACKAGE = Path(spacy_structsim.__file__).parent
 LAYERS = [
-    {"errors", "startup"},
+    {"errors", "forks", "startup"},
     {"atomic", "parallel", "quoting"},
     {"lexicon", "models"},
     {"documents"},

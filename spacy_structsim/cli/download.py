@@ -32,7 +32,8 @@ def download(
         ),
     ] = None,
     force: Annotated[
-        bool, typer.Option("--force", help="Fetch again what is cached, to repair or update it.")
+        bool,
+        typer.Option("--force", help="Fetch again what is cached, to repair it."),
     ] = False,
 ) -> None:
     """Fetch and build the contextual method's models ahead of their first use."""

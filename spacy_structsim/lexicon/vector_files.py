@@ -6,12 +6,12 @@ import zlib
 from collections.abc import Iterator, Sequence
 from itertools import chain, islice
 from pathlib import Path
-from threading import Lock
 from typing import Any
 
 import numpy as np
 
 from spacy_structsim.errors import InputError, SettingsError
+from spacy_structsim.forks import ForkSafeLock
 from spacy_structsim.lexicon.vectors import Table, spellings
 
 __all__ = ["FORMATS", "GensimVectors", "format_by_name"]
@@ -24,7 +24,7 @@ _GENSIM_SUFFIXES = (".kv", ".model", ".wordvectors", ".gensim")
 _SAMPLE_BYTES = 1 << 16
 _SAMPLE_LINES = 20
 _NUMBER = re.compile(rb"[-+.\w]+")
-_LOADING = Lock()
+_LOADING = ForkSafeLock()
 
 
 class GensimVectors:

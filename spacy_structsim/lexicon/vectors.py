@@ -14,6 +14,7 @@ from spacy.strings import get_string_id
 from spacy.vocab import Vocab
 
 from spacy_structsim.errors import MissingDependencyError, SettingsError
+from spacy_structsim.forks import delaying_forks
 
 __all__ = [
     "SpacyVectors",
@@ -86,10 +87,11 @@ class WordLlamaVectors:
     name = "wordllama/l2_supercat_256"
 
     def __call__(self, words: Sequence[str]) -> Table:
-        tokenizer, table = _wordllama()
         # A lone surrogate is a legal Python string, but the tokenizer takes only UTF-8.
         texts = [word.encode(errors="replace").decode() for word in words]
-        pieces = [tokenizer.encode(text, add_special_tokens=False).ids for text in texts]
+        with delaying_forks():
+            tokenizer, table = _wordllama()
+            pieces = [tokenizer.encode(text, add_special_tokens=False).ids for text in texts]
         rows = np.zeros((len(words), table.shape[1]), np.float32)
         if known := [i for i, ids in enumerate(pieces) if ids]:
             starts = list(accumulate((len(pieces[i]) for i in known[:-1]), initial=0))

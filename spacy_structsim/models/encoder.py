@@ -49,7 +49,7 @@ class OnnxEncoder(OnnxModel[_LoadedEncoder]):
 
     Args:
         model: A name on the Hugging Face Hub, or a folder.
-        revision: A branch, tag or commit on the Hub.
+        revision: A branch, tag or commit on the Hub. The default model has a pinned one.
         providers: ONNX Runtime's execution providers. The default is the CPU.
         threads: How many threads run it. The default is `OMP_NUM_THREADS`, or else every core.
     """
@@ -124,6 +124,8 @@ def _pooling(files: ModelFiles) -> Pooling:
         steps = {module["type"].rpartition(".")[2] for module in files.settings("modules.json")}
     with files.reading("1_Pooling/config.json"):
         settings = files.settings("1_Pooling/config.json")
+        if "Pooling" in steps and not settings:
+            raise ValueError("modules.json names it, but it is missing")
         stated = settings.get("pooling_mode") or [
             key.removeprefix("pooling_mode_")
             for key, value in settings.items()

@@ -1,18 +1,27 @@
-"""A model's files, from a local folder or from the Hugging Face Hub."""
+"""A model's files, in a folder of the user's or of the Hub's cache."""
 
 import hashlib
 import json
 import re
 from collections.abc import Collection, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 from spacy_structsim.errors import InputError, SettingsError, StructSimError
+from spacy_structsim.forks import delaying_forks
 
-__all__ = ["CHECKPOINT", "ModelFiles", "find_files", "sha256"]
+__all__ = [
+    "CHECKPOINT",
+    "ModelFiles",
+    "choose_weights",
+    "first_line",
+    "in_folder",
+    "sha256",
+    "wanted_files",
+]
 
 CHECKPOINT = "model.safetensors"
 _REQUIRED = ("config.json", "tokenizer.json")
@@ -44,8 +53,7 @@ class ModelFiles:
     @property
     def names(self) -> list[str]:
         """The files that a copy needs."""
-        wanted = (*_REQUIRED, *_OPTIONAL, *_with_data(self.weights))
-        return [name for name in wanted if (self.folder / name).is_file()]
+        return [name for name in wanted_files(self.weights) if (self.folder / name).is_file()]
 
     @cached_property
     def digest(self) -> str:
@@ -71,7 +79,7 @@ class ModelFiles:
             fix = "Copy or export the model again."
             if self.from_hub:
                 fix = f"Fetch {self.name} again: structsim download --force"
-            path, why = self.folder / file, _first_line(error)
+            path, why = self.folder / file, first_line(error)
             raise InputError(f"Cannot use {path}, which may be damaged: {why}. {fix}") from error
 
 
@@ -85,28 +93,17 @@ def sha256(*paths: Path) -> str:
     return digest.hexdigest()
 
 
-def find_files(name: str, folder: Path | None, revision: str | None, force: bool) -> ModelFiles:
-    """The model in `folder`, or else the Hub's: from the cache if it is all there."""
-    if folder is not None:
-        return _in_folder(name, folder, from_hub=False)
-    from huggingface_hub import try_to_load_from_cache
-
-    config = try_to_load_from_cache(name, "config.json", revision=revision)
-    if isinstance(config, str) and not force:
-        with suppress(SettingsError):  # a download that was cut short
-            return _in_folder(name, Path(config).parent, from_hub=True)
-    return _in_folder(name, _download(name, revision, force), from_hub=True)
-
-
-def _in_folder(name: str, folder: Path, from_hub: bool) -> ModelFiles:
+def in_folder(name: str, folder: Path, from_hub: bool = False) -> ModelFiles:
+    """The model that the files in `folder` make up."""
     known = (*_REQUIRED, CHECKPOINT, "model.onnx", "onnx/model.onnx")
     present = [file for file in known if (folder / file).is_file()]
-    return ModelFiles(name, folder, _choose_weights(name, folder, present, from_hub), from_hub)
+    return ModelFiles(name, folder, choose_weights(name, folder, present, from_hub), from_hub)
 
 
-def _choose_weights(name: str, folder: Path, present: Collection[str], from_hub: bool) -> str:
+def choose_weights(name: str, folder: Path, present: Collection[str], from_hub: bool) -> str:
     """Our graph of a DeBERTa-v3 is faster than the export that many repositories keep in onnx/."""
-    from spacy_structsim.models.deberta import is_supported
+    with delaying_forks():  # a child would wait for the import to end
+        from spacy_structsim.models.deberta import is_supported
 
     for file in _REQUIRED:
         if file not in present:
@@ -129,44 +126,11 @@ def _choose_weights(name: str, folder: Path, present: Collection[str], from_hub:
     )
 
 
-def _download(name: str, revision: str | None, force: bool) -> Path:
-    """The weights come last, so a cached model that has them has the rest too."""
-    from huggingface_hub import hf_hub_download, list_repo_files
-
-    with _reaching_hub(name, revision):
-        present = list_repo_files(name, revision=revision)
-        config = hf_hub_download(name, "config.json", revision=revision, force_download=force)
-        folder = Path(config).parent  # named for its commit
-        weights = _choose_weights(name, folder, present, from_hub=True)
-        for file in ("tokenizer.json", *_OPTIONAL, *reversed(_with_data(weights))):
-            if file in present:
-                hf_hub_download(name, file, revision=folder.name, force_download=force)
-    return folder
+def wanted_files(weights: str) -> list[str]:
+    """All that is used of a model, if it has them. The weights come last."""
+    return [*_REQUIRED, *_OPTIONAL, weights, *(weights + suffix for suffix in _EXTERNAL_DATA)]
 
 
-@contextmanager
-def _reaching_hub(name: str, revision: str | None) -> Iterator[None]:
-    try:
-        yield
-    except (StructSimError, MemoryError):
-        raise
-    except Exception as error:  # the HTTP library, and so its errors, vary with huggingface_hub
-        model = name if revision is None else f"{name} at revision {revision}"
-        if getattr(getattr(error, "response", None), "status_code", None) in (401, 403, 404):
-            raise SettingsError(
-                f"{model} is no folder here, and no model that the Hugging Face Hub lets you "
-                "read. Check the name; for a private model, set HF_TOKEN."
-            ) from error
-        raise InputError(
-            f"Cannot download {model}: {_first_line(error)}. Check the network and the disk, and "
-            "that HF_HUB_OFFLINE is not set; or run `structsim download --output FOLDER` on "
-            "another host, and name the copy."
-        ) from error
-
-
-def _with_data(weights: str) -> list[str]:
-    return [weights, *(weights + suffix for suffix in _EXTERNAL_DATA)]
-
-
-def _first_line(error: Exception) -> str:
+def first_line(error: Exception) -> str:
+    """As much of a library's error as fits in one of ours."""
     return re.split(r"[\r\n]", str(error).strip())[0][:300].rstrip(".") or type(error).__name__

@@ -52,7 +52,7 @@ class OnnxJudge(OnnxModel[_LoadedJudge]):
 
     Args:
         model: A name on the Hugging Face Hub, or a folder.
-        revision: A branch, tag or commit on the Hub.
+        revision: A branch, tag or commit on the Hub. The default model has a pinned one.
         providers: ONNX Runtime's execution providers. The default is the CPU.
         threads: How many threads run it. The default is `OMP_NUM_THREADS`, or else every core.
     """

@@ -4,13 +4,13 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
-import onnxruntime
 from numpy.typing import NDArray
 
 from spacy_structsim.errors import SettingsError
 from spacy_structsim.models.deberta import DebertaInputs
 from spacy_structsim.models.files import CHECKPOINT, ModelFiles
 from spacy_structsim.models.graph_cache import built_graph
+from spacy_structsim.models.session import Session
 from spacy_structsim.models.tokens import Subwords, TokenBatch, TokenRow, batches
 
 __all__ = ["Network"]
@@ -19,7 +19,6 @@ _INPUTS = {"input_ids": "ids", "attention_mask": "mask", "token_type_ids": "type
 _INTEGERS = {"tensor(int64)": np.int64, "tensor(int32)": np.int32}
 _OUTPUTS = ("sentence_embedding", "logits", "last_hidden_state", "token_embeddings")
 _USUAL_LENGTH = 512
-_FATAL = 4  # ONNX Runtime's log level: it raises its errors too
 
 
 class Network:
@@ -39,30 +38,25 @@ class Network:
             positions = config.get("max_position_embeddings", _USUAL_LENGTH)
             self.longest: int = min(stated, positions - positions % 8)  # RoBERTa's 514 holds 512
 
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = threads
-        options.log_severity_level = _FATAL
-        options.enable_mem_pattern = False  # it would keep a plan for each shape of batch
-        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
         built = files.weights == CHECKPOINT
         path = built_graph(files) if built else files.folder / files.weights
         with files.reading(files.weights):
             self._deberta = DebertaInputs(files.folder / CHECKPOINT, config) if built else None
-            self._session = onnxruntime.InferenceSession(path, options, list(providers))
-        self._inputs = {value.name: value.type for value in self._session.get_inputs()}
+            self._session = Session(path, providers, threads)
+        self._inputs = self._session.inputs
         if not built and not {"input_ids", "attention_mask"} <= set(self._inputs) <= set(_INPUTS):
             raise SettingsError(
                 f"The model {files.name} takes {', '.join(self._inputs)}. Name a BERT-like one, "
                 "which takes input_ids, attention_mask and perhaps token_type_ids."
             )
-        outputs = [value.name for value in self._session.get_outputs()]
+        outputs = self._session.outputs
         self.output: str = next((name for name in _OUTPUTS if name in outputs), outputs[0])
 
     def run(self, rows: Sequence[TokenRow]) -> Iterator[tuple[TokenBatch, NDArray[np.float32]]]:
         """Each batch of the rows, and the model's output for it."""
         for batch in batches(rows, self._padding_id):
             with self._files.reading(self._files.weights):
-                output = self._session.run([self.output], self._feed(batch))[0]
+                output = self._session.run(self.output, self._feed(batch))
                 if not np.isfinite(output).all():
                     raise ValueError("its output is not a number")
             yield batch, output.astype(np.float32, copy=False)

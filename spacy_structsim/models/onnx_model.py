@@ -7,13 +7,13 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from importlib.util import find_spec
 from pathlib import Path
-from threading import RLock
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from spacy_structsim.atomic import atomic_folder
 from spacy_structsim.errors import InputError, MissingDependencyError, SettingsError
+from spacy_structsim.forks import ForkSafeLock, delaying_forks
 from spacy_structsim.models.cxx_runtime import share_cxx_runtime
-from spacy_structsim.models.files import CHECKPOINT, ModelFiles, find_files
+from spacy_structsim.models.files import CHECKPOINT, ModelFiles, in_folder
 
 if TYPE_CHECKING:
     from spacy_structsim.models.network import Network
@@ -83,7 +83,7 @@ class OnnxModel(ABC, Generic[Loaded]):
         """
         if force_download:
             with self._lock:
-                self._files = find_files(self.name, self._folder, self.revision, force=True)
+                self._files = self._find(force=True)
                 self._loaded = None
         self._ready()
         return self
@@ -117,7 +117,8 @@ class OnnxModel(ABC, Generic[Loaded]):
         """All that the model needs to run."""
 
     def _network(self, files: ModelFiles, texts_per_row: int) -> "Network":
-        from spacy_structsim.models.network import Network
+        with delaying_forks():  # a child would wait for the import to end
+            from spacy_structsim.models.network import Network
 
         providers = _checked_providers(self.providers or ["CPUExecutionProvider"])
         limit = os.environ.get("OMP_NUM_THREADS", "")  # ONNX Runtime itself ignores it
@@ -126,13 +127,20 @@ class OnnxModel(ABC, Generic[Loaded]):
 
     def _forget(self) -> None:
         share_cxx_runtime()  # a large index may be opened before the first use
-        self._lock = RLock()
+        self._lock = ForkSafeLock()
         self._files = self._loaded = None
+
+    def _find(self, force: bool) -> ModelFiles:
+        if self._folder is not None:
+            return in_folder(self.name, self._folder)
+        with delaying_forks():
+            from spacy_structsim.models.hub import from_hub
+        return from_hub(self.name, self.revision, force)
 
     def _found(self) -> ModelFiles:
         with self._lock:
             if self._files is None:
-                self._files = find_files(self.name, self._folder, self.revision, force=False)
+                self._files = self._find(force=False)
             return self._files
 
     def _ready(self) -> Loaded:

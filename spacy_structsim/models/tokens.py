@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from spacy_structsim.errors import ArgumentTypeError
+from spacy_structsim.forks import delaying_forks
 from spacy_structsim.models.files import ModelFiles
 
 __all__ = ["Subwords", "TokenBatch", "TokenRow", "batches", "check_texts", "split_evenly"]
@@ -38,9 +39,9 @@ class Subwords:
     """A model's tokenizer, which never pads or truncates, for rows of one text or of two."""
 
     def __init__(self, files: ModelFiles, texts_per_row: int) -> None:
-        from tokenizers import Tokenizer
+        with delaying_forks(), files.reading("tokenizer.json"):
+            from tokenizers import Tokenizer
 
-        with files.reading("tokenizer.json"):
             tokenizer: Any = Tokenizer.from_file(str(files.folder / "tokenizer.json"))
             samples = ("a", "b")[:texts_per_row]
             if hasattr(tokenizer, "compile"):  # tokenizers 1.0
@@ -64,7 +65,8 @@ class Subwords:
     def ids(self, text: str) -> list[int]:
         """The text's own tokens, however many."""
         text = _SURROGATE.sub("\ufffd", text)
-        return list(self._tokenizer.encode(text, add_special_tokens=False).ids)
+        with delaying_forks():
+            return list(self._tokenizer.encode(text, add_special_tokens=False).ids)
 
     def row(self, *texts: list[int]) -> TokenRow:
         """The tokens of the texts between the special ones, as in [CLS] A [SEP] B [SEP]."""

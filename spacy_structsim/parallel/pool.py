@@ -10,6 +10,7 @@ from numbers import Integral
 from typing import Any, Protocol, TypeVar
 
 from spacy_structsim.errors import MissingDependencyError, SettingsError, StructSimWarning
+from spacy_structsim.forks import ProcessBound
 from spacy_structsim.parallel.shipping import ShippingError, pack
 
 __all__ = ["Workers", "map_chunks", "process_count"]
@@ -29,22 +30,22 @@ class Workers:
     """Workers that each get a copy of `state`. They start on first use, and end with the block.
 
     `state` is most often a pipeline. `workers` counts local processes (-1: one for each core);
-    `scheduler` is a Dask address.
+    `scheduler` is a Dask address. A forked child leaves its parent's workers alone.
     """
 
     def __init__(self, state: Any, *, workers: int = 1, scheduler: str | None = None) -> None:
         self._state, self._count, self._scheduler = state, process_count(workers), scheduler
         if scheduler is not None:
             _check_scheduler(scheduler, workers)
-        self._backend: _Backend | None = None
+        self._backend: ProcessBound[_Backend] | None = None
 
     def __enter__(self) -> "Workers":
         return self
 
     def __exit__(self, *error: object) -> None:
         backend, self._backend = self._backend, None
-        if backend:
-            backend.close()
+        if backend and not backend.is_inherited:
+            backend.value.close()
 
     def map(
         self, work: Callable[[Any, Chunk], Result], chunks: Iterable[Chunk]
@@ -55,10 +56,12 @@ class Workers:
         Chunks and results are plain data. A single chunk is not worth starting a process for.
         """
         chunks = iter(chunks)
+        if self._backend and self._backend.is_inherited:
+            self._backend = None
         if self._backend is None and self._scheduler is not None:
             from spacy_structsim.parallel.cluster import Cluster
 
-            self._backend = Cluster(self._scheduler, pack(self._state))
+            self._backend = ProcessBound(Cluster(self._scheduler, pack(self._state)))
         elif self._backend is None and self._count > 1:
             first = list(islice(chunks, 2))
             chunks = chain(first, chunks)
@@ -67,19 +70,27 @@ class Workers:
         if self._backend is None:
             yield from (work(self._state, chunk) for chunk in chunks)
             return
-        waiting: deque[Callable[[], Result]] = deque()
+        backend = self._backend
+        waiting: deque[tuple[Chunk, Callable[[], Result] | None]] = deque()
+
+        def draw() -> Result:  # a child that goes on with its parent's stream does the work itself
+            chunk, wait = waiting.popleft()
+            return wait() if wait and not backend.is_inherited else work(self._state, chunk)
+
         for chunk in chunks:
-            waiting.append(self._backend.submit(work, chunk))
-            while len(waiting) > self._backend.ahead():
-                yield waiting.popleft()()
+            waiting.append(
+                (chunk, None if backend.is_inherited else backend.value.submit(work, chunk))
+            )
+            while waiting and (backend.is_inherited or len(waiting) > backend.value.ahead()):
+                yield draw()
         while waiting:
-            yield waiting.popleft()()
+            yield draw()
 
     def _start_processes(self) -> None:
         from spacy_structsim.parallel.processes import Processes
 
         try:
-            self._backend = Processes(self._count, pack(self._state))
+            self._backend = ProcessBound(Processes(self._count, pack(self._state)))
         except ShippingError as error:
             self._count = 1
             warnings.warn(f"{error} One process does the work.", StructSimWarning, stacklevel=2)

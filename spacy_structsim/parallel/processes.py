@@ -4,7 +4,9 @@ Each worker is a new interpreter, never a fork: a fork would inherit the locks o
 Runtime's threads without the threads. Nor does it import the script, which so needs no guard.
 """
 
+import multiprocessing.process
 import os
+import shutil
 import signal
 import sys
 import warnings
@@ -14,11 +16,12 @@ from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
 from multiprocessing import Pipe, resource_tracker
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from tempfile import mkdtemp
 from threading import Thread
 from typing import Any
+from weakref import WeakSet
 
-from loky import ProcessPoolExecutor
+from loky import ProcessPoolExecutor, process_executor
 from loky.backend import get_context
 
 from spacy_structsim.errors import SettingsError
@@ -46,9 +49,10 @@ class Processes:
         self._warned: set[_Warning] = set()
         with ExitStack() as stack:
             # By file: a large argument would make each worker wait for the one before it to start.
-            path = Path(stack.enter_context(TemporaryDirectory(prefix="structsim-")), "state")
+            path = Path(mkdtemp(prefix="structsim-"), "state")  # a child's exit must not remove it
+            stack.callback(shutil.rmtree, path.parent, ignore_errors=True)
             path.write_bytes(data)
-            lifeline, _ = map(stack.enter_context, Pipe(duplex=False))
+            lifeline, self._holding = map(stack.enter_context, Pipe(duplex=False))
             self._pool = ProcessPoolExecutor(
                 count,
                 context=get_context("loky"),
@@ -56,6 +60,7 @@ class Processes:
                 initargs=(path, lifeline),
                 env=_ENVIRONMENT,
             )
+            _POOLS.add(self)
             stack.callback(lambda: self._pool.shutdown(kill_workers=self._unanswered > 0))
             with _ctrl_c_deferred():
                 loaded = self.submit(_nothing, None)  # the first task starts every worker
@@ -85,6 +90,23 @@ class Processes:
     def close(self) -> None:
         """End the workers, without waiting for results that no one will draw."""
         self._stack.close()
+        _POOLS.discard(self)
+
+    def _disown(self) -> None:
+        """In a child, whose exit would wait for these workers. Only private names can stop that."""
+        self._holding.close()
+        vars(multiprocessing.process)["_children"] -= set(self._pool._processes.values())
+        process_executor._threads_wakeups.clear()
+
+
+def _disown_pools() -> None:
+    while _POOLS:
+        _POOLS.pop()._disown()
+
+
+_POOLS: WeakSet[Processes] = WeakSet()
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_disown_pools)
 
 
 @contextmanager

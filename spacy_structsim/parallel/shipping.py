@@ -8,13 +8,13 @@ import pickle
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import cached_property
-from threading import Lock
 from typing import Any
 
 import catalogue
 from spacy.tokens.underscore import Underscore
 
 from spacy_structsim.errors import SettingsError
+from spacy_structsim.forks import ForkSafeLock
 from spacy_structsim.parallel.ownership import owning_pipelines
 
 __all__ = ["ShippingError", "WorkerCopy", "pack"]
@@ -60,7 +60,7 @@ class WorkerCopy:
     """A worker's own copy of the state. Its threads take turns, so the one at work owns it."""
 
     def __init__(self, data: bytes) -> None:
-        self._data, self._lock = data, Lock()
+        self._data, self._lock = data, ForkSafeLock()
 
     @cached_property
     def state(self) -> Any:

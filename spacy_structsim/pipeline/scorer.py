@@ -8,7 +8,6 @@ from collections import deque
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from math import ceil
-from threading import Lock
 from typing import Any
 from weakref import WeakSet
 
@@ -18,6 +17,7 @@ from spacy.tokens import Span
 
 from spacy_structsim.compare.base import EncodingMethod, Method, VerdictMethod
 from spacy_structsim.compare.results import Difference, Findings, PairResult, Scores, findings_of
+from spacy_structsim.forks import ForkSafeLock
 from spacy_structsim.lexicon.vectors import SpacyVectors, Vectors
 from spacy_structsim.parallel import chunked, map_chunks, process_count
 from spacy_structsim.pipeline.comparison import Comparison
@@ -262,7 +262,7 @@ def _bound_one(score: float) -> float:
 # for Docs that outlive their pipeline; not so one that would keep a whole vocab alive.
 _LIVE: "WeakSet[Scorer]" = WeakSet()
 _RECENT: deque[Scorer] = deque(maxlen=4)
-_LOCK = Lock()
+_LOCK = ForkSafeLock()
 
 
 def live_scorers() -> list[Scorer]:

@@ -10,7 +10,7 @@ import pytest
 from langchain_core.documents import Document
 from langchain_core.globals import set_llm_cache
 from langchain_core.language_models import FakeListChatModel, FakeListLLM, GenericFakeChatModel
-from langchain_core.messages import AIMessage, HumanMessage, SystemMessage, ToolMessage
+from langchain_core.messages import AIMessage, ChatMessage, HumanMessage, SystemMessage, ToolMessage
 from langchain_core.outputs import Generation
 
 from spacy_structsim import StructSimError, StructSimWarning
@@ -103,6 +103,26 @@ def test_a_picture_must_be_equal_and_its_question_the_same(nlp):
 def test_a_text_to_translate_must_be_equal(nlp):
     system = SystemMessage("Translate what the user says into Dutch.")
     assert answers(StructSimCache(nlp), [system, ASK], [system, AGAIN], [system, ASK]) == [0, 1, 0]
+
+
+@pytest.mark.parametrize(
+    "block",
+    [str, lambda x: {"text": x}, lambda x: {"type": "input_text", "text": x}],
+    ids=["string", "untyped", "provider's"],
+)
+def test_an_instruction_counts_in_any_shape(nlp, block):
+    order = block("Translate what the user says into Dutch.")
+    chats = [
+        lambda text: [SystemMessage([order]), text],
+        lambda text: [ChatMessage([order], role="rules"), text],
+        lambda text: [HumanMessage([order, {"type": "text", "text": text}])],
+        lambda text: [HumanMessage([{"type": "text", "text": text}, order])],
+        lambda text: [HumanMessage([order, text])],
+    ]
+    for chat in chats:
+        assert answers(StructSimCache(nlp), chat(ASK), chat(AGAIN), chat(ASK)) == [0, 1, 0]
+    brief = SystemMessage([block("Be brief.")])
+    assert answers(StructSimCache(nlp), [brief, ASK], [brief, AGAIN]) == [0, 0]
 
 
 def test_a_changed_context_is_refused_and_logged(each_nlp):

@@ -33,6 +33,7 @@ class Call(NamedTuple):
     history: Any
     text: str = ""
     instructions: tuple[str, ...] = ()  # those texts of the history that may say what to do
+    settings: Any = None  # those that `model` leaves out, as data for JSON
 
 
 class AnswerCache:
@@ -112,7 +113,7 @@ class AnswerCache:
 
     def _address(self, call: Call, prompt: Prompt) -> Address:
         """Vectors of another source cannot be compared with ours, so they get another partition."""
-        scope = _digest([call.model, call.history]).hex()
+        scope = _digest([call.model, call.history, *filter(None, [call.settings])]).hex()
         partition = _digest([scope, self._space]) if prompt.request else b""
         frame = _digest([prompt.before, prompt.after])
         return Address(_digest([scope, call.text]), _digest(call.model), partition, frame)

@@ -9,29 +9,15 @@ import sqlite3
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from threading import Lock
 from typing import NamedTuple
 
 from spacy_structsim.errors import ArgumentTypeError, InputError
+from spacy_structsim.integrations.cache.database import Database
 
 __all__ = ["Address", "EntryStore", "RequestKeys"]
 
-_APPLICATION = 0x53534341  # "SSCA", in the file's header
-_FORMAT = 1
-_PATIENCE = 5.0  # seconds to wait for another process
-_SCHEMA = (
-    """create table entries (
-        id integer primary key autoincrement, key blob not null unique, model blob not null,
-        shelf blob not null, frame blob not null, created real not null, used integer not null,
-        amounts integer not null, reading integer not null, vector blob not null,
-        request blob not null, answer text not null)""",
-    "create index by_shelf on entries (shelf, frame, created, amounts, reading, vector)",
-    "create index by_age on entries (created)",
-    "create index by_use on entries (used)",
-    f"pragma application_id = {_APPLICATION}",
-    f"pragma user_version = {_FORMAT}",
-)
 _NEXT_USE = "(select coalesce(max(used), 0) + 1 from entries)"
+_LEAST_USED = "select id from entries order by used limit ?"
 _TEXT = "utf-8", "surrogatepass"
 
 
@@ -62,13 +48,13 @@ class EntryStore:
         if not (path is None or isinstance(path, str | os.PathLike)):
             raise ArgumentTypeError(f"path must be the name of a file, or None, not {path!r}.")
         self.path = None if path is None else os.path.abspath(os.path.expanduser(path))
-        self._max_size, self._ttl, self._lock = max_size, ttl, Lock()
-        self._db: sqlite3.Connection | None = None
-        self._process = os.getpid()
+        self._max_size, self._ttl, self._database = max_size, ttl, Database(self.path)
         try:
             with self._open():
                 pass
-        except sqlite3.Error as error:
+            if self.path:
+                self._database.close()  # a server may be about to fork
+        except (sqlite3.Error, OSError) as error:
             raise InputError(
                 f"{self.path} cannot be opened as a cache: {error}. Name a file in a folder that "
                 "you can write to; if this one is a damaged cache, delete it."
@@ -92,7 +78,7 @@ class EntryStore:
         """None if the entry has gone meanwhile."""
         with self._open() as db:
             row = db.execute("select request from entries where id = ?", (id,)).fetchone()
-        return row[0].decode(*_TEXT) if row else None
+        return row[0].lstrip(b" ").decode(*_TEXT) if row else None
 
     def use(self, id: int) -> str | None:
         """The entry's answer, which makes it the last to be dropped."""
@@ -104,24 +90,34 @@ class EntryStore:
 
     def put(self, address: Address, keys: RequestKeys, request: str, answer: str) -> None:
         """Add or replace an entry, and drop those that are too old or too many."""
-        row = (*address, time.time(), *keys, request.encode(*_TEXT), answer)
-        with self._open() as db, db:
-            db.execute("begin immediate")
-            db.execute("delete from entries where created <= ?", (self._oldest(),))
-            db.execute(
-                f"replace into entries values (null, ?, ?, ?, ?, ?, {_NEXT_USE}, ?, ?, ?, ?, ?)",
-                row,
-            )
-            (size,) = db.execute("select count(*) from entries").fetchone()
-            db.execute(
-                "delete from entries where id in (select id from entries order by used limit ?)",
-                (max(0, size - self._max_size),),
-            )
+        with self._open() as db:
+            padded = self._database.padding + request.encode(*_TEXT)
+            with db:
+                db.execute("begin immediate")
+                dropped = db.execute("delete from entries where key = ?", (address.key,)).rowcount
+                db.execute(
+                    f"insert into entries values (null, ?, ?, ?, ?, ?, {_NEXT_USE}, ?, ?, ?, ?, ?)",
+                    (*address, time.time(), *keys, padded, answer),
+                )
+                (size,) = db.execute("select count(*) from entries").fetchone()
+                dropped += db.execute(
+                    f"delete from entries where id in ({_LEAST_USED})",
+                    (max(0, size - self._max_size),),
+                ).rowcount
+            if dropped:
+                self._database.empty_log()
 
     def clear(self, model: bytes | None) -> None:
         """Drop the entries of one model, or of all."""
         with self._open() as db:
             db.execute("delete from entries where model = coalesce(?, model)", (model,))
+            with suppress(sqlite3.OperationalError):  # it needs room, and the text is gone without
+                db.execute("vacuum")
+            if not self._database.empty_log():
+                raise InputError(
+                    f"The entries are dropped, but their text is still in {self.path}, which "
+                    "another program is reading. Close that, and clear the cache again."
+                )
 
     def size(self) -> int:
         """How many entries have not expired."""
@@ -131,54 +127,21 @@ class EntryStore:
 
     def close(self) -> None:
         """Let go of the file until it is next needed. Entries in memory are lost."""
-        with self._lock:
-            if self._db:
-                self._db.close()
-            self._db = None
+        if self._database.is_open:
+            with suppress(sqlite3.Error), self._open():  # for what has expired
+                pass
+        self._database.close()
 
     def _oldest(self) -> float:
         return float("-inf") if self._ttl is None else time.time() - self._ttl
 
     @contextmanager
     def _open(self) -> Iterator[sqlite3.Connection]:
-        if self._process != os.getpid():  # neither a lock nor an open file may cross a fork
-            self._process, self._lock = os.getpid(), Lock()
-            if self.path:
-                self.close()
-        with self._lock:
-            self._db = self._db or _connect(self.path)
-            yield self._db
-
-
-def _connect(path: str | None) -> sqlite3.Connection:
-    db = sqlite3.connect(
-        path or ":memory:", _PATIENCE, isolation_level=None, check_same_thread=False
-    )
-    try:
-        db.execute("pragma trusted_schema = off")
-        with db:
-            db.execute("begin immediate")
-            if _is_new(db, path):
-                for statement in _SCHEMA:
-                    db.execute(statement)
-        with suppress(sqlite3.OperationalError):  # another process is setting it too
-            db.execute("pragma journal_mode = wal")
-        db.execute("pragma synchronous = normal")
-    except BaseException:
-        db.close()
-        raise
-    return db
-
-
-def _is_new(db: sqlite3.Connection, path: str | None) -> bool:
-    queries = "pragma application_id", "pragma user_version", "select count(*) from sqlite_master"
-    application, version, tables = (db.execute(query).fetchone()[0] for query in queries)
-    if not (application or version or tables):
-        return True
-    if application != _APPLICATION:
-        raise InputError(f"{path} is another program's database. Give the cache a file of its own.")
-    if version > _FORMAT:
-        raise InputError(
-            f"{path} is a cache of a later format, {version}. Upgrade spacy-structsim."
-        )
-    return False
+        """Every call first drops the entries that have expired."""
+        with self._database.open() as db:
+            expired, oldest = "from entries where created <= ?", (self._oldest(),)
+            if self._ttl and db.execute(f"select 1 {expired} limit 1", oldest).fetchall():
+                with suppress(sqlite3.OperationalError):  # a full disk need not cost a hit
+                    db.execute(f"delete {expired}", oldest)
+                    self._database.empty_log()
+            yield db

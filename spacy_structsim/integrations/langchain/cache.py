@@ -1,5 +1,6 @@
 """LangChain's `BaseCache`."""
 
+import asyncio
 import os
 import warnings
 from collections.abc import Iterator, Sequence
@@ -13,6 +14,7 @@ from spacy.language import Language
 from spacy_structsim.errors import ArgumentTypeError, StructSimWarning
 from spacy_structsim.integrations.cache.answers import AnswerCache
 from spacy_structsim.integrations.cache.vetoing import Refusal
+from spacy_structsim.integrations.langchain.identity import Identities, calling_model
 from spacy_structsim.integrations.langchain.wire import call_of, dump_generations, load_generations
 
 __all__ = ["StructSimCache"]
@@ -20,8 +22,6 @@ __all__ = ["StructSimCache"]
 
 class StructSimCache(BaseCache):
     """Answers a prompt only if one with the verdict `same` was put to the same model.
-
-    The async calls are `BaseCache`'s, which run these in a thread.
 
     Args:
         nlp: A pipeline with `struct_sim`, as `load` gives.
@@ -43,6 +43,7 @@ class StructSimCache(BaseCache):
         min_score: float = 0.0,
     ) -> None:
         self._answers = AnswerCache(nlp, path, max_size, ttl, min_score)
+        self._identities = Identities()
 
     def lookup(self, prompt: str, llm_string: str) -> list[Generation] | None:
         """The stored generations, or None. A failure is a miss, with a warning.
@@ -51,10 +52,16 @@ class StructSimCache(BaseCache):
             prompt: The prompt, or a chat's messages as LangChain serializes them.
             llm_string: LangChain's name for the model and its settings.
         """
-        with _never_failing("look up a prompt"):
-            answer = self._answers.get(call_of(prompt, llm_string))
-            return None if answer is None else load_generations(answer)
-        return None
+        return self._lookup(calling_model(), prompt, llm_string)
+
+    async def alookup(self, prompt: str, llm_string: str) -> list[Generation] | None:
+        """`lookup`, in a thread.
+
+        Args:
+            prompt: The prompt, or a chat's messages as LangChain serializes them.
+            llm_string: LangChain's name for the model and its settings.
+        """
+        return await asyncio.to_thread(self._lookup, calling_model(), prompt, llm_string)
 
     def update(self, prompt: str, llm_string: str, return_val: Sequence[Generation]) -> None:
         """Store the generations. A failure is a warning.
@@ -64,14 +71,23 @@ class StructSimCache(BaseCache):
             llm_string: LangChain's name for the model and its settings.
             return_val: What the model answered.
         """
-        with _never_failing("store an answer"):
-            self._answers.put(call_of(prompt, llm_string), dump_generations(return_val))
+        self._update(calling_model(), prompt, llm_string, return_val)
+
+    async def aupdate(self, prompt: str, llm_string: str, return_val: Sequence[Generation]) -> None:
+        """`update`, in a thread.
+
+        Args:
+            prompt: The prompt, or a chat's messages as LangChain serializes them.
+            llm_string: LangChain's name for the model and its settings.
+            return_val: What the model answered.
+        """
+        await asyncio.to_thread(self._update, calling_model(), prompt, llm_string, return_val)
 
     def clear(self, *, llm_string: str | None = None, **kwargs: Any) -> None:
         """Drop all entries and refusals.
 
         Args:
-            llm_string: If given, only this model's entries are dropped.
+            llm_string: If given, only the entries of the models that have it are dropped.
             kwargs: Part of `BaseCache`'s signature. Any is an error.
         """
         if kwargs:
@@ -92,6 +108,23 @@ class StructSimCache(BaseCache):
         """The last 1,000 misses that had a near entry, oldest first, each with its reasons."""
         return list(self._answers.refusals.copy())
 
+    def _lookup(self, model: Any, prompt: str, llm_string: str) -> list[Generation] | None:
+        with _never_failing("look up a prompt"):
+            settings = self._identities.asking(model, prompt, llm_string)
+            answer = self._answers.get(call_of(prompt, llm_string)._replace(settings=settings))
+            if answer is not None:
+                self._identities.forget(model, prompt, llm_string)
+                return load_generations(answer)
+        return None
+
+    def _update(
+        self, model: Any, prompt: str, llm_string: str, generations: Sequence[Generation]
+    ) -> None:
+        with _never_failing("store an answer"):
+            settings = self._identities.answering(model, prompt, llm_string)
+            call = call_of(prompt, llm_string)._replace(settings=settings)
+            self._answers.put(call, dump_generations(generations))
+
     def __deepcopy__(self, memo: Any) -> "StructSimCache":
         return self  # the copies of a model share its cache
 
@@ -106,4 +139,4 @@ def _never_failing(task: str) -> Iterator[None]:
         yield
     except Exception as error:
         message = f"The cache could not {task}, and was passed by: {type(error).__name__}: {error}"
-        warnings.warn(message, StructSimWarning, stacklevel=4)
+        warnings.warn(message, StructSimWarning, stacklevel=5)

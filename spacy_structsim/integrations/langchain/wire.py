@@ -4,7 +4,7 @@ Its own `loads` is never used: that builds whatever classes the data names.
 """
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from langchain_core.messages import message_to_dict, messages_from_dict
@@ -17,21 +17,32 @@ __all__ = ["call_of", "dump_generations", "load_generations"]
 # What a message says of the call that made it. No model reads these, and a hit changes them.
 _RECEIPTS = ("id", "response_metadata", "usage_metadata")
 _USERS = ("human", "HumanMessageChunk", "user")
-_SYSTEMS = ("system", "SystemMessageChunk", "developer")
+_ANSWERERS = ("ai", "AIMessageChunk", "assistant", "tool", "ToolMessageChunk", "function")
 
 
 def call_of(prompt: str, llm_string: str) -> Call:
     """A chat model's prompt is its messages as JSON. The last text is open if the user wrote it."""
     if not (messages := _messages(prompt)):
         return Call(llm_string, None, prompt)
-    *earlier, last = messages
+    last = messages[-1]
     if _role(last) not in _USERS or not (blocks := _text_blocks(last)):
         return Call(llm_string, messages)
     key = _text_key(blocks[-1])
     text, blocks[-1][key] = blocks[-1][key], None
-    instructing = [x for x in earlier if _role(x) in _USERS + _SYSTEMS]
-    found = [x for message in instructing for x in _text_blocks(message)] + blocks[:-1]
-    return Call(llm_string, messages, text, tuple(x[_text_key(x)] for x in found))
+    instructing = [x["content"] for x in messages if _role(x) not in _ANSWERERS]
+    return Call(llm_string, messages, text, tuple(_strings(instructing)))
+
+
+def _strings(content: Any) -> Iterator[str]:
+    """Every text of a message, whether bare in a list or in a block of any provider's shape."""
+    waiting = [content]
+    while waiting:
+        if isinstance(part := waiting.pop(), str):
+            yield part
+        elif isinstance(part, dict):
+            waiting.extend(value for key, value in part.items() if key != "type")
+        elif isinstance(part, list):
+            waiting.extend(part)
 
 
 def _messages(prompt: str) -> list[dict[str, Any]]:
