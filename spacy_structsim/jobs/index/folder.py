@@ -27,10 +27,10 @@ from spacy_structsim.atomic import (
     writing,
 )
 from spacy_structsim.errors import ArgumentTypeError, InputError, SettingsError, StructSimWarning
+from spacy_structsim.forks import ForkSafeLock
 from spacy_structsim.jobs.corpus.neighbours import load_graph
 from spacy_structsim.jobs.index.entries import Entries, Stored
 from spacy_structsim.jobs.index.graph import VectorGraph
-from spacy_structsim.jobs.index.lock import PicklableLock
 from spacy_structsim.jobs.index.shortlist import Shortlist
 from spacy_structsim.jobs.texts import component_of
 from spacy_structsim.pipeline.components import StructLinks
@@ -209,7 +209,7 @@ def _graph(path: PathLike, data: bytes, vectors: NDArray[np.int8]) -> VectorGrap
             stacklevel=4,
         )
         return VectorGraph.of(vectors)
-    return VectorGraph(graph, len(vectors), PicklableLock())
+    return VectorGraph(graph, len(vectors), ForkSafeLock())
 
 
 def _check_origin(path: PathLike, manifest: dict[str, Any], nlp: Language) -> None:

@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from spacy_structsim.forks import ForkSafeLock, delaying_forks
 from spacy_structsim.jobs.corpus.neighbours import new_graph
-from spacy_structsim.jobs.index.lock import PicklableLock
 
 __all__ = ["VectorGraph"]
 
@@ -22,12 +22,12 @@ class VectorGraph(NamedTuple):
 
     usearch: Any
     size: int
-    lock: PicklableLock
+    lock: ForkSafeLock
 
     @classmethod
     def of(cls, vectors: NDArray[np.int8]) -> "VectorGraph":
         """A new graph."""
-        return cls(new_graph(vectors.shape[1]), 0, PicklableLock()).extended(vectors)
+        return cls(new_graph(vectors.shape[1]), 0, ForkSafeLock()).extended(vectors)
 
     def extended(self, vectors: NDArray[np.int8]) -> "VectorGraph":
         """The graph of all these rows and no others, of which this one has the first."""
@@ -35,7 +35,7 @@ class VectorGraph(NamedTuple):
             return self.of(vectors)
         for start in range(self.size, len(vectors), _STEP):
             part = vectors[start : start + _STEP]
-            with self.lock:  # one thread builds the same graph every time
+            with delaying_forks(), self.lock:  # one thread builds the same graph every time
                 self.usearch.add(np.arange(len(part)) + start, part, threads=1)
         return self._replace(size=len(vectors))
 
@@ -43,7 +43,7 @@ class VectorGraph(NamedTuple):
         """Up to `count` rows, nearest first."""
         asked = count
         while True:
-            with self.lock:
+            with delaying_forks(), self.lock:
                 keys = self.usearch.search(vector, asked, threads=1).keys.astype(np.intp)
             rows = keys[keys < self.size]
             if 2 * len(rows) >= count or len(keys) < asked:
@@ -52,5 +52,5 @@ class VectorGraph(NamedTuple):
 
     def saved(self) -> bytes:
         """The graph in USearch's format."""
-        with self.lock:
+        with delaying_forks(), self.lock:
             return self.usearch.save()

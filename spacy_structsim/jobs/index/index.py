@@ -11,6 +11,7 @@ from spacy.language import Language
 from spacy.tokens import Doc
 
 from spacy_structsim.errors import InputError, SettingsError
+from spacy_structsim.forks import ForkSafeLock
 from spacy_structsim.jobs.arguments import Progress, as_count, as_list, as_progress, as_share
 from spacy_structsim.jobs.calibrate import Calibration, calibrate_search
 from spacy_structsim.jobs.corpus.keys import keys_of
@@ -26,7 +27,6 @@ from spacy_structsim.jobs.index.entries import (
 )
 from spacy_structsim.jobs.index.groups import GroupRanker
 from spacy_structsim.jobs.index.hits import Hit
-from spacy_structsim.jobs.index.lock import PicklableLock
 from spacy_structsim.jobs.index.merging import Base, merged
 from spacy_structsim.jobs.index.wording import respelt
 from spacy_structsim.jobs.texts import (
@@ -63,7 +63,7 @@ class Index:
         self._nlp, self._scorer = nlp, component_of(nlp).scorer
         self._held = Entries()
         self._bases: dict[Path, Base] = {}  # of each folder that was read or written
-        self._changing = PicklableLock()
+        self._changing = ForkSafeLock()
         self._groups = GroupRanker(nlp)
         self._passages: dict[bytes, AnyPassage] = {}  # by record
 
