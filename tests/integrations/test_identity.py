@@ -14,7 +14,7 @@ from langchain_core.load import dumps
 from langchain_core.messages import AIMessage, HumanMessage
 from langchain_core.outputs import ChatGeneration
 from langchain_ollama import ChatOllama, OllamaLLM
-from pydantic import SecretStr
+from pydantic import Field, SecretStr
 
 from spacy_structsim import StructSimWarning
 from spacy_structsim.integrations.langchain import StructSimCache
@@ -124,9 +124,11 @@ class Running(LLM):
 
 class Hiding(Silent):
     _engine: str = ""
+    region: str = Field("", exclude=True)
+    key: SecretStr = SecretStr("")
 
     def _call(self, *args, **kwargs):
-        return self._engine
+        return self._engine + self.region + self.key.get_secret_value()
 
 
 def test_a_model_that_is_changed_or_copied_is_another(nlp):
@@ -144,6 +146,8 @@ def test_classes_private_parts_and_objects_tell_models_apart(nlp):
     for engine in "ab":
         (model := Hiding(cache=cache))._engine = engine
         assert said(model) == engine
+        assert said(Hiding(cache=cache, region=engine * 2)) == engine * 2
+        assert said(Hiding(cache=cache, key=engine * 3)) == engine * 3
     for name in "cde":  # each function may get the address of the last
         replies = iter([name, "missed"])
         model = Running(run=lambda replies=replies: next(replies), cache=cache)

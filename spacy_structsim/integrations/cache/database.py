@@ -61,12 +61,16 @@ class Database:
                     "Call the cache's close() before the fork, or make the cache after it."
                 )
             if self._log_has_deleted:
-                self.empty_log(wait=False)
+                self.empty_log()
             yield self._connection.value
 
-    def empty_log(self, wait: bool = True) -> bool:
-        """Inside `open`, after a deletion. What a reader prevents is tried again at each call."""
+    def empty_log(self, insist: bool = False) -> bool:
+        """Inside `open`, after a deletion. Whether it could be done.
+
+        What a reader prevents is tried again at each call, but waited for only once.
+        """
         assert self._connection is not None
+        wait = insist or not self._log_has_deleted
         db, self._log_has_deleted = self._connection.value, True
         db.execute(f"pragma busy_timeout = {wait * _PATIENCE * 1000:.0f}")
         try:

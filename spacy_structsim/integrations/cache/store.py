@@ -113,7 +113,7 @@ class EntryStore:
             db.execute("delete from entries where model = coalesce(?, model)", (model,))
             with suppress(sqlite3.OperationalError):  # it needs room, and the text is gone without
                 db.execute("vacuum")
-            if not self._database.empty_log():
+            if not self._database.empty_log(insist=True):
                 raise InputError(
                     f"The entries are dropped, but their text is still in {self.path}, which "
                     "another program is reading. Close that, and clear the cache again."

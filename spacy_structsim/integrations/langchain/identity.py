@@ -29,6 +29,7 @@ Model = BaseLanguageModel[Any]
 Settings = dict[str, Any]
 
 _NAMED = re.compile(r"'\w*model\w*': '[^']|\('\w*model\w*', '[^']")
+_SECRETS = (SecretStr, SecretBytes)
 _OBJECT = "<object>"  # the key of an object's token
 _DEEPEST = 20  # levels of a setting; what lies deeper is taken for an object
 _PENDING = 10_000  # calls that missed, and whose answers have not come
@@ -82,7 +83,7 @@ class Identities:
                 if not _is_tally(model, name, before, after):
                     raise InputError(
                         f"The model's {name} changed during the call. If that is no setting, "
-                        "declare it with Field(exclude=True)."
+                        "declare it with Field(exclude=True), and give the model a model_name."
                     )
                 self._tallies.add((type(model), name))
             return self._identity(model, llm_string, now)
@@ -163,7 +164,7 @@ def _unstated(model: Model, llm_string: str) -> Settings:
 
 
 def _settings(model: Model, is_named: bool = False) -> Iterator[tuple[str, Any]]:
-    """Its own fields, less keys. Unless it has a name, its clients and private parts count too."""
+    """Its own fields. Only a model with a name is known without its keys and private parts."""
     kind = type(model)
     plumbing = {x for base in kind.__mro__ if _is_core(base) for x in _declared(base)}
     own = [x for x in kind.model_fields if x not in plumbing or x == "output_version"]
@@ -173,12 +174,9 @@ def _settings(model: Model, is_named: bool = False) -> Iterator[tuple[str, Any]]
         values |= model.__pydantic_private__ or {}
     for name, value in values.items():
         field = kind.model_fields.get(name)
-        if isinstance(value, SecretStr | SecretBytes):
-            continue
-        is_excluded = bool(field and field.exclude) and "model" not in name
-        if is_excluded and (is_named or not _has_object(_plain(value, 1))):
-            continue
-        if not (is_named and "client" in name and _has_object(_plain(value, 1))):
+        is_excluded = field and field.exclude and "model" not in name
+        is_client = "client" in name and _has_object(_plain(value, 1))
+        if not (is_named and (is_excluded or is_client or isinstance(value, _SECRETS))):
             yield name, value
 
 
@@ -190,9 +188,11 @@ def _plain(value: Any, depth: int) -> Any:
     """Data for JSON. An object that is no data equals only itself, in this process."""
     if isinstance(value, Enum):
         value = value.value
+    if isinstance(value, _SECRETS):
+        value = value.get_secret_value()  # only a digest of it is stored
     if value is None or isinstance(value, str | int | float):
         return value
-    if isinstance(value, PurePath | AnyUrl | timedelta | bytes | SecretStr):
+    if isinstance(value, PurePath | AnyUrl | timedelta | bytes):
         return str(value)
     if depth < _DEEPEST:
         kind = {"<class>": type(value).__qualname__}
