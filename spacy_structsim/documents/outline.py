@@ -36,6 +36,7 @@ from spacy_structsim.documents.words import is_form, is_value, words_of
 __all__ = ["LONGEST_LEAD", "Node", "Sentence", "outline_of"]
 
 LONGEST_LEAD = 300  # characters of a heading or a lead-in that are read for what stands under it
+_LONGEST_COUNTED = 2_000  # characters of a sentence; later controls are told apart by their order
 _INNER_STOP = re.compile(r"[.!?].")
 _QUESTION = re.compile(r"""[?？]["')]*$""")
 
@@ -52,7 +53,8 @@ class Sentence:
 
     def mark(self, state: str, extent: Range | None) -> None:
         """Give it a state."""
-        self.states = {**(self.states or {}), state: hull([extent])}
+        self.states = self.states or {}
+        self.states[state] = hull([extent])
 
 
 @dataclass(eq=False, slots=True)
@@ -242,7 +244,7 @@ def _attach(marks: Sequence[Element], nodes: Sequence[Node]) -> None:
     placed = sorted(((hull([x.text.extent]), x) for x in shown), key=lambda x: x[0])
     starts = [extent[0] for extent, _ in placed]
     ends = list(accumulate((extent[1] for extent, _ in placed), max))
-    for mark in marks if placed else ():
+    for mark in _outermost(marks) if placed else ():
         start, end = mark.over
         first, last = bisect_right(ends, start), bisect_left(starts, end)
         if is_apart := first >= last:
@@ -252,11 +254,23 @@ def _attach(marks: Sequence[Element], nodes: Sequence[Node]) -> None:
             if mark.kind == "link":
                 sentence.links += (mark.text,)
             else:
-                sentence.mark(mark.text.text + _part(sentence.text, mark), mark.text.extent)
+                sentence.mark(mark.text.text + _part(sentence, mark), mark.text.extent)
 
 
-def _part(text: MappedText, mark: Element) -> str:
+def _outermost(marks: Sequence[Element]) -> Iterator[Element]:
+    """In order, less those within another that says the same."""
+    ends: dict[tuple[str, str], int] = {}
+    for mark in sorted(marks, key=lambda x: (x.over[0], -x.over[1])):
+        if mark.over[1] > ends.get((mark.kind, mark.text.text), -1):
+            ends[mark.kind, mark.text.text] = mark.over[1]
+            yield mark
+
+
+def _part(sentence: Sentence, mark: Element) -> str:
     """Which of a sentence's controls has the state: the number of words before it, if any."""
+    text = sentence.text[:_LONGEST_COUNTED]
     starts = text.places[:, 0]
     before = int(((starts >= 0) & (starts < mark.over[0])).sum())
+    if before == _LONGEST_COUNTED:
+        return f" {before + len(sentence.states or ())}"
     return f" {len(text.text[:before].split())}" if before else ""

@@ -313,7 +313,7 @@ def test_a_numbered_title_is_the_context_of_its_text(nlp):
         "- @ Option A\n  - The landlord pays for heating.",
         "## @ Option A\n\nThe landlord pays for heating.",
         "| | Term |\n|-|-|\n| @ | The landlord pays for heating. |\n| ☒ | Pets are welcome. |",
-        "| Term | Agreed |\n|-|-|\n| The landlord pays for heating. | @ |\n| Pets are welcome. | ☒ |",
+        "Term | Agreed\n-|-\nThe landlord pays for heating. | @\nPets are welcome. | ☒",
         "<table><tr><td>@<td>The landlord pays for heating.</table>",
         "<div>@</div><p>The landlord pays for heating.</p>",
     ],
