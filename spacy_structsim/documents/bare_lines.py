@@ -24,7 +24,7 @@ def is_bare_list(lines: Sequence[str], *, is_typed: bool = False) -> bool:
     if lines[-1].endswith((":", ";", ",")) or any(any(sure_ends(line)) for line in lines):
         return False
     width = max(map(len, lines))
-    is_upper = [line[0].isupper() for line in lines if line[0].isalpha()]
+    is_upper = [not line.split()[0].islower() for line in lines if line[0].isalpha()]
     if ends_with_stop(lines[-1]):  # only an abbreviation's, as in "Acme Inc."
         return not any(sure_ends(lines[-1] + " A")) and all(is_upper) and width < SHORT_LINE
     if is_typed:

@@ -61,7 +61,7 @@ class Element(NamedTuple):
     level: int = 0
     record: DataRecord = DataRecord(())
     number: str = ""  # of an item, where its mark is no part of its text
-    stanza: int = 0  # shared by bare lines that stand together
+    stanza: int = 0  # shared by the lines of one bare list, or of one box on a page
     over: Range = (0, 0)  # the part of the original that a link or a state covers
 
 

@@ -57,7 +57,7 @@ def _leads_in(words: str) -> bool:
 
 def _rank(element: Element, start: int, above: Element | None, below: Element | None) -> int:
     """Its rank if it is such a heading, or else 0. Its words follow its number, from `start`."""
-    if element.kind not in ("paragraph", "item") or element.stanza:
+    if element.kind not in ("paragraph", "item") or (element.stanza and element.kind == "item"):
         return 0
     words = element.text.text[start:]
     rank = _NUMBERED_RANK + element.number.count(".")

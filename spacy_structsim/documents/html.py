@@ -36,7 +36,7 @@ ENDED_BY = {
     **{tag: {"dt", "dd"} for tag in ("dt", "dd")},
     **{tag: {"td", "th", "tr", "tbody", "tfoot"} for tag in ("td", "th")},
 }
-_MOST_UNCLOSED = 10  # elements with a link or a state that one end tag ends
+_MOST_UNCLOSED = 10  # open elements that one end tag ends
 _WIDEST = 50  # columns or rows that one cell spans
 
 
@@ -108,6 +108,7 @@ class _HtmlReader(HTMLParser):
         self._grids: list[_Grid] = []
         self._spans: list[_Span] = []
         self._words = 0
+        self._blocks: list[tuple[str, int]] = []  # each open one's tag and start
         self._options: list[tuple[Range, bool]] = []  # of the open <select>, and whether chosen
         self._is_inline_button = False
 
@@ -140,6 +141,9 @@ class _HtmlReader(HTMLParser):
             self._parts.append(MappedText.made("\n" * (1 + (tag == "hr"))))
         elif self._is_block(tag):
             self._open_block(tag, values)
+            while self._blocks and tag in ENDED_BY.get(self._blocks[-1][0], ()):
+                self._blocks.pop()
+            self._blocks.append((tag, start))
         elif tag not in INLINE_TAGS and (tag == "button" or self._follows_a_tag(start)):
             self._parts.append(MappedText.made(" " * (tag != "wbr")))
         self._open_span(tag, values, extent)
@@ -171,6 +175,8 @@ class _HtmlReader(HTMLParser):
             self._close_select()
         if self._is_block(tag) and tag not in VOID_TAGS:
             self._close_block(tag)
+            inner = [name for name, _ in reversed(self._blocks[-_MOST_UNCLOSED:])]
+            del self._blocks[len(self._blocks) - (inner.index(tag) + 1 if tag in inner else 0) :]
         self._open[tag] -= 1
 
     def _is_block(self, tag: str) -> bool:
@@ -300,7 +306,9 @@ class _HtmlReader(HTMLParser):
             text, self._parts = joined(self._parts).strip(), []
             if text:
                 level = self._rank if self._kind == "heading" else self._depth
-                self.elements.append(Element(self._kind, text, level))
+                is_part = self._kind == "paragraph" and len(self._blocks) > 1  # as of a card
+                stanza = self._blocks[-2][1] + 1 if is_part else 0
+                self.elements.append(Element(self._kind, text, level, stanza=stanza))
                 self._kind = "paragraph"
 
     def _awaits_its_value(self) -> bool:

@@ -155,6 +155,8 @@ def _of_object(
     """The object's own record, then those of the objects in it."""
     words = as_words(key[:_LONGEST_PATH])
     path = (*record.path, *(x.text for x in record.subjects[-1:] if key or is_one_of_many))
+    if is_one_of_many and not record.subjects:  # its first value sets it apart
+        path += tuple(x.value.text[:_LONGEST_PATH] for x in record.fields[:1])
     if words.text in _WRAPPERS:
         words = NOTHING
     if record.subjects and words:  # "The manager of Ola is Ben."

@@ -20,7 +20,7 @@ from spacy_structsim.documents.mapped import MappedText, hull, joined
 from spacy_structsim.documents.sentence_ends import is_terminated, sure_ends
 from spacy_structsim.documents.subjects import named
 from spacy_structsim.documents.tables import table_elements
-from spacy_structsim.documents.words import listed, patterns, words_of
+from spacy_structsim.documents.words import is_name, is_word, listed, patterns, words_of
 
 __all__ = ["laid_out"]
 
@@ -36,6 +36,7 @@ _FIELD = re.compile(rf"(?P<key>{_KEY}) ?:(?:\s+|(?<=\d:)(?=[A-Z]))(?=\S)")
 _SETTING = re.compile(r"""(?<![^\s,;&])([A-Za-z_][\w.-]{0,60}) ?= ?("[^"]*"|'[^']*'|[^\s,;&=]+)""")
 _BETWEEN_FIELDS = re.compile(rf"(?:[,;.]| \|) +(?={_KEY}: )")
 _PASSAGE_LABEL = re.compile(rf"(?im)^{patterns('passage label').pattern}")
+_OPENINGS = (":", "{")  # what a line ends in that has others under it
 _NO_KEYS = listed("words that start no key")
 _SHORT_VALUE = 6  # words
 
@@ -67,7 +68,7 @@ def _parts(element: Element, original: str) -> Iterator[Element]:
         edges = [Element("edge")] * (len(lines) > 1 and not element.level)
         above, rows = table_in(lines)
         yield from edges
-        opening = Element(kind, level=element.level, number="" if k else element.number)
+        opening = element._replace(kind=kind, number="" if k else element.number)
         yield from _of_lines(above, opening, original)
         yield from table_elements(rows, element.level)
         yield from edges
@@ -139,15 +140,29 @@ def _bare_list(lines: list[MappedText], opening: Element, original: str) -> _Gro
         return []
     level = opening.level + (first > 0 or opening.kind != "item")
     item = Element("item", level=level, stanza=hull([bare[0].extent])[0] + 1)
-    return [(item, [line]) for line in bare]
+    depths = _depths_of_bare(bare, original)
+    return [(item._replace(level=level + x), [line]) for line, x in zip(bare, depths, strict=True)]
+
+
+def _depths_of_bare(lines: list[MappedText], original: str) -> list[int]:
+    """An indent puts a line under another, and so does lower case under a few titles."""
+    if any(depths := _nesting(lines, original, ("",))):
+        return depths
+    are_titles = [
+        x.text[0].isupper() and (x.text.isupper() or not is_name(x.text.split()[0])) for x in lines
+    ]
+    if all(x.text[0].isupper() for x in lines):
+        are_titles = [x.text.isupper() and is_word(x.text.split()[0]) for x in lines]
+    is_titled = are_titles[0] and not any(a and b for a, b in pairwise([*are_titles, True]))
+    return [int(is_titled and not is_title) for is_title in are_titles]
 
 
 def _mark(line: MappedText, may_be_number: bool) -> re.Match[str] | None:
     return _BULLET.match(line.text) or (_NUMBER.match(line.text) if may_be_number else None)
 
 
-def _nesting(lines: list[MappedText], original: str) -> list[int]:
-    """For each line, how many lines stand over it that end in ":" or "{" and are indented less."""
+def _nesting(lines: list[MappedText], original: str, endings: tuple[str, ...]) -> list[int]:
+    """For each line, how many lines over it have such an ending and are indented less."""
     indents: list[int] = []
     depths = []
     for line in lines:
@@ -155,7 +170,7 @@ def _nesting(lines: list[MappedText], original: str) -> list[int]:
         while indents and own <= indents[-1]:
             indents.pop()
         depths.append(len(indents))
-        indents += [own] * (line.text.endswith((":", "{")) and len(line) < SHORT_LINE)
+        indents += [own] * (line.text.endswith(endings) and len(line) < SHORT_LINE)
     return depths
 
 
@@ -163,7 +178,7 @@ def _groups(lines: list[MappedText], opening: Element, original: str) -> _Groups
     """The lines of each element."""
     groups: _Groups = []
     kind, level = opening.kind, opening.level
-    depths = _nesting(lines, original) if kind == "paragraph" else [0] * len(lines)
+    depths = _nesting(lines, original, _OPENINGS) if kind == "paragraph" else [0] * len(lines)
     is_listing = False  # short lines under a lead-in are its items, though they have no marks
     for k, (line, depth) in enumerate(zip(lines, depths, strict=True)):
         above = lines[k - 1].text if k else ""
@@ -182,19 +197,43 @@ def _groups(lines: list[MappedText], opening: Element, original: str) -> _Groups
             groups.append((Element("heading", level=MINOR_RANK), [line[1:-1]]))
         elif not k or groups[-1][0].kind == "heading":
             groups.append((opening, [line]))
+        elif not depth and _is_next_lead(lines, k, is_listing or kind == "item", original):
+            level, is_listing = max(0, opening.level - (kind == "item")), False
+            groups.append((Element("paragraph", level=level), [line]))
         elif depth < depths[k - 1]:  # back out of a nested key
             is_listing = depth > 0
             groups.append((item if depth else Element("paragraph", level=level), [line]))
-        elif above.endswith((":", "{")) or (is_listing and is_free):
+        elif above.endswith(_OPENINGS) or (is_listing and is_free):
             is_listing = (
                 len(line) < SHORT_LINE or is_terminated(line.text) or bool(depth and _fields(line))
             )
             groups.append((item if is_listing else Element("paragraph", level=level), [line]))
-        elif _starts_anew(above, line, is_free, groups[-1][1]) or _is_under_title(groups[-1], line):
+        elif (
+            _starts_anew(above, line, is_free, groups[-1][1])
+            or _is_under_title(groups[-1], line)
+            or _is_next_question(lines, k)
+        ):
             groups.append((Element("paragraph", level=level), [line]))
         else:
             groups[-1][1].append(line)
     return groups
+
+
+def _is_next_lead(lines: list[MappedText], k: int, is_in_list: bool, original: str) -> bool:
+    """ "Cons:" right after the last item of "Pros:" is no part of that list."""
+    line = lines[k].text
+    is_lead = (
+        line.endswith(":") and len(line) < SHORT_LINE and (line[0].isupper() or " " not in line)
+    )
+    if not (is_in_list and is_lead) or lines[k - 1].text.endswith(":"):
+        return False
+    return _indent(lines[k], original) <= _indent(lines[0], original)
+
+
+def _is_next_question(lines: list[MappedText], k: int) -> bool:
+    """After an answer that has one line and no full stop."""
+    is_question = lines[k].text[0].isupper() and lines[k].text.endswith("?")
+    return is_question and k > 1 and lines[k - 2].text.endswith("?")
 
 
 def _is_under_title(group: tuple[Element, list[MappedText]], line: MappedText) -> bool:

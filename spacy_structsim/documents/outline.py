@@ -15,6 +15,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import accumulate, pairwise
 
+from spacy_structsim.documents.bare_lines import SHORT_LINE
 from spacy_structsim.documents.boxes import is_box, options_in, state_of
 from spacy_structsim.documents.citations import without_citations
 from spacy_structsim.documents.elements import (
@@ -67,7 +68,7 @@ class Node:
     record: DataRecord
     number: str = ""
     start: int = 0  # where its words start, after the number; in a record, of the first key
-    stanza: int = 0  # shared by bare lines that stand together
+    stanza: int = 0  # shared by the lines of one bare list, or of one box on a page
     heading: "Node | None" = None
     lead: "Node | None" = None  # the last sentence of that node is its lead-in
     is_lead: bool = False
@@ -221,7 +222,8 @@ def _find_questions(nodes: Sequence[Node]) -> None:
     asked: Sentence | None = None
     named: Sentence | None = None  # the last words that are no bare value
     stands_alone = False
-    for node in nodes:
+    endings = [_ending(node) for node in nodes]
+    for k, node in enumerate(nodes):
         is_prose = node.kind in ("paragraph", "item")
         if node.kind == "heading":
             asked = named = None
@@ -229,11 +231,33 @@ def _find_questions(nodes: Sequence[Node]) -> None:
             words = sentence.text.text
             if node.kind != "code" and _QUESTION.search(words[-5:]):
                 asked, named, stands_alone = sentence, sentence, sentence is node.sentences[-1]
-            elif is_prose and len(node.sentences) == 1 and is_value(words):
+            elif (
+                is_prose
+                and len(node.sentences) == 1
+                and (is_value(words) or _alternates(endings, k))
+            ):
                 sentence.question = named or asked
             else:
                 sentence.question, named = asked, sentence if is_prose else None
         asked = asked if stands_alone else None
+
+
+def _ending(node: Node) -> str:
+    """The last word of a few that are no sentence."""
+    words = node.text.text
+    is_bare = (
+        node.kind in ("paragraph", "item") and len(words) < SHORT_LINE and words[-1:].isalpha()
+    )
+    return words.rpartition(" ")[2] if is_bare else ""
+
+
+def _alternates(endings: Sequence[str], k: int) -> bool:
+    """Whether every second line is of one sort: "Basic", "5 users", "Pro", "50 users"."""
+    for first in (k - 1, k - 3):
+        four = endings[first : first + 4] if first >= 0 else ()
+        if len(four) == 4 and all(four) and four[1] == four[3] and four[1] not in four[::2]:
+            return True
+    return False
 
 
 def _attach(marks: Sequence[Element], nodes: Sequence[Node]) -> None:

@@ -10,6 +10,7 @@ from spacy_structsim.documents.elements import Document
 from spacy_structsim.documents.html import html_elements, is_html
 from spacy_structsim.documents.json_records import json_elements
 from spacy_structsim.documents.markdown import markdown_elements
+from spacy_structsim.documents.xml_records import xml_elements
 from spacy_structsim.errors import (
     ArgumentTypeError,
     InputError,
@@ -38,10 +39,10 @@ def _pdf_start(data: bytes) -> int:
 
 
 def document_of(text: str) -> Document:
-    """Plain text, Markdown, HTML, JSON, YAML, INI or TOML."""
+    """Plain text, Markdown, HTML, JSON, YAML, INI, TOML or XML."""
     if is_html(text):
         return Document(text, tuple(html_elements(text)), _may_have_tags=True)
-    if records := json_elements(text) or configuration_elements(text):
+    if records := json_elements(text) or configuration_elements(text) or xml_elements(text):
         return Document(text, tuple(records))
     return Document(text, tuple(markdown_elements(text)), _may_have_tags=True)
 

@@ -6,12 +6,15 @@ from spacy_structsim import StructSimError
 from spacy_structsim.documents.blocks import blocks_of
 from spacy_structsim.documents.reading import document_of
 from spacy_structsim.documents.wordings import claimed, stated
+from spacy_structsim.jobs.diff.segments import segments_of
 
 PIECES = [
     *"\n\n\n  |||,,;:=*_`#>-[](){}\"'\\\t\r\0\ufeff•é5",
     *("\n\n", "- ", "1. ", "**", "```", ": ", "---", "\n|-|-|\n", "](u)", "[1]"),
     *("<p>", "</p>", "<table>", "</table>", "<tr>", "<td>", "<td colspan=2>", "<li>", "<ul>"),
     *("</ul>", "<dt>", "</dt>", "<dd>", "<!--", "-->", "<![", "&amp;", "<b>", "</b>"),
+    *("☐", "[x] ", "?", "<input disabled>", "<a href=u>", "<select>", "<option selected>", "<x-y>"),
+    *("a:\n  b: ", "[s]\nk = ", "<button>", "</x-y>", "![", "<sup>", "<br>", "2.1 ", "Section 4"),
     *('{"a": ', '"name"', "true", "Ola", "price", "Myths", "It includes:", "That is false."),
 ]
 
@@ -115,6 +118,7 @@ def test_what_is_nested_too_deep_is_refused(text):
 @given(st.lists(st.sampled_from(PIECES), max_size=25).map("".join))
 def test_any_text_is_read_and_every_place_is_inside_it(text):
     found = blocks(text)
+    assert all(0 <= x.extent[0] <= x.extent[1] <= len(text) for x in segments_of(document_of(text)))
     claims, skipped = claimed(found, text, lambda words: len(words) % 2 == 0)
     extents = [x.extent or x.text.extent for x in (*claims, *stated(found))]
     assert all(0 <= start <= end <= len(text) for start, end in filter(None, extents + skipped))

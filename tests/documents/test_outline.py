@@ -155,6 +155,10 @@ def as_pdf(parts):
     return binary_document(file.getvalue(), "a.pdf")
 
 
+def as_xml(parts):
+    return document_of(f"<?xml version='1.0'?><data>{''.join(parts)}</data>")
+
+
 def as_data(parts):
     return {
         f"part{k}": json.loads(x.replace("<", "{").replace(">", "}")) for k, x in enumerate(parts)
@@ -173,6 +177,7 @@ FORMATS = {
     "json": (DATA, lambda parts: document_of(json.dumps(as_data(parts)))),
     "yaml": (DATA, lambda parts: document_of(yaml.safe_dump(as_data(parts)))),
     "ini": (["[{}]\na = {}\n; {}", "[s]\nb={}\n  {}"], lambda parts: document_of("\n".join(parts))),
+    "xml": (["<a k='{}'>{}</a>", "<b><c>{}</c><{d|e}/></b>"], as_xml),
     "docx": (WORD, as_docx),
     "pdf": (["box\t{}\t{on|off}", "field\t{}\t{}", "link\t{}\t{link}", "text\t{}\t{}"], as_pdf),
 }

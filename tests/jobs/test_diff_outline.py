@@ -152,6 +152,26 @@ CHANGES = [
     ),
     toggled("| Feature | @ |\n|-|-|\n| Users | |\n| Logs | |", "Basic", "Pro"),
     toggled("| Setting | @ |\n|-|-|\n| Users | 5 |\n| Logs | 9 |", "Default", "Value"),
+    swapped("Basic\n{}\nPro\n{}", "5 users", "50 users"),
+    swapped("Monday\n  {}\nFriday\n  {}", "soup", "fish"),
+    swapped("Owner:\n{}\nTenant:\n{}", "Ann", "Ben"),
+    swapped("<div><p>Owner<p>{}</div><div><p>Tenant<p>{}</div>", "Ann Lee", "Ben Roy"),
+    swapped("<app><dev><debug>{}</debug></dev><prod debug='{}'/></app>", "true", "false"),
+    swapped("<app><min>{}</min><max>{}</max></app>", "1", "9"),
+    swapped("kind: A\nspec:\n  n: {}\n---\nkind: B\nspec:\n  n: {}\n", "1", "2"),
+    ("Vegan\nsoup\nsalad\nMeat\nsteak", "Vegan\nsoup\nMeat\nsteak\nsalad"),
+    *(
+        (
+            f"# {a}\n\nRest well.\n\n{moved}\n\n# {b}\n\nWalk daily.",
+            f"# {a}\n\nRest well.\n\n# {b}\n\nWalk daily.\n\n{moved}",
+        )
+        for a, b, moved in [
+            ("Before surgery", "After surgery", "Do not eat."),
+            ("Version 1.0", "Version 2.0", "We fixed a crash."),
+            ("Tenant", "Landlord", "The garden is kept tidy."),
+            ("Pros", "Cons", "It is small."),
+        ]
+    ),
     # An answer and its question
     swapped("Can I get a refund?\n\n{}\n\nCan I smoke?\n\n{}\n", "Yes.", "No."),
     swapped("Can I get a refund?\n{}\nCan I smoke?\n{}\n", "Yes", "No"),
@@ -229,6 +249,11 @@ HARMLESS = [
     reordered("[dev]\ndebug = true", "[prod]\ndebug = false"),
     ("[dev]\nhost=a\nport=1", '[dev]\nport = 1\nhost = "a"'),
     ('[a]\nx = ["p", "q"]', '[a]\nx = [\n  "p",\n  "q",\n]'),
+    reordered("Can I park?\nYes", "Can I smoke?\nNo", "\n"),
+    reordered("allow:\n  - ann\n  - ben", "deny:\n  - cy", "\n"),
+    reordered("<min>1</min>", "<max>9</max>", "\n", "<app>{}</app>"),
+    reordered("<div><p>Owner<p>Ann Lee</div>", "<div><p>Tenant<p>Ben Roy</div>", ""),
+    reordered("## Fees\n\nRent is due.", "## Pets\n\nDogs are fine."),
     reordered("Can I get a refund?\n\nYes.", "Can I smoke?\n\nNo."),
     reordered("Can I park?\nYes.", "Can I smoke?\nNo.", around="# Help\n\n{}\n\nCall us for more."),
     reordered("## Can I park?\n\nYes.", "## Can I smoke?\n\nYes.\n\n## Can I sing?\n\nNo."),

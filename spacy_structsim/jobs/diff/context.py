@@ -89,10 +89,10 @@ def _stanzas(edits: Collection[Edit]) -> dict[int, tuple[int, Edit]]:
 
 
 def _by_stanza(stanzas: Mapping[int, tuple[int, Edit]], edit: Edit) -> Assessment:
-    """A bare line that has left its list for another, whose first line may well be a title."""
+    """A bare line that has left its list or its box for one whose first line may be a title."""
     old, new = edit.old[0], edit.new[0]
     usual, other = stanzas[old.stanza]
-    if not (old.stanza and new.stanza) or new.stanza == usual:
+    if not (old.stanza and new.stanza) or new.stanza == usual or old.is_sentence:
         return SAME
     return _flag("unsure", other.old[0], new)
 
@@ -177,13 +177,26 @@ def _by_heading(
     if not has_moved and not (a in pairs.edits and b in pairs.edits):
         return SAME
     is_fragment = not (old.is_sentence or old.lead or old.kind in ("heading", "code"))
+    is_fragment = is_fragment or _leans_back(pairs, old)
     if is_fragment or _are_alternatives(a.key, b.key) or _is_exchanged(pairs, crossings, edit):
         return _flag("unsure", a, b)
     return SAME
 
 
+def _leans_back(pairs: Counterparts, old: Segment) -> bool:
+    """Whether it opens a paragraph with "It" or "They", which the heading then stands for."""
+    is_first = not old.position or pairs.sides[0][old.position - 1].group != old.group
+    return is_first and old.key.partition(" ")[0] in ("It", "They")
+
+
 def _are_alternatives(a: str, b: str) -> bool:
     """ "Basic plan" and "Pro plan", "Canada" and "Norway", or "Buyer" and "Seller"."""
+    both = [x[:_READ].lower().split() for x in (a, b)]
+    same = [x for x, y in zip(*both, strict=False) if x == y]
+    if len(both[0]) == len(both[1]) == len(same) + 1 and not is_generic(
+        " ".join(set(same) - STOP_WORDS)
+    ):
+        return True
     ours, theirs = ([x for x in words_of(y[:_READ]) if x not in STOP_WORDS] for y in (a, b))
     shared = [word for word in ours if word in theirs and not is_generic(word)]
     if shared and len(ours) == len(theirs) == len(shared) + 1:

@@ -41,7 +41,7 @@ class Segment:
     number: str = ""
     joiner: MappedText = NOTHING  # the "and" or "or" that ends an item
     is_choice: bool = False  # whether its list is joined by "or"
-    stanza: int = 0  # shared by bare lines that stand together
+    stanza: int = 0  # shared by the lines of one bare list, or of one box on a page
     states: dict[str, Range] = field(default_factory=dict)  # such as "unticked" or "disabled"
     box: Range | None = None  # the check box that stands by it
     links: tuple[MappedText, ...] = ()  # their targets
