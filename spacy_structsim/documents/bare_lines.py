@@ -6,7 +6,7 @@ from itertools import pairwise
 from spacy_structsim.documents.sentence_ends import ends_with_stop, sure_ends
 from spacy_structsim.documents.words import listed
 
-__all__ = ["SHORT_LINE", "is_bare_list"]
+__all__ = ["SHORT_LINE", "is_bare_list", "is_wrapped"]
 
 SHORT_LINE = 50  # characters; a longer one may have been wrapped
 _UNFINISHED = listed("words that want more") | listed("words before a noun")
@@ -31,9 +31,22 @@ def is_bare_list(lines: Sequence[str], *, is_typed: bool = False) -> bool:
         return True
     if width >= SHORT_LINE and len(lines) < 3 and all(is_upper):
         return False  # a title, and its text
+    if is_wrapped(lines):
+        return False
     had_room = any(len(a) + len(b.split()[0]) < width for a, b in pairwise(lines))
     is_even = all(is_upper) or (not any(is_upper) and width < SHORT_LINE)
     return had_room or is_even or (all(" " not in line for line in lines[1:]) and len(lines) > 2)
+
+
+def is_wrapped(lines: Sequence[str]) -> bool:
+    """Whether each line is long, had no room for the next word, and ends in that word's case."""
+    width = max(map(len, lines[:-1]), default=0)
+    return bool(width) and all(
+        len(a) >= SHORT_LINE
+        and len(a) + len(b.split()[0]) >= width
+        and a.split()[-1][0].isupper() == b[0].isupper()
+        for a, b in pairwise(lines)
+    )
 
 
 def _runs_on(above: str, line: str) -> bool:

@@ -11,9 +11,11 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
+from spacy_structsim.documents.bare_lines import SHORT_LINE
 from spacy_structsim.documents.elements import DataRecord, Element, tidy
 from spacy_structsim.documents.leads import stance_of_label
 from spacy_structsim.documents.mapped import MappedText
+from spacy_structsim.documents.sentence_ends import is_terminated
 from spacy_structsim.lexicon.wordlists import word_set, word_table
 
 __all__ = ["in_third_person", "with_turns"]
@@ -74,7 +76,10 @@ def _labelled(element: Element) -> Iterator[tuple[MappedText, MappedText, Mapped
     labels = [
         x for x in _LABEL.finditer(text.text) if element.kind == "paragraph" and _may_speak(x[1])
     ]
-    if labels and text.text[: labels[0].start()].strip():
+    above = text.text[: labels[0].start()].strip().rpartition("\n")[2] if labels else ""
+    if len(labels) == 1 and len(above) >= SHORT_LINE and not is_terminated(above):
+        return  # a sentence was wrapped just before a word with a colon
+    if above:
         yield text[:0], text[:0], text[: labels[0].start()]
     ends = [*(x.start() for x in labels[1:]), len(text)]
     for label, end in zip(labels, ends, strict=False):

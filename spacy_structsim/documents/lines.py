@@ -243,7 +243,10 @@ def _is_under_title(group: tuple[Element, list[MappedText]], line: MappedText) -
     if more or not (element.number or number) or not line.text[0].isupper():
         return False
     words = above.text[number.end() if number else 0 :]
-    is_short = len(above) + len(line.text.split()[0]) < len(line) or words.isupper()
+    if words.isupper():  # a disclaimer in capitals runs on
+        is_short = len(above) < SHORT_LINE or not line.text.isupper()
+    else:
+        is_short = len(above) + len(line.text.split()[0]) < len(line)
     return is_short and is_numbered_title(words)
 
 

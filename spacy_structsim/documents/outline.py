@@ -177,7 +177,8 @@ def _place(context: _Context, node: Node, below: Element, title: Title | None) -
         node.is_lead = has_list and is_open(node.text.text[-LONGEST_LEAD:])
     elif node.kind in ("paragraph", "item"):
         last = without_citations(node.sentences[-1].text[-LONGEST_LEAD:]) if node.text else NOTHING
-        has_list = has_list and (not title or points_ahead(last.text))
+        is_resumed = below.number.isdecimal() and int(below.number) > 1  # its list began earlier
+        has_list = has_list and (not (title or is_resumed) or points_ahead(last.text))
         node.is_lead = bool(last) and (has_list or (has_body and last.text.endswith(":")))
     node.heading = context.headings[-1] if context.headings else None
     node.lead = context.leads[-1] if context.leads else None

@@ -57,14 +57,13 @@ def _is_data(text: str) -> bool:
         root = ElementTree.fromstring(bare)
     except (ElementTree.ParseError, ValueError):
         return False
-    if root.tag in BLOCK_TAGS | INLINE_TAGS or not len(root):
+    is_declared = bare.startswith("<?xml")
+    if root.tag in ({"html"} if is_declared else BLOCK_TAGS | INLINE_TAGS) or not len(root):
         return False
     if any(x.strip() for y in root.iter() for x in (y.tail, len(y) and y.text) if x):
         return False  # a sentence runs through its tags
     values = ((x.text or "").strip() for x in root.iter())
-    return bare.startswith("<?xml") or not any(
-        len(x) > _LONGEST_DATUM or ends_with_stop(x) for x in values
-    )
+    return is_declared or not any(len(x) > _LONGEST_DATUM or ends_with_stop(x) for x in values)
 
 
 def _at(text: str, found: re.Match[str], group: int | str) -> MappedText:

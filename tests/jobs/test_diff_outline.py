@@ -47,6 +47,7 @@ CHANGES = [
     toggled("<div><input type=checkbox @></div><div>Send me offers</div>", "checked"),
     toggled('<div role="switch" aria-checked="@">Alerts</div>', "true", "false"),
     swapped("<p><input type=radio {}>Monthly<br><input type=radio {}>Yearly</p>", "checked", ""),
+    toggled("<?xml version='1.0'?><data><a limit='@'>Gold</a></data>", "5", "50"),
     # The state of a page
     toggled("<p>Oak stool</p><button @>Buy now</button>", "disabled"),
     toggled("<button @>Buy now</button>", "disabled"),
@@ -207,6 +208,7 @@ CHANGES = [
 ]
 
 HARMLESS = [
+    toggled("# Getting @\n\nInstall it.", "Started", "started"),
     ("- [x] The landlord pays.", "* [X] The landlord pays."),
     ("- [x] Sign\n- [ ] Pay", "☑ Sign\n☐ Pay"),
     ("- [x] Sign\n- [ ] Pay", "- [ ] Pay\n- [x] Sign"),
@@ -324,6 +326,49 @@ def test_a_numbered_title_is_the_context_of_its_text(nlp):
     text = "  3. Combined Works.\n\n  Convey them.\n\n  4. Revised Versions.\n\n  We publish @."
     (change,) = diff(nlp, *toggled(text, "two", "three")).flagged
     assert change.new.context == ("Revised Versions.",)
+
+
+@pytest.mark.parametrize(
+    ("before", "sentence", "after"),
+    [
+        (
+            "",
+            "You should have been sent @ copies of the Northern Harbour Master\n"
+            "Agreement along with this letter; if not, write to the Port Licensing\n"
+            "Office, Ltd., 12 Quay Street, Second Floor, Whitby, North Yorkshire  YO21  UK",
+            "",
+        ),
+        (
+            "  9. ",
+            "BECAUSE THE @ BOATS ARE LENT FREE OF CHARGE, THERE IS NO\n"
+            "WARRANTY FOR THEM, TO THE EXTENT PERMITTED BY APPLICABLE LAW.",
+            "",
+        ),
+        (
+            "",
+            "You must wrap all @ books in covers that clearly carry these Cover\n"
+            "Texts: your name on the front, and ours on the back.",
+            "\n\nADDENDUM: How to use this licence for your books",
+        ),
+        ("The boats are lent as they are.\n\n  6. ", "You may take @ of them.", ""),
+        ("The boats are lent as they are.\n\n  1. ", "You may take @ of them.", ""),
+    ],
+)
+def test_wrapped_prose_stays_whole_and_no_sentence_heads_it(nlp, before, sentence, after):
+    (change,) = diff(nlp, *toggled(before + sentence + after, "two", "six")).flagged
+    assert (change.new.text, change.new.context) == (sentence.replace("@", "six"), ())
+
+
+def test_a_later_clause_does_not_complete_the_paragraph_before_it(nlp):
+    source = "You cannot use both boats together.\n\n  8. The harbour closes at noon."
+    assert [x.status for x in check(nlp, "The harbour closes at noon.", source)] == ["supported"]
+
+
+def test_a_long_lead_in_keeps_its_end_in_the_context(nlp):
+    text = "If you lend the boat " + "or the trailer " * 10 + "you must not:\n\n- charge $@"
+    (change,) = diff(nlp, *toggled(text, "5", "6")).flagged
+    (lead,) = change.new.context
+    assert " ... " in lead and lead.endswith("you must not:")
 
 
 @pytest.mark.parametrize(

@@ -48,8 +48,8 @@ OF_WORDS = (
     Edit(word_edits.own_term, _ORDINARY, ("My rig is slow.", "My computer is slow.")),  # if listed
     Edit(quantity_edits.age, _ORDINARY, ("Be age 13 or older.", "Be at least 13 years old.")),
     Edit(quantity_edits.quantity, _ORDINARY, ("Take at most 0.5 g.", "Take up to 500 mg.")),
-    Edit(word_edits.phrase, _ORDINARY, ("How do I pay?", "How can I pay?")),
     Edit(word_edits.prohibition, _ORDINARY, ("You may not sell it.", "You must not sell it.")),
+    Edit(word_edits.phrase, _ORDINARY, ("How do I pay?", "How can I pay?")),
     Edit(word_edits.negative_prefix, _ORDINARY, ("The bill is unpaid.", "The bill is not paid.")),
     Edit(word_edits.small_word, _REQUEST, ("I know that it works.", "I know it works.")),
     Edit(word_edits.relative, _ORDINARY, ("The coat that I got is wet.", "The coat I got is wet.")),

@@ -143,7 +143,7 @@ def stutter(a: Tokens, b: Tokens) -> None:
 
 def prohibition(a: Tokens, b: Tokens) -> None:
     """ "May not" and "shall not" for "must not", said to a party. "It may not rain" only doubts."""
-    if "must" not in a.words | b.words and "shall" not in a.words | b.words:
+    if {"must", "shall", "allowed", "permitted"}.isdisjoint(a.words | b.words):
         return
     for side in (a, b):
         for before, token, after in zip(side.items, side.items[1:], side.items[2:], strict=False):

@@ -11,6 +11,7 @@ from itertools import pairwise
 import numpy as np
 from spacy.language import Language
 
+from spacy_structsim.documents.bare_lines import is_wrapped
 from spacy_structsim.documents.elements import NOTHING
 from spacy_structsim.documents.sentence_ends import (
     after_abbreviations,
@@ -72,11 +73,12 @@ def _beside_equal(segment: Segment, ends: set[int], others: Set[str]) -> set[int
 
 
 def _doubtful_ends(segment: Segment, original: str) -> set[int]:
-    """After a stop, and where a line starts."""
+    """After a stop, and where a line starts that was not wrapped."""
     text = segment.text
     found = set(possible_ends(text.text))
     start, end = segment.extent
-    if "\n" in original[start:end]:
+    lines = [x for line in original[start:end].split("\n") if (x := line.strip())]
+    if len(lines) > 1 and not is_wrapped(lines):
         for at in (x.end() for x in re.finditer(r" (?=\S)", text.text)):
             before, after = int(np.max(text.places[at - 2])), int(text.places[at, 0])
             found |= {at} if 0 <= before < after and "\n" in original[before:after] else set()

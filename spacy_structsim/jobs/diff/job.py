@@ -9,6 +9,7 @@ from typing import Any
 from spacy.language import Language
 
 from spacy_structsim.documents.elements import Document
+from spacy_structsim.documents.leads import points_ahead
 from spacy_structsim.documents.mapped import Range, hull
 from spacy_structsim.documents.reading import document_of
 from spacy_structsim.errors import ArgumentTypeError, InputError
@@ -27,6 +28,7 @@ from spacy_structsim.jobs.diff.similar import Likeness, pair_similar
 from spacy_structsim.jobs.places import Locator, Place
 from spacy_structsim.jobs.texts import as_text, component_of, verdict_method_of
 from spacy_structsim.parallel import process_count
+from spacy_structsim.quoting import clipped
 
 __all__ = ["diff"]
 
@@ -149,10 +151,11 @@ def _excerpt(version: Locator, run: Run) -> Excerpt:
 
 
 def _context(segment: Segment) -> tuple[str, ...]:
-    over = [x.text.text for x in (segment.heading, segment.lead) if x]
+    lead = segment.lead if segment.lead and points_ahead(segment.lead.text.text) else None
+    over = [x.text.text for x in (segment.heading, lead) if x]
     owner = [segment.owner.text.text] if segment.owner else []
     label = [] if segment.shown else [segment.label.text]
-    return tuple(x[:_LONGEST_CONTEXT] for x in (*over, *segment.path, *owner, *label) if x)
+    return tuple(clipped(x, _LONGEST_CONTEXT) for x in (*over, *segment.path, *owner, *label) if x)
 
 
 def _changes(

@@ -91,7 +91,7 @@ def _questions(
             )
         if old.path != new.path:
             yield Assessment("changed", (Difference("context", old.extent, new.extent),))
-    if edit.is_equal:
+    if edit.is_equal or _is_recased_title(edit):
         return
     if "code" in (old.kind, new.kind):
         yield _literally("changed", "symbol", old.text, new.text)
@@ -110,6 +110,14 @@ def _questions(
             yield _literally("unsure", "wording", a, b)
         else:
             yield a, b
+
+
+def _is_recased_title(edit: Edit) -> bool:
+    """ "Getting Started" has become "Getting started", or the reverse."""
+    if [x.kind for x in (*edit.old, *edit.new)] != ["heading", "heading"]:
+        return False
+    a, b = edit.old[0].key, edit.new[0].key
+    return any(x.istitle() and x.capitalize() == y for x, y in ((a, b), (b, a)))
 
 
 def _followed(a: MappedText, b: MappedText, renumbered: Mapping[str, str]) -> list[re.Match[str]]:
