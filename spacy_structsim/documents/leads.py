@@ -11,9 +11,18 @@ And where it stops short, as in "The kit includes:", each item completes it.
 
 import re
 
+from spacy.lang.en.stop_words import STOP_WORDS
+
 from spacy_structsim.documents.mapped import MappedText
 from spacy_structsim.documents.subjects import lowered
-from spacy_structsim.documents.words import any_of, is_form, is_word, listed, words_of
+from spacy_structsim.documents.words import (
+    any_of,
+    is_form,
+    is_word,
+    listed,
+    looks_like_clause,
+    words_of,
+)
 from spacy_structsim.lexicon.morphology import lemma_of, verb_share
 
 __all__ = [
@@ -103,10 +112,15 @@ def is_open(lead: str) -> bool:
 
     >>> is_open("Applicants must bring:"), is_open("Opening hours:"), is_open("It has two parts:")
     (True, False, False)
+    >>> is_open("We ask guests to avoid:"), is_open("Things to avoid:")
+    (True, False)
     """
-    before, last = ["", "", *words_of(lead)][-2:]
+    noun, before, last = ["", "", "", *words_of(lead)][-3:]
     if last in _LAST_WORDS or last.endswith("n't") or _SLOT.search(lead):
         return True
+    is_title = before == "to" and is_form(noun, "n") and words_of(lead)[0] not in STOP_WORDS
+    if is_title and not looks_like_clause(lead):  # "Things to avoid:"
+        return False
     if not before or before in _DETERMINERS or before.isdigit() or not is_word(last, "v"):
         return last in ("avoid", "include", "includes")
     if before in _BEFORE_VERBS or before.endswith("n't"):

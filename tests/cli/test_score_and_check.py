@@ -145,7 +145,7 @@ def test_checks_report_in_a_browser(run, tmp_path):
     browser = shutil.which("chromium") or shutil.which("chromium-browser")
     if browser is None:
         (pytest.fail if os.environ.get("CI") else pytest.skip)("Install Debian's chromium.")
-    markup = "<img src=x> &amp; " + "w" * 150
+    markup = "See <img src=x> &amp; " + "w" * 150
     Path("t.txt").write_text(f"Revenue rose.\n\n{markup}\n\nThe company employs 420 people.")
     run("check", "t.txt", CHECK[2], "--html", "report.html")
     report = html.escape(Path("report.html").read_text("utf-8"))
