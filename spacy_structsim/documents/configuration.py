@@ -16,7 +16,7 @@ from spacy_structsim.errors import InputError
 
 __all__ = ["configuration_elements"]
 
-_NESTING = re.compile(r": *(?:[&#][^\n]{0,200})?\r?\n|: \[?\{")
+_NESTING = re.compile(r": *(?:[&#][^\n]{0,200})?[\r\n]|: \[?\{")
 _YAML_START = re.compile(r"""(?:\s|#.*\n|---|%YAML.*\n|- )*["']?[\w$][\w./-]*["']?:\s""")
 _COMMENT = re.compile(r"#+[ \t]*([^\r\n]*)")
 _KEY = r"""(?:"[^"\n]*"|[\w$@./\\:-]+(?:\ [\w.-]+){0,4})"""

@@ -208,6 +208,7 @@ CHANGES = [
 ]
 
 HARMLESS = [
+    toggled("dev:@  fee: 5@prod:@  fee: 7", "\n", "\r"),
     toggled("# Getting @\n\nInstall it.", "Started", "started"),
     ("- [x] The landlord pays.", "* [X] The landlord pays."),
     ("- [x] Sign\n- [ ] Pay", "☑ Sign\n☐ Pay"),

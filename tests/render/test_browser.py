@@ -95,7 +95,7 @@ def test_a_diff_shows_changes_of_meaning_and_folds_the_rest(seen):
     assert view["text"].startswith("2 changes of meaning")
     assert f"{PAIR[0]}\t" in view["text"]
     assert "Hello." not in view["text"]
-    assert any("500 mg" in text for text, *_ in view["marks"])
+    assert {"500", "50"} <= {text for text, *_ in view["marks"]}
 
 
 @pytest.mark.parametrize("name", ["markup", "diff"])

@@ -94,8 +94,8 @@ def test_dedupe_merges_a_rewording_and_lists_a_swap(judged, nlp):
 def onnx_threads(nlp, _):
     """In a worker: its process, and the threads of each model's session."""
     method = nlp.get_pipe("struct_sim").scorer.method()
-    networks = [model._ready().network for model in (method.encoder, method.judge)]
-    return os.getpid(), [x._session.get_session_options().intra_op_num_threads for x in networks]
+    sessions = [x._ready().network._session._started.value for x in (method.encoder, method.judge)]
+    return os.getpid(), [x.get_session_options().intra_op_num_threads for x in sessions]
 
 
 def test_workers_agree_and_take_one_thread_each(judged, monkeypatch):
