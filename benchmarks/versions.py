@@ -1,12 +1,14 @@
 """How well `diff` tells changes of meaning from rewordings, and what unchanged text costs.
 
     python -m benchmarks.versions [--method contextual] [--data DIR] [--cache DIR] [--speed N ...]
+    python -m benchmarks.versions [--method contextual] --edits FILE ...
 
 A document is made of anchors. Its next version keeps, rewords, changes or removes each of them,
 adds sentences and moves paragraphs. Over the rounds, each anchor meets each fate once.
 """
 
 import argparse
+import json
 import random
 import re
 import textwrap
@@ -156,6 +158,21 @@ def measure(
     return {fate: flagged[fate] / total for fate, total in totals.items()}
 
 
+def measure_edits(nlp: Language, path: Path, show: bool = False) -> dict[str, tuple[int, int]]:
+    """Of the edits that should be "flagged" and "quiet", how many are, and how many there are."""
+    right: Counter[str] = Counter()
+    totals: Counter[str] = Counter()
+    for line in path.read_text("utf-8").splitlines():
+        case = json.loads(line)
+        is_flagged = bool(spacy_structsim.diff(nlp, case["old"], case["new"]).flagged)
+        is_right = is_flagged == (case["expected"] == "flagged")
+        right[case["expected"]] += is_right
+        totals[case["expected"]] += 1
+        if show and not is_right:
+            print(f"  {line}")
+    return {name: (right[name], totals[name]) for name in ("flagged", "quiet")}
+
+
 def _row(flagged: dict[str, float]) -> str:
     shares = {**flagged, "quiet": 1 - flagged["reworded"]}
     fates = ("changed", "removed", "added", "kept", "quiet")
@@ -205,6 +222,9 @@ def main(args: Sequence[str] | None = None) -> None:
     parser.add_argument("--most", type=int, default=200, help="Anchors from each set.")
     parser.add_argument("--pairs", type=Path, nargs="+", default=[], metavar="FILE")
     parser.add_argument("--triples", type=Path, nargs="+", default=[], metavar="FILE")
+    parser.add_argument(
+        "--edits", type=Path, nargs="+", metavar="FILE", help="Measure these pairs of versions."
+    )
     parser.add_argument("--cache", type=Path, metavar="DIR", help="Keep the models' outputs here.")
     parser.add_argument("--only", default="", metavar="REGEX", help="Of a set and a mix.")
     parser.add_argument("--errors", action="store_true", help="List the wrong outcomes.")
@@ -215,6 +235,12 @@ def main(args: Sequence[str] | None = None) -> None:
     nlp = cached_pipeline(options.method, None if options.speed else options.cache)
     if options.speed:
         print(*speed(nlp, triples_of(read_triples(CASES / "fit.jsonl")), options.speed), sep="\n")
+        return
+    if options.edits:
+        print("| File | Changes flagged | Harmless edits quiet |\n| --- | --- | --- |")
+        for path in options.edits:
+            cells = (f"{a} of {b}" for a, b in measure_edits(nlp, path, options.errors).values())
+            print(f"| {path.name} | {' | '.join(cells)} |", flush=True)
         return
     files = [*options.triples, CASES / "dev.jsonl", CASES / "reworded-dev.jsonl"]
     labelled = [*map(read_triples, files), *map(datasets.read_expected, options.pairs)]

@@ -7,8 +7,10 @@ from spacy_structsim.documents.mapped import MappedText
 from spacy_structsim.documents.words import is_word, listed, patterns
 from spacy_structsim.lexicon.morphology import noun_class
 
-__all__ = ["without_citations"]
+__all__ = ["NOTE_LABEL", "NOTE_MARK", "without_citations"]
 
+NOTE_MARK = re.compile(r" ?(\[(?:\d{1,4}|\^[\w-]{1,40})\])")
+NOTE_LABEL = re.compile(rf"{NOTE_MARK.pattern}:? (?=\S)")  # what a footnote starts with
 _AUTHOR = r"(?:see |e\.g\.,? )?[A-Z][\w'-]+(?:(?:,| and| &|, and|, &) [A-Z][\w'-]+){0,4}"
 _WORK = rf"{_AUTHOR}(?: et al\.?)?,? (?:1[89]|20)\d\d[a-z]?(?:, pp?\. ?[\d–-]+)?"
 _MARKER = re.compile(

@@ -8,7 +8,7 @@ import posixpath
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from io import BytesIO
-from itertools import accumulate
+from itertools import accumulate, count
 from typing import Any
 from xml.etree.ElementTree import Element as XmlElement
 from xml.etree.ElementTree import SubElement, fromstring, tostring
@@ -22,6 +22,7 @@ from spacy_structsim.documents.boxes import box_of
 from spacy_structsim.documents.elements import COMMENT, DataRecord, Document, Element, Field
 from spacy_structsim.documents.html import html_elements
 from spacy_structsim.documents.mapped import MappedText, Range
+from spacy_structsim.documents.tags import scripted
 from spacy_structsim.documents.word_xml import Styles, as_shown
 from spacy_structsim.errors import InputError
 from spacy_structsim.quoting import clipped
@@ -36,6 +37,8 @@ p[style-name='List Number'] => ol > li:fresh
 """
 _NOTES = ("footnotes", "endnotes")
 _CONTROL = re.compile(r"<input [^<>]*>")  # a check box
+_SCRIPT = re.compile(r"<(su[pb])>((?:<\w+>)*)([^<>&]+)((?:</\w+>)*?)</\1>")
+_NOTE = re.compile(r'(?:<ol>)?<li id="(?:foot|end)note-[^"]*">(?:<p>)? *')
 _MARKUP = re.compile(
     r"""(?P<back>\ ?<a\ href="\#(?:foot|end)note-ref-[^"]*">↑</a>)|(?P<cell>(?:</p>)?</t[dh]>)
     |(?P<line></(?:p|h\d|li|tr)>|<br\ />|<[uo]l>)|<[^<>]*>|(?P<entity>&\w+;)""",
@@ -46,12 +49,12 @@ _MARKUP = re.compile(
 def read_docx(data: bytes, name: str) -> tuple[Document, list[str]]:
     """The document, and the kinds of its content that cannot be read.
 
-    Its text has the body, then the headers, footers and comments, and last the links' targets.
-    Deleted and hidden text is left out.
+    Its text has the body, then the notes, headers, footers and comments, and last the links'
+    targets. Deleted and hidden text is left out.
     """
     pages, remarks = _as_html(data, name)
     text, elements = "", list[Element]()
-    for kind, page in dict.fromkeys(pages):
+    for kind, page in dict.fromkeys((x, part) for x, whole in pages for part in _parts(whole)):
         words, found = _without_tags(page, len(text))
         elements += [*found, Element("break")]
         if kind == "comments" and words.strip():
@@ -72,9 +75,19 @@ def read_docx(data: bytes, name: str) -> tuple[Document, list[str]]:
     return Document(text, tuple(elements)), ["embedded documents"] * ("altChunk" in remarks)
 
 
+def _parts(page: str) -> list[str]:
+    """The page, and apart from it its notes, each after the mark that leads to it."""
+    if not (first := _NOTE.search(page)):
+        return [page]
+    numbers = count(1)
+    notes = _NOTE.sub(lambda _: f"<p>[{next(numbers)}] ", page[first.start() :])
+    return [page[: first.start()], notes]
+
+
 def _without_tags(page: str, offset: int) -> tuple[str, list[Element]]:
     """The page's bare text, and its elements with their places in that, from `offset` on."""
     page = _CONTROL.sub(lambda x: box_of("checked=" in x[0]), page)
+    page = _SCRIPT.sub(lambda x: x[2] + scripted(x[1], x[3]) + x[4], page)
     changes = [(*found.span(), _plain(found)) for found in _MARKUP.finditer(page)]
     text = MappedText.of(page).edited(changes)
     # For each offset in the page, how many characters of the text start before it.

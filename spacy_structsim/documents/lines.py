@@ -10,6 +10,7 @@ from itertools import groupby, pairwise
 
 from spacy_structsim.documents.bare_lines import SHORT_LINE, is_bare_list
 from spacy_structsim.documents.boxes import box_of, opening_box, options_in, state_of
+from spacy_structsim.documents.citations import NOTE_LABEL
 from spacy_structsim.documents.cleaning import ends_by_itself
 from spacy_structsim.documents.delimited import goes_on, table_in
 from spacy_structsim.documents.dialogue import with_turns
@@ -17,6 +18,7 @@ from spacy_structsim.documents.elements import MARKS, MINOR_RANK, DataRecord, El
 from spacy_structsim.documents.headings import is_numbered_title
 from spacy_structsim.documents.leads import is_open
 from spacy_structsim.documents.mapped import MappedText, hull, joined
+from spacy_structsim.documents.numbering import closes_bracket, run_in
 from spacy_structsim.documents.sentence_ends import is_terminated, sure_ends
 from spacy_structsim.documents.subjects import named
 from spacy_structsim.documents.tables import table_elements
@@ -179,6 +181,7 @@ def _groups(lines: list[MappedText], opening: Element, original: str) -> _Groups
     groups: _Groups = []
     kind, level = opening.kind, opening.level
     depths = _nesting(lines, original, _OPENINGS) if kind == "paragraph" else [0] * len(lines)
+    wrapped = _wrapped_marks(lines)
     is_listing = False  # short lines under a lead-in are its items, though they have no marks
     for k, (line, depth) in enumerate(zip(lines, depths, strict=True)):
         above = lines[k - 1].text if k else ""
@@ -186,7 +189,7 @@ def _groups(lines: list[MappedText], opening: Element, original: str) -> _Groups
         mark = _mark(line, is_free or groups[-1][0].kind == "item")
         item = Element("item", level=level + max(depth, kind != "item" or k > 0))
         is_signed = len(lines) == 1 and _SIGNED.match(line.text)
-        if mark and not is_signed and not _is_wrap(above, mark[0]):
+        if mark and not (is_signed or k in wrapped or _is_wrap(above, mark[0])):
             number = re.sub(r"\W", "", mark[0]) or opening.number * (not k)
             groups.append((item._replace(number=number), [line[mark.end() :]]))
             is_listing = False
@@ -212,6 +215,7 @@ def _groups(lines: list[MappedText], opening: Element, original: str) -> _Groups
             _starts_anew(above, line, is_free, groups[-1][1])
             or _is_under_title(groups[-1], line)
             or _is_next_question(lines, k)
+            or _is_next_note(groups[-1][1][0], line)
         ):
             groups.append((Element("paragraph", level=level), [line]))
         else:
@@ -236,6 +240,12 @@ def _is_next_question(lines: list[MappedText], k: int) -> bool:
     return is_question and k > 1 and lines[k - 2].text.endswith("?")
 
 
+def _is_next_note(first: MappedText, line: MappedText) -> bool:
+    """ "[1]" may also be a citation that wrapping has put at the start of a line."""
+    label = NOTE_LABEL.match(line.text)
+    return bool(label and (":" in label[0] or NOTE_LABEL.match(first.text)))
+
+
 def _is_under_title(group: tuple[Element, list[MappedText]], line: MappedText) -> bool:
     """Whether the one line above is "3. COPYING", or "2.1 Late fees"."""
     element, (above, *more) = group
@@ -253,7 +263,15 @@ def _is_under_title(group: tuple[Element, list[MappedText]], line: MappedText) -
 def _is_wrap(above: str, mark: str) -> bool:
     """In "He was aged\\n12. Then he left", 12 numbers no item."""
     is_later = mark[0].isdigit() and int(re.sub(r"\D", "", mark)) > 1
-    return is_later and above[-1:].isalpha() and not _NUMBER.match(above)
+    is_figure = is_later and above[-1:].isalpha() and not _NUMBER.match(above)
+    return is_figure or closes_bracket(above, mark)
+
+
+def _wrapped_marks(lines: list[MappedText]) -> set[int]:
+    """The lines that start with a sentence's own "(b)" only because the one above was full."""
+    texts = [x.text for x in lines]
+    width = max(map(len, texts), default=0)
+    return {k for k in run_in(texts) if k and len(texts[k - 1]) + len(texts[k].split()[0]) >= width}
 
 
 def _starts_anew(above: str, line: MappedText, is_free: bool, group: list[MappedText]) -> bool:

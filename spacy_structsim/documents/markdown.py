@@ -20,6 +20,7 @@ from spacy_structsim.documents.html import html_elements
 from spacy_structsim.documents.json_records import json_elements
 from spacy_structsim.documents.mapped import MappedText
 from spacy_structsim.documents.markdown_inline import InlineReader
+from spacy_structsim.documents.numbering import closes_bracket
 from spacy_structsim.documents.tables import table_elements
 from spacy_structsim.documents.tags import BLOCK_TAGS, HIDDEN_TAGS
 from spacy_structsim.documents.words import listed
@@ -118,13 +119,18 @@ def _parser() -> MarkdownIt:
     for name, rule, is_prose, alt in (
         ("blockquote", rules_block.blockquote, _is_figure, [*ends, "list"]),
         ("fence", rules_block.fence, _is_underline, [*ends, "list"]),
-        ("list", rules_block.list_block, _is_figure, ends),
+        ("list", _list, _is_figure, ends),
         ("html_block", rules_block.html_block, _is_word, ends),
         ("reference", rules_block.reference, _is_note, []),
     ):
         parser.block.ruler.at(name, _unless(is_prose, rule), {"alt": alt})
     parser.block.ruler.at("table", _whole_table, {"alt": ["paragraph", "reference"]})
     return parser
+
+
+def _list(state: StateBlock, line: int, end: int, silent: bool) -> bool:
+    is_wrap = line and closes_bracket(getLine(state, line - 1), getLine(state, line))
+    return not is_wrap and rules_block.list_block(state, line, end, silent)
 
 
 def _whole_table(state: StateBlock, line: int, end: int, silent: bool) -> bool:

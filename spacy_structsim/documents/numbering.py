@@ -2,13 +2,15 @@
 
 import re
 from collections.abc import Sequence
+from itertools import groupby
+from string import ascii_lowercase
 
 from spacy.lang.en.stop_words import STOP_WORDS
 
 from spacy_structsim.documents.words import any_of
 from spacy_structsim.lexicon.quantities.units import UNITS
 
-__all__ = ["REFERENCE", "numberings"]
+__all__ = ["REFERENCE", "closes_bracket", "is_sibling", "numberings", "run_in"]
 
 _PART = rf"(?i:{any_of('parts of a document')})"
 _NUMBER = r"\d{1,3}(?:\.\d{1,3}){0,5}"
@@ -21,6 +23,40 @@ _BARE = re.compile(
     r"""(?=["(]?(?P<word>[A-Za-z]+))"""
 )
 REFERENCE = re.compile(rf"(?:\b{_PART}s? |§ ?)({_NUMBER}|[IVXL]{{1,6}})\b(?!\.\d)")
+_ENUMERATOR = re.compile(r"(?<!\S)\(?(\d{1,2}|[A-Za-z]|[ivx]{2,4})\)(?!\S)")
+_SERIES = (
+    [str(k) for k in range(1, 100)],
+    list(ascii_lowercase),
+    ["i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x", "xi", "xii"],
+)
+
+
+def run_in(lines: Sequence[str]) -> set[int]:
+    """The lines that start with one of a series of marks that also stands within lines.
+
+    >>> run_in(["You may (a) copy it, or", "(b) sell it."]), run_in(["(a) copy", "(b) sell"])
+    ({1}, set())
+    """
+    found = [(k, x) for k, line in enumerate(lines) for x in _ENUMERATOR.finditer(line)]
+    opening = {k: x[1].lower() for k, x in found if not x.start()}
+    every, inner = {x[1].lower() for _, x in found}, set[str]()
+    only_within = every - set(opening.values())
+    for series in _SERIES if opening and only_within else ():
+        for _, members in groupby(series, every.__contains__):
+            run = set(members)
+            inner |= run if run & only_within else set()
+    return {k for k, mark in opening.items() if mark in inner}
+
+
+def closes_bracket(above: str, line: str) -> bool:
+    """Whether the line starts as the second of "(see section\\n1) to" does, and so with no item."""
+    return bool(re.match(r"\w{1,4}\)", line)) and above.rfind("(") > above.rfind(")")
+
+
+def is_sibling(number: str, other: str) -> bool:
+    """Whether both number parts of one clause, as 2.1 and 2.3 do."""
+    parent, dot, _ = number.rpartition(".")
+    return bool(dot) and parent == other.rpartition(".")[0]
 
 
 def numberings(texts: Sequence[str], are_headings: Sequence[bool]) -> list[tuple[str, int]]:

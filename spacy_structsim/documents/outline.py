@@ -30,7 +30,7 @@ from spacy_structsim.documents.headings import Title, inferred_titles
 from spacy_structsim.documents.leads import is_open, points_ahead, stance_of_lead
 from spacy_structsim.documents.lines import laid_out
 from spacy_structsim.documents.mapped import MappedText, Range, hull
-from spacy_structsim.documents.numbering import numberings
+from spacy_structsim.documents.numbering import is_sibling, numberings
 from spacy_structsim.documents.sentence_ends import ends_with_stop, sentences_of
 from spacy_structsim.documents.words import is_form, is_value, words_of
 
@@ -172,6 +172,8 @@ def _place(context: _Context, node: Node, below: Element, title: Title | None) -
     """Put it under its heading and its lead-in, and let it stand over what follows."""
     has_body = below.kind not in ("heading", "break") and not (title and title.is_sure)
     has_list = has_body and below.level > _depth(node)
+    if context.headings and is_sibling(node.number, context.headings[-1].number):
+        context.headings.pop()  # clause 1.6 is no part of the heading 1.5
     if node.kind == "heading":
         context.headings = [x for x in context.headings if x.level < node.level]
         node.is_lead = has_list and is_open(node.text.text[-LONGEST_LEAD:])

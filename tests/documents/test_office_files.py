@@ -197,3 +197,13 @@ def test_a_pdf_may_have_bytes_before_its_header(tmp_path, before):
 def test_text_that_mentions_the_header_is_no_pdf(tmp_path):
     (tmp_path / "a").write_text("It starts with %PDF-1.7\n\n```\n%PDF-1.7\n1 0 obj\n```")
     assert sentences(tmp_path / "a")[0] == "It starts with %PDF-1.7"
+
+
+def test_a_superscript_is_one_in_the_text_of_a_word_file(nlp, tmp_path):
+    document = docx.Document()
+    power = document.add_paragraph("A vial holds 10").add_run("6")
+    power.font.superscript = power.bold = True
+    document.paragraphs[0].add_run(" cells.")
+    document.save(tmp_path / "a.docx")
+    (change,) = diff(nlp, read_document(tmp_path / "a.docx"), "A vial holds 106 cells.").flagged
+    assert change.old.text == "A vial holds 10⁶ cells."

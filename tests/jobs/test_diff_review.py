@@ -1,6 +1,7 @@
 """`diff` for a reviewer: marked words, what comes first, what is only shown or is ignored."""
 
 import re
+import textwrap
 
 import pytest
 
@@ -179,3 +180,47 @@ def test_only(nlp):
 def test_a_bad_option_names_the_fix(nlp, options, message):
     with pytest.raises(SettingsError, match=message):
         diff(nlp, "One.", "Two.", **options)
+
+
+@pytest.mark.parametrize(("old", "new"), [("aa", "ab"), ("ab", "aa"), ("aab", "abb")])
+@pytest.mark.parametrize("ending", [".", " now."])
+def test_a_target_counts_though_another_link_has_it_too(nlp, old, new, ending):
+    a, b = (" and ".join(f"[this](/{x})" for x in targets) for targets in (old, new))
+    (change,) = diff(nlp, f"Read {a}.", f"Read {b}{ending}").flagged
+    assert "link" in [x.kind for x in change.differences]
+
+
+@pytest.mark.parametrize("target", ["/fees;jsessionid={}?plan=pro", "/fees?PHPSESSID={}&plan=pro"])
+def test_a_session_in_a_target_is_tracking(nlp, target):
+    old, new = (f"See [the fees]({target.format(x)})." for x in ("A1", "B2"))
+    (change,) = diff(nlp, old, new)
+    assert not change.flagged and [x.kind for x in change.differences] == ["tracking"]
+    assert diff(nlp, old, new.replace("pro", "basic")).flagged
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "The buyer may (i) return the goods at its own cost, (ii) keep them for half of the price, "
+        "or (iii) ask for new ones.",
+        "Each copy must keep the notice that these terms require (section 1) and name its author.",
+    ],
+)
+def test_wrapping_makes_no_item_of_a_sentences_own_marks(nlp, sentence):
+    for width in range(30, 90):
+        result = diff(nlp, sentence, textwrap.fill(sentence, width))
+        assert [x.status for x in result] == ["same"], width
+
+
+def test_a_wrapped_reference_keeps_its_number(nlp):
+    old = "Each copy must keep the notice (see section\n1) and name its author."
+    (change,) = diff(nlp, old, old.replace("1", "2")).flagged
+    assert change.differences[0].kind == "number"
+
+
+def test_a_numbered_heading_ends_at_the_next_clause(nlp):
+    old = "1.5. Late Fees\n\n(a) They are due at once.\n\n1.6. The deposit is $500."
+    (change,) = diff(nlp, old, old.replace("500", "900")).flagged
+    assert change.new.context == ()
+    (change,) = diff(nlp, old, old.replace("are due", "are not due")).flagged
+    assert change.new.context == ("Late Fees",)

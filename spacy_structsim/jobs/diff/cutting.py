@@ -94,7 +94,7 @@ def _parts(segment: Segment, cuts: list[int]) -> Iterator[Segment]:
     """The last part stands for the whole, which may be a lead-in."""
     text = segment.text
     for start, end in pairwise([0, *cuts]):
-        yield replace(segment, text=text[start:end].strip(), joiner=NOTHING)
+        yield replace(segment, text=text[start:end].strip(), joiner=NOTHING, notes=())
         segment.number, segment.box = "", None
     if cuts:
         segment.reword(text[cuts[-1] :])

@@ -20,6 +20,7 @@ from spacy_structsim.jobs.diff.equal import pair_equal, pair_recut
 from spacy_structsim.jobs.diff.ignoring import Ignored, ignored_in, statuses_of
 from spacy_structsim.jobs.diff.judging import Assessment, gravest, judged
 from spacy_structsim.jobs.diff.literals import Literals, by_literals
+from spacy_structsim.jobs.diff.notes import by_notes, with_notes
 from spacy_structsim.jobs.diff.pairing import Counterparts, Edit, Run
 from spacy_structsim.jobs.diff.renumbering import by_number, renumbered
 from spacy_structsim.jobs.diff.results import Change, DiffResult, Excerpt
@@ -85,7 +86,8 @@ def diff(
     literals = Literals(documents[0].text), Literals(documents[1].text)
     for edit, own in found.items():
         literal = by_literals(edit, *literals, ignored.kinds)
-        found[edit] = gravest(own, literal, by_number(edit, documents[0].text, documents[1].text))
+        number = by_number(edit, documents[0].text, documents[1].text)
+        found[edit] = gravest(own, literal, number, by_notes(pairs, edit))
     moved = found.keys() - set(pairs.in_place())
     changes = _changes(pairs, dict(in_context(pairs, found, moved)), moved, documents)
     return _filtered(list(changes), ignored, statuses)
@@ -111,7 +113,7 @@ def _version(value: Any, name: str) -> Document:
 def _equal_parts(
     nlp: Language, documents: tuple[Document, Document], ignored: Ignored
 ) -> Counterparts:
-    pairs = _paired(*(ignored.cut_out(segments_of(x)) for x in documents))
+    pairs = _paired(*(ignored.cut_out(with_notes(segments_of(x))) for x in documents))
     free = pairs.free(0), pairs.free(1)
     if min(map(len, free)) > MAX_DIFFERING:
         raise InputError(

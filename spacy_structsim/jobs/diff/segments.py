@@ -45,6 +45,7 @@ class Segment:
     states: dict[str, Range] = field(default_factory=dict)  # such as "unticked" or "disabled"
     box: Range | None = None  # the check box that stands by it
     links: tuple[MappedText, ...] = ()  # their targets
+    notes: tuple["Segment", ...] = ()  # the footnotes whose marks it has
     key: str = field(init=False)  # equal for segments that have the same words
     position: int = 0
 
