@@ -21,8 +21,8 @@ def with_notes(segments: list[Segment]) -> list[Segment]:
     """Each mark that has one note leaves the words, and so does that note's label."""
     labelled: dict[str, list[Segment]] = {}
     for segment in segments:
-        if segment.kind == "text" and (label := NOTE_LABEL.match(segment.text.text)):
-            labelled.setdefault(label[1], []).append(segment)
+        if segment.kind == "text" and (opening := NOTE_LABEL.match(segment.text.text)):
+            labelled.setdefault(opening[1], []).append(segment)
     notes = {label: found[0] for label, found in labelled.items() if len(found) == 1}
     for label, note in notes.items():
         note.number = label
