@@ -10,6 +10,9 @@ The graph gives the logits of `transformers`, with less work:
 - A call multiplies by the 2n rows of them that its n tokens can use.
 - The last layer is computed for the first token alone, as the classifier reads no other.
 - The word table, most of a small model, stays in the checkpoint, which is memory-mapped.
+
+An adapter is merged into the weights. Each row of the output then goes on, after the labels, with
+the adapter's two ratings and a logit for each token, which is read from below the last layer.
 """
 
 import math
@@ -21,6 +24,7 @@ import numpy as np
 from numpy.typing import NDArray
 from safetensors import safe_open
 
+from spacy_structsim.models.adapter import Adapter
 from spacy_structsim.models.graph import WEIGHTS, GraphWriter
 
 __all__ = ["VERSION", "DebertaInputs", "is_supported", "write_graph"]
@@ -66,9 +70,12 @@ class DebertaInputs:
         with safe_open(self._checkpoint, "np") as tensors:  # left open, its pages would pile up
             words = tensors.get_slice("deberta.embeddings.word_embeddings.weight")
             rows = [words[i : i + 1] for i in ids.ravel().tolist()]
-        distances = ids.shape[1] - 1 - np.arange(2 * ids.shape[1])
+        return {"words": np.concatenate(rows, dtype=np.float32), **self.of_positions(mask)}
+
+    def of_positions(self, mask: NDArray[np.int64]) -> dict[str, Any]:
+        """The inputs that depend on the rows' lengths alone."""
+        distances = mask.shape[1] - 1 - np.arange(2 * mask.shape[1])
         return {
-            "words": np.concatenate(rows, dtype=np.float32),
             "padding": ((1 - mask[:, None, :]) * _MASKED).astype(np.float32),
             "falling": self._buckets(distances),
             "rising": self._buckets(-distances),
@@ -82,18 +89,22 @@ class DebertaInputs:
         return (np.sign(distances) * buckets + 2 * middle).clip(0, 4 * middle - 1).astype(np.int64)
 
 
-def write_graph(checkpoint: Path, config: Mapping[str, Any], folder: Path) -> None:
+def write_graph(
+    checkpoint: Path, config: Mapping[str, Any], folder: Path, adapter: Adapter | None = None
+) -> None:
     """Write the graph and its weights into `folder`."""
     with safe_open(checkpoint, "np") as tensors, (folder / WEIGHTS).open("wb") as weights:
         graph = GraphWriter(weights)
-        graph.save(folder, _Deberta(graph, tensors, config).logits())
+        graph.save(folder, _Deberta(graph, tensors, config, adapter).logits())
 
 
 class _Deberta:
     """States are (rows × tokens, width), and inside attention (heads, rows, tokens, size)."""
 
-    def __init__(self, graph: GraphWriter, tensors: Any, config: Mapping[str, Any]) -> None:
-        self.op, self.weight, self.tensors = graph.op, graph.weight, tensors
+    def __init__(
+        self, graph: GraphWriter, tensors: Any, config: Mapping[str, Any], adapter: Adapter | None
+    ) -> None:
+        self.op, self.weight, self.tensors, self.adapter = graph.op, graph.weight, tensors, adapter
         self.layers: int = config["num_hidden_layers"]
         self.width: int = config["hidden_size"]
         self.heads: int = config["num_attention_heads"]
@@ -123,10 +134,14 @@ class _Deberta:
     def logits(self) -> str:
         states = self.norm(self.words, "deberta.embeddings.LayerNorm")
         for number in range(self.layers):
-            states = self.layer(
-                states, f"deberta.encoder.layer.{number}", number + 1 == self.layers
-            )
-        return self.dense(self.dense_gelu(states, "pooler.dense"), "classifier")
+            name, below = f"deberta.encoder.layer.{number}", states
+            states = self.layer(states, name, number + 1 == self.layers)
+        logits = self.dense(self.dense_gelu(states, "pooler.dense"), "classifier")
+        if self.adapter is None:
+            return logits
+        by_row = self.op("Concat", self.rows, [-1], axis=0)
+        of_tokens = self.op("Reshape", self.dense(below, "tokens"), by_row)
+        return self.op("Concat", logits, of_tokens, axis=1)
 
     def layer(self, states: str, name: str, first_only: bool) -> str:
         op, asking = self.op, states
@@ -207,4 +222,6 @@ class _Deberta:
         return self.tensor(f"{name}.weight"), self.tensor(f"{name}.bias")
 
     def tensor(self, name: str) -> NDArray[np.float32]:
+        if self.adapter:
+            return self.adapter.merged(name, self.tensors)
         return np.asarray(self.tensors.get_tensor(name), np.float32)

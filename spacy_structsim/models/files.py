@@ -5,13 +5,14 @@ import json
 import re
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 from spacy_structsim.errors import InputError, SettingsError, StructSimError
 from spacy_structsim.forks import delaying_forks
+from spacy_structsim.models.adapter import ADAPTER, Adapter
 
 __all__ = [
     "CHECKPOINT",
@@ -43,6 +44,14 @@ class ModelFiles:
     folder: Path
     weights: str
     from_hub: bool
+    adapter: Path | None = None  # what is merged into the checkpoint
+
+    def read_adapter(self) -> Adapter | None:
+        """The adapter, if there is one."""
+        if self.adapter is None:
+            return None
+        with replace(self, folder=self.adapter.parent, from_hub=False).reading(self.adapter.name):
+            return Adapter.read(self.adapter)
 
     def settings(self, file: str) -> Any:
         """The contents of a JSON file, or an empty dict if the model has no such file."""
@@ -57,7 +66,7 @@ class ModelFiles:
 
     @cached_property
     def digest(self) -> str:
-        """The SHA-256 of the weights."""
+        """The SHA-256 of the weights, or with an adapter, of that and the adapter."""
         paths = [self.folder / name for name in self.names if name.startswith(self.weights)]
         with self.reading(self.weights):
             digest = sha256(*paths)
@@ -66,6 +75,8 @@ class ModelFiles:
                 blob = paths[0].readlink().name
                 if len(blob) == len(digest) and blob != digest:
                     raise ValueError("its checksum is not the Hub's")
+            if self.adapter:
+                return hashlib.sha256(digest.encode() + self.adapter.read_bytes()).hexdigest()
         return digest
 
     @contextmanager
@@ -97,7 +108,9 @@ def in_folder(name: str, folder: Path, from_hub: bool = False) -> ModelFiles:
     """The model that the files in `folder` make up."""
     known = (*_REQUIRED, CHECKPOINT, "model.onnx", "onnx/model.onnx")
     present = [file for file in known if (folder / file).is_file()]
-    return ModelFiles(name, folder, choose_weights(name, folder, present, from_hub), from_hub)
+    weights, adapter = choose_weights(name, folder, present, from_hub), folder / ADAPTER
+    is_adapted = weights == CHECKPOINT and adapter.is_file()
+    return ModelFiles(name, folder, weights, from_hub, adapter if is_adapted else None)
 
 
 def choose_weights(name: str, folder: Path, present: Collection[str], from_hub: bool) -> str:

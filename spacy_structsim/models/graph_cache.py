@@ -46,8 +46,9 @@ def _build(files: ModelFiles, folder: Path) -> None:
     shutil.rmtree(folder, ignore_errors=True)
     remove_drafts(folder)
     with atomic_folder(folder) as draft:
+        config, adapter = files.settings("config.json"), files.read_adapter()
         with files.reading(CHECKPOINT, but=OSError):  # a full disk is not the checkpoint's fault
-            write_graph(files.folder / CHECKPOINT, files.settings("config.json"), draft)
+            write_graph(files.folder / CHECKPOINT, config, draft, adapter)
         (draft / _CHECKSUM).write_bytes(_checksum(draft))
 
 

@@ -1,4 +1,4 @@
-"""An entailment judge on ONNX Runtime.
+"""An entailment judge on ONNX Runtime: a stock model, with or without an adapter.
 
 A pair too long for the model is judged in windows. Each window of the hypothesis meets the few
 windows of the premise that share most with it, so the work grows with the hypothesis alone. One
@@ -8,24 +8,30 @@ window of the premise is enough to entail; every window of the hypothesis must b
 import os
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 from heapq import nlargest
+from itertools import accumulate, pairwise
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from spacy_structsim.errors import InputError, SettingsError
-from spacy_structsim.models.base import CONTRADICTION, ENTAILMENT, NEUTRAL
-from spacy_structsim.models.files import ModelFiles
+from spacy_structsim.models.adapter import ADAPTER
+from spacy_structsim.models.base import CONTRADICTION, ENTAILMENT, NEUTRAL, Judgments
+from spacy_structsim.models.files import CHECKPOINT, ModelFiles
 from spacy_structsim.models.onnx_model import OnnxModel
 from spacy_structsim.models.tokens import TokenRow, check_texts, split_evenly
 
 if TYPE_CHECKING:
     from spacy_structsim.models.network import Network
 
-__all__ = ["DEFAULT_JUDGE", "OnnxJudge"]
+__all__ = ["DEFAULT_JUDGE", "STOCK_JUDGE", "OnnxJudge", "label_columns"]
 
-DEFAULT_JUDGE = "cross-encoder/nli-deberta-v3-xsmall"
+DEFAULT_JUDGE = "structsim-judge"  # the stock judge, under the adapter in this package
+STOCK_JUDGE = "cross-encoder/nli-deberta-v3-xsmall"
+_SHIPPED = Path(__file__).with_name(ADAPTER)
 _LONGEST = 512  # tokens: attention's memory grows with the square
 _PREMISE_WINDOWS = 3  # for each window of a hypothesis
 _RELEVANT = 0.5  # of what the best window shares: a model can find entailment in an unrelated one
@@ -39,19 +45,23 @@ _COLUMNS = {
 }
 
 
+_Array = NDArray[np.float32]
+
+
 class _LoadedJudge(NamedTuple):
     network: "Network"
     columns: list[int]  # ours, for each of the model's labels
     room: int  # for the tokens of both texts
+    is_adapted: bool
 
 
 class OnnxJudge(OnnxModel[_LoadedJudge]):
-    """A DeBERTa-v3 NLI model, or any BERT-like one that has an ONNX file.
+    """Our judge, another DeBERTa-v3 NLI model, or any BERT-like one that has an ONNX file.
 
     With a model of two labels, what is not entailed is neutral.
 
     Args:
-        model: A name on the Hugging Face Hub, or a folder.
+        model: A name on the Hugging Face Hub, or a folder with a model or with an adapter.
         revision: A branch, tag or commit on the Hub. The default model has a pinned one.
         providers: ONNX Runtime's execution providers. The default is the CPU.
         threads: How many threads run it. The default is `OMP_NUM_THREADS`, or else every core.
@@ -66,9 +76,28 @@ class OnnxJudge(OnnxModel[_LoadedJudge]):
         threads: int | None = None,
     ) -> None:
         super().__init__(model, revision, providers, threads)
+        if model == DEFAULT_JUDGE:
+            self._folder = None  # even if there is one of that name
+
+    @property
+    def stock(self) -> tuple[str, str | None]:
+        """The name and the revision of the model, less any adapter."""
+        adapter = self.files.read_adapter()
+        if adapter:
+            return adapter.base, adapter.revision
+        return (str(self._folder), None) if self._folder else (self.name, self.files.folder.name)
 
     def judge(self, premises: Sequence[str], hypotheses: Sequence[str]) -> NDArray[np.float32]:
         """For each pair, the probabilities of entailment, neutral and contradiction.
+
+        Args:
+            premises: The texts that are taken as true.
+            hypotheses: For each premise, the text that may follow from it.
+        """
+        return self.judgments(premises, hypotheses).probabilities
+
+    def judgments(self, premises: Sequence[str], hypotheses: Sequence[str]) -> Judgments:
+        """`judge`; and with an adapter, also sameness, likeness and the unsupported words.
 
         Args:
             premises: The texts that are taken as true.
@@ -82,48 +111,81 @@ class OnnxJudge(OnnxModel[_LoadedJudge]):
                 "Pass one premise for each hypothesis."
             )
         pairs = list(zip(premises, hypotheses, strict=True))
-        results = np.zeros((len(pairs), 3), np.float32)
-        for start in range(0, len(pairs), _PAIRS_AT_ONCE):
-            part = slice(start, start + _PAIRS_AT_ONCE)
-            results[part] = _judge(self._ready(), pairs[part])
-        return results
+        parts = (pairs[k : k + _PAIRS_AT_ONCE] for k in range(0, len(pairs), _PAIRS_AT_ONCE))
+        found = [result for part in parts for result in _judge(self._ready(), part)]
+        rows = np.array([row for row, _ in found], np.float32).reshape(-1, 5)
+        if not (found and self._ready().is_adapted):
+            return Judgments(rows[:, :3])
+        return Judgments(rows[:, :3], rows[:, 3], rows[:, 4], [words for _, words in found])
+
+    def _find(self, force: bool) -> ModelFiles:
+        """An adapter that stands alone names its stock model."""
+        path = self._folder / ADAPTER if self._folder else _SHIPPED
+        is_alone = path.is_file() and not path.with_name("config.json").exists()
+        if not (is_alone if self._folder else self.name == DEFAULT_JUDGE):
+            return super()._find(force)
+        adapter = ModelFiles(self.name, path.parent, CHECKPOINT, False, path).read_adapter()
+        assert adapter is not None
+        stock = OnnxJudge(adapter.base, revision=self.revision or adapter.revision)
+        return replace(OnnxModel._find(stock, force), adapter=path)
 
     def _open(self, files: ModelFiles) -> _LoadedJudge:
-        with files.reading("config.json"):
-            named = files.settings("config.json").get("id2label") or {}
-            labels = [named[key] for key in sorted(named, key=int)]
-            columns = [_COLUMNS.get(label.lower().replace("-", "_"), -1) for label in labels]
-        if ENTAILMENT not in columns or -1 in columns or not 2 <= len(set(columns)) == len(columns):
-            raise SettingsError(
-                f"The model {self.name} has the labels {labels}. Name an NLI model, such as "
-                f"{DEFAULT_JUDGE}, or set id2label in its config.json to entailment, neutral and "
-                "contradiction, or entailment and not_entailment, in the model's order."
-            )
-        network = self._network(files, texts_per_row=2)
+        columns, network = label_columns(files), self._network(files, texts_per_row=2)
         _, sample = next(network.run([network.subwords.row([], [])]))
-        if sample.shape != (1, len(columns)):
+        if not files.adapter and sample.shape != (1, len(columns)):
             raise SettingsError(
                 f"The model {self.name} does not give one score for each of its {len(columns)} "
                 "labels. Export it for text classification, or name another."
             )
         room = min(network.longest, _LONGEST) - network.subwords.special_count
-        return _LoadedJudge(network, columns, room)
+        return _LoadedJudge(network, columns, room, files.adapter is not None)
 
 
-def _judge(loaded: _LoadedJudge, pairs: list[tuple[str, str]]) -> list[NDArray[np.float32]]:
-    subwords = loaded.network.subwords
+def label_columns(files: ModelFiles) -> list[int]:
+    """Our column for each of the model's labels."""
+    with files.reading("config.json"):
+        named = files.settings("config.json").get("id2label") or {}
+        labels = [named[key] for key in sorted(named, key=int)]
+        columns = [_COLUMNS.get(label.lower().replace("-", "_"), -1) for label in labels]
+    if ENTAILMENT not in columns or -1 in columns or not 2 <= len(set(columns)) == len(columns):
+        raise SettingsError(
+            f"The model {files.name} has the labels {labels}. Name an NLI model, such as "
+            f"{STOCK_JUDGE}, or set id2label in its config.json to entailment, neutral and "
+            "contradiction, or entailment and not_entailment, in the model's order."
+        )
+    return columns
+
+
+def _judge(loaded: _LoadedJudge, pairs: list[tuple[str, str]]) -> list[tuple[_Array, _Array]]:
+    """For each pair, its three probabilities with sameness and likeness; and those of its words."""
+    subwords, labels = loaded.network.subwords, len(loaded.columns)
     ids = {text: subwords.ids(text) for text in {text for pair in pairs for text in pair}}
+    words = {text: subwords.by_word(text) for _, text in pairs} if loaded.is_adapted else {}
+    ids |= {text: [i for word in found for i in word] for text, found in words.items()}
     rows: list[TokenRow] = []
+    sizes: list[int] = []  # of each row's hypothesis
     parts: dict[tuple[str, str], list[slice]] = {pair: [] for pair in pairs}
     for (premise, hypothesis), slices in parts.items():
         for windows, claim in _windows(ids[premise], ids[hypothesis], loaded.room):
             slices.append(slice(len(rows), len(rows) + len(windows)))
             rows.extend(subwords.row(window, claim) for window in windows)
-    probabilities = np.zeros((len(rows), 3), np.float32)
+            sizes += [len(claim)] * len(windows)
+    found, of_tokens = np.zeros((len(rows), 5), np.float32), [np.zeros(0, np.float32)] * len(rows)
     for batch, logits in loaded.network.run(rows):
-        odds = np.exp(logits - logits.max(axis=1, keepdims=True))
-        probabilities[np.ix_(batch.places, loaded.columns)] = odds / odds.sum(axis=1, keepdims=True)
-    return [_all_of([_any_of(probabilities[part]) for part in parts[pair]]) for pair in pairs]
+        odds = np.exp(logits[:, :labels] - logits[:, :labels].max(axis=1, keepdims=True))
+        found[np.ix_(batch.places, loaded.columns)] = odds / odds.sum(axis=1, keepdims=True)
+        if loaded.is_adapted:
+            for place, rest in zip(batch.places, 0.5 + 0.5 * np.tanh(logits[:, labels:] / 2), strict=True):
+                end = 2 + len(rows[place].ids) - 1  # the hypothesis ends before the last token
+                found[place, 3:], of_tokens[place] = rest[:2], rest[end - sizes[place] : end]
+    results = []
+    for pair in pairs:
+        chosen = [part.start + _any_of(found[part]) for part in parts[pair]]
+        tokens = np.concatenate([of_tokens[k] for k in chosen])
+        bounds = pairwise([0, *accumulate(map(len, words.get(pair[1], ())))])
+        of_words = [tokens[start:end].sum() / max(1, end - start) for start, end in bounds]
+        results.append((_all_of(found[chosen]), np.array(of_words, np.float32)))
+    return results
 
 
 def _windows(
@@ -158,17 +220,18 @@ def _terms(ids: list[int]) -> set[tuple[int, ...]]:
     return {tuple(ids[i : i + length]) for i in range(len(ids)) for length in (1, 2)}
 
 
-def _any_of(probabilities: NDArray[np.float32]) -> NDArray[np.float32]:
+def _any_of(rows: _Array) -> int:
     """The window of the premise that entails, or else the one that has most to say."""
-    if probabilities[:, ENTAILMENT].max() > 0.5:
-        return probabilities[probabilities[:, ENTAILMENT].argmax()]
-    return probabilities[probabilities[:, NEUTRAL].argmin()]
+    if rows[:, ENTAILMENT].max() > 0.5:
+        return int(rows[:, ENTAILMENT].argmax())
+    return int(rows[:, NEUTRAL].argmin())
 
 
-def _all_of(parts: list[NDArray[np.float32]]) -> NDArray[np.float32]:
+def _all_of(parts: _Array) -> _Array:
     """A hypothesis is as entailed as its weakest part, and as contradicted as its worst."""
     if len(parts) == 1:
         return parts[0]
-    entailment = min(part[ENTAILMENT] for part in parts)
-    contradiction = max(part[CONTRADICTION] for part in parts)
-    return np.array([entailment, max(0, 1 - entailment - contradiction), contradiction], np.float32)
+    row = parts.min(axis=0)
+    row[CONTRADICTION] = parts[:, CONTRADICTION].max()
+    row[NEUTRAL] = max(0, 1 - row[ENTAILMENT] - row[CONTRADICTION])
+    return row

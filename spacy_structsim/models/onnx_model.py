@@ -5,13 +5,13 @@ import re
 import shutil
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from spacy_structsim.atomic import atomic_folder
-from spacy_structsim.errors import InputError, MissingDependencyError, SettingsError
+from spacy_structsim.errors import InputError, SettingsError
 from spacy_structsim.forks import ForkSafeLock, delaying_forks
+from spacy_structsim.models.adapter import ADAPTER
 from spacy_structsim.models.cxx_runtime import share_cxx_runtime
 from spacy_structsim.models.files import CHECKPOINT, ModelFiles, in_folder
 
@@ -20,7 +20,6 @@ if TYPE_CHECKING:
 
 __all__ = ["OnnxModel"]
 
-_PACKAGES = ("huggingface_hub", "onnx", "onnxruntime")
 _HUB_NAME = re.compile(r"(\w[\w.-]*/)?\w[\w.-]*", re.ASCII)
 _COPY_MARKER = "structsim-model.txt"
 
@@ -41,11 +40,6 @@ class OnnxModel(ABC, Generic[Loaded]):
         providers: Sequence[Any] | None,
         threads: int | None,
     ) -> None:
-        if missing := [package for package in _PACKAGES if find_spec(package) is None]:
-            raise MissingDependencyError(
-                "The models need the extra 'models'. Install its packages: "
-                f"pip install {' '.join(missing)}"
-            )
         self._folder = _local_folder(model)
         if revision is not None and (self._folder or not isinstance(revision, str) or not revision):
             raise SettingsError(
@@ -71,9 +65,17 @@ class OnnxModel(ABC, Generic[Loaded]):
         self._forget()
 
     @property
+    def files(self) -> ModelFiles:
+        """Where the model's files are. They are fetched if need be."""
+        with self._lock:
+            if self._files is None:
+                self._files = self._find(force=False)
+            return self._files
+
+    @property
     def digest(self) -> str:
         """The SHA-256 of the weights, which are fetched if need be."""
-        return self._found().digest
+        return self.files.digest
 
     def load(self: Model, *, force_download: bool = False) -> Model:
         """Fetch, build and start the model now, rather than on first use.
@@ -100,11 +102,13 @@ class OnnxModel(ABC, Generic[Loaded]):
         is_taken = target.exists() and (not target.is_dir() or any(target.iterdir()))
         if is_taken and not (target / _COPY_MARKER).is_file():
             raise InputError(f"{folder} exists and is no copy of a model. Choose another name.")
-        files = self.load()._found()
+        files = self.load().files
         with atomic_folder(folder) as draft:
             for name in files.names:
                 (draft / name).parent.mkdir(exist_ok=True)
                 shutil.copyfile(files.folder / name, draft / name)
+            if files.adapter:
+                shutil.copyfile(files.adapter, draft / ADAPTER)
             if files.weights == CHECKPOINT:
                 graph = built_graph(files).parent
                 (draft / graph.name).mkdir()
@@ -137,16 +141,10 @@ class OnnxModel(ABC, Generic[Loaded]):
             from spacy_structsim.models.hub import from_hub
         return from_hub(self.name, self.revision, force)
 
-    def _found(self) -> ModelFiles:
-        with self._lock:
-            if self._files is None:
-                self._files = self._find(force=False)
-            return self._files
-
     def _ready(self) -> Loaded:
         with self._lock:
             if self._loaded is None:
-                self._loaded = self._open(self._found())
+                self._loaded = self._open(self.files)
             return self._loaded
 
 

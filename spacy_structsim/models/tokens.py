@@ -68,6 +68,10 @@ class Subwords:
         with delaying_forks():
             return list(self._tokenizer.encode(text, add_special_tokens=False).ids)
 
+    def by_word(self, text: str) -> list[list[int]]:
+        """The tokens of each word of `text.split()`."""
+        return list(map(self.ids, text.split()))
+
     def row(self, *texts: list[int]) -> TokenRow:
         """The tokens of the texts between the special ones, as in [CLS] A [SEP] B [SEP]."""
         ids, types = list(self._sample.ids), list(self._sample.types)
