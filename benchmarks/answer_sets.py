@@ -7,7 +7,15 @@ from typing import Any, NamedTuple
 
 from benchmarks.datasets import json_lines
 
-__all__ = ["GROUPS", "Answer", "Case", "read_cases", "read_claims"]
+__all__ = [
+    "GROUPS",
+    "Answer",
+    "Case",
+    "read_cases",
+    "read_claims",
+    "read_grounding",
+    "read_written",
+]
 
 GROUPS = {
     "RAGTruth": ("ragtruth-qa", "ragtruth-summary", "ragtruth-data2txt"),
@@ -58,10 +66,23 @@ def read_cases(data: Path, name: str, split: str, most: int | None = None) -> li
     return cases
 
 
+def read_grounding(data: Path, name: str) -> list[Case]:
+    """One of the sets in `grounding/`."""
+    return read_written(data / "grounding" / f"{name}.jsonl.gz")
+
+
+def read_written(path: Path) -> list[Case]:
+    """JSON Lines with `source`, `answers` and perhaps `question`."""
+    return [
+        Case(row["source"], row.get("question"), list(map(_answer, row["answers"])))
+        for row in json_lines(path, "source", "answers")
+    ]
+
+
 def read_claims(path: Path) -> list[Case]:
     """JSON Lines with `source`, `claim` and what is `expected`, if that says true or false."""
     return [
-        Case(x["source"], None, [Answer(x["claim"], x["expected"] == "supported")])
+        Case(x["source"], x.get("question"), [Answer(x["claim"], x["expected"] == "supported")])
         for x in json_lines(path, "source", "claim", "expected")
         if x["expected"] != "not_contradicted"
     ]

@@ -1,6 +1,7 @@
 """Readers for the public sets, as their publishers saved them. See docs/benchmarks.md."""
 
 import csv
+import gzip
 import json
 import re
 import zlib
@@ -29,7 +30,9 @@ __all__ = [
     "read_medical",
     "read_msrp",
     "read_paws",
+    "read_revisions",
     "read_rows",
+    "read_sameness",
     "read_sick",
     "read_sick_entailment",
     "read_stsb",
@@ -212,6 +215,19 @@ def read_medical(data: Path) -> Pairs:
     return _cleaned("medical", ((row["a"], row["b"], row["same"]) for row in rows))
 
 
+def read_sameness(data: Path, name: str) -> Pairs:
+    """One of the sets in `sameness/`. 1 is the same."""
+    rows = json_lines(data / "sameness" / f"{name}.jsonl.gz", "a", "b", "same")
+    return _cleaned(name, ((row["a"], row["b"], row["same"]) for row in rows))
+
+
+def read_revisions(data: Path, split: str) -> Pairs:
+    """IteraTeR's revisions: the first three quarters to "fit" on, and the rest for "dev"."""
+    pairs = read_sameness(data, "iterater")
+    part = {"fit": slice(len(pairs) * 3 // 4), "dev": slice(len(pairs) * 3 // 4, None)}[split]
+    return Pairs(f"revisions-{split}", pairs.a[part], pairs.b[part], pairs.gold[part])
+
+
 def read_expected(path: Path) -> Pairs:
     """JSON Lines with `a`, `b` and `expected`, which is "same" or "different"."""
     rows = json_lines(path, "a", "b", "expected")
@@ -251,11 +267,10 @@ def _sick_rows(data: Path, split: str) -> list[list[str]]:
 
 
 def json_lines(path: Path, *keys: str) -> list[dict[str, Any]]:
-    """The objects of a JSON Lines file, each of which must have these keys."""
+    """The objects of a JSON Lines file, which may be gzipped, each of which must have these keys."""
     try:
-        rows = [
-            json.loads(line) for line in _present(path).read_bytes().splitlines() if line.strip()
-        ]
+        with (gzip.open if path.suffix == ".gz" else open)(_present(path), "rb") as file:
+            rows = [json.loads(line) for line in file if line.strip()]
     except ValueError:
         rows = []
     if not rows or not all(isinstance(row, dict) and row.keys() >= set(keys) for row in rows):

@@ -41,12 +41,12 @@ def _judge(name: str, folder: Path) -> CachedJudge:
     return CachedJudge(OnnxJudge(name, threads=1), folder)
 
 
-def cached_pipeline(method: str, folder: Path | None) -> Language:
+def cached_pipeline(method: str, folder: Path | None, judge: str = DEFAULT_JUDGE) -> Language:
     """A pipeline with the method's defaults, and any models' outputs kept in `folder`, if given."""
     if method != "contextual" or folder is None:
         return spacy_structsim.load(method=method)
     spacy.registry.misc.register("benchmarks.Encoder", func=lambda: cached_encoder(folder))
-    spacy.registry.misc.register("benchmarks.Judge", func=lambda: _judge(DEFAULT_JUDGE, folder))
+    spacy.registry.misc.register("benchmarks.Judge", func=lambda: _judge(judge, folder))
     models = {role: {"@misc": f"benchmarks.{role.title()}"} for role in ("encoder", "judge")}
     return spacy_structsim.load(method=method, contextual=models)
 

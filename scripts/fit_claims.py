@@ -13,6 +13,10 @@ from typing import NamedTuple
 
 import numpy as np
 from spacy.language import Language
+from spacy_structsim.compare.aligned.support.scoring import ClaimModel
+from spacy_structsim.compare.aligned.support.sentence_index import SentenceIndex
+from spacy_structsim.compare.contextual.support.judged_index import decide, judged_features
+from spacy_structsim.compare.contextual.support.verifier import ClaimVerifier
 
 import spacy_structsim
 from benchmarks.answer_sets import GROUPS, Answer, Case, read_cases, read_claims
@@ -20,10 +24,6 @@ from benchmarks.cached import CachedEncoder, CachedJudge
 from benchmarks.datasets import CASES
 from benchmarks.metrics import auc, balanced_accuracy
 from benchmarks.parsing import DEFAULT_CACHE
-from spacy_structsim.compare.aligned.support.scoring import ClaimModel
-from spacy_structsim.compare.aligned.support.sentence_index import SentenceIndex
-from spacy_structsim.compare.contextual.support.judged_index import decide, judged_features
-from spacy_structsim.compare.contextual.support.verifier import ClaimVerifier
 from spacy_structsim.compare.logistic import fit_logistic
 from spacy_structsim.jobs.check.reading import (
     answer_document,

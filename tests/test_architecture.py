@@ -14,7 +14,7 @@ LAYERS = [
     {"documents"},
     {"structure"},
     {"compare"},
-    {"papers", "render"},
+    {"papers", "render", "training", "verify"},
     {"pipeline"},
     {"jobs"},
     {"cli", "integrations", "__main__", "__init__"},
@@ -64,7 +64,7 @@ def test_a_method_is_known_only_through_its_protocol():
     known = {
         module
         for name, tree in modules()
-        if not name.startswith("spacy_structsim.compare")
+        if not name.startswith(("spacy_structsim.compare", "spacy_structsim.verify"))
         for module in imports(tree)
         if module.startswith("spacy_structsim.compare")
     }

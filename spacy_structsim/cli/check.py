@@ -13,7 +13,7 @@ from spacy_structsim.cli.file_options import HtmlOption, InputOptions, LogOption
 from spacy_structsim.cli.files.logs import LOG_NAMES, is_log
 from spacy_structsim.cli.files.prose import check_argument, read_prose, read_sources
 from spacy_structsim.cli.files.source import name_of, notify
-from spacy_structsim.cli.gate import Gate, advise
+from spacy_structsim.cli.gate import Gate
 from spacy_structsim.cli.messages import say, status_line
 from spacy_structsim.cli.options import MethodOption, Pipeline, SchedulerOption, WorkersOption
 from spacy_structsim.documents.elements import Document
@@ -81,8 +81,7 @@ def check(
 ) -> None:
     """Mark each sentence of a text as supported by its sources, contradicted or not found.
 
-    The default method, aligned, follows the source's words. Free paraphrase, as in most answers
-    of an LLM, needs --method contextual.
+    It uses the encoder and the judge under any method, and fetches them on first use.
 
     The status is 0 if the text passes, or every answer of a --log; 1 if not; and 2 for an error.
     """
@@ -127,7 +126,6 @@ def check(
         print(result, flush=True)
     else:
         say(f"Score {result.score:.2f}\n{result.summary}")
-    advise(nlp, result.counts)
     if gate.fails(result):
         raise typer.Exit(1)
 

@@ -11,7 +11,7 @@ from spacy_structsim.atomic import atomic_file
 from spacy_structsim.cli.file_options import LogOptions, OutputOptions
 from spacy_structsim.cli.files.cells import as_text
 from spacy_structsim.cli.files.table import Table
-from spacy_structsim.cli.gate import Gate, advise
+from spacy_structsim.cli.gate import Gate
 from spacy_structsim.cli.messages import counted, say, status_line
 from spacy_structsim.cli.rows import OutputNames, listed_cell
 from spacy_structsim.errors import InputError
@@ -70,7 +70,6 @@ def check_log(
     say(str(summary))
     if gate.min_score is not None:
         say(f"{failed:,} failed, with --min-score {gate.min_score:g}")
-    advise(nlp, summary.claims)
     return not failed
 
 

@@ -90,7 +90,7 @@ def dedupe(
     asked = text_column or []
     with input.open(path, *asked, id_column, single=True) as table:
         columns = joint_columns(table, asked, id_column)
-        nlp = pipeline.load(method)
+        nlp = pipeline.load(method, "contextual")
         new = _read(table, *columns, nlp)
     old = None
     if against is not None:

@@ -17,7 +17,6 @@ from spacy_structsim.errors import InputError
 from spacy_structsim.jobs.diff import Change
 from spacy_structsim.jobs.diff import diff as diff_texts
 from spacy_structsim.jobs.diff.ignoring import ONLY, statuses_of
-from spacy_structsim.jobs.texts import component_of
 from spacy_structsim.pipeline.settings import check_choice
 from spacy_structsim.quoting import printable
 
@@ -86,8 +85,7 @@ def diff(
 ) -> None:
     """Show what changed in meaning between two versions of a document.
 
-    The default method, aligned, is unsure of many free rewordings. For a rewrite, as by an LLM,
-    use --method contextual.
+    The default method is contextual. With --method aligned nothing is downloaded.
 
     The status is 0 if nothing is changed, added, removed or unsure; 1 if so; and 2 for an error.
     """
@@ -98,7 +96,7 @@ def diff(
     output.check([old, new, *pipeline.files], html=html)
     versions = [read_prose(path, encoding, may_be_empty=True) for path in (old, new)]
     names = (f"{label} (old)", f"{label} (new)") if label else (name_of(old), name_of(new))
-    nlp = pipeline.load(method)
+    nlp = pipeline.load(method, "contextual")
     with ExitStack() as stack:
         report = stack.enter_context(atomic_file(html)) if html else None
         columns = () if output.format == "jsonl" else _COLUMNS
@@ -120,11 +118,6 @@ def diff(
     else:
         say(result.summary)
     counts = {**result.counts, "moved": sum(change.moved for change in result)}
-    is_reworded = any(
-        x.kind != "link" for c in result if c.status == "unsure" for x in c.differences
-    )
-    if is_reworded and component_of(nlp).method == "aligned":
-        say("aligned is unsure of free rewording. --method contextual settles most of it.")
     if any(counts[status] for status in _FAILING[fail_on]):
         raise typer.Exit(1)
 

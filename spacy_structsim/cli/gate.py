@@ -1,19 +1,15 @@
 """What makes `structsim check` end with status 1."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Annotated
 
 import typer
-from spacy.language import Language
 
-from spacy_structsim.cli.messages import say
 from spacy_structsim.jobs.arguments import as_share
 from spacy_structsim.jobs.check import CheckResult
-from spacy_structsim.jobs.texts import component_of
 from spacy_structsim.pipeline.settings import check_choice
 
-__all__ = ["Gate", "advise"]
+__all__ = ["Gate"]
 
 _FAILING = ("unsupported", "contradicted", "never")
 
@@ -46,9 +42,3 @@ class Gate:
         if self.min_score is not None:
             return result.score < self.min_score
         return self.fail_on == "unsupported" and not result.supported
-
-
-def advise(nlp: Language, counts: Mapping[str, int]) -> None:
-    """Say what else to try, if the method may have missed claims for their wording alone."""
-    if counts.get("not_found") and component_of(nlp).method == "aligned":
-        say("aligned follows the source's own words. Free paraphrase needs --method contextual.")

@@ -86,7 +86,7 @@ def index(
             columns = entry_columns(table, text_column, id_column, group_column, data)
             if update and not columns.texts.id:
                 raise InputError(f"--update needs ids. Name {table.name}'s with --id-column.")
-            nlp = pipeline.load(method)
+            nlp = pipeline.load(method, "contextual")
             held = Index.from_disk(output, nlp) if add else Index(nlp)
             before = entries_of(held)
             entries = list(_entries(table, columns, nlp, before, update))

@@ -13,7 +13,7 @@ from spacy_structsim.errors import SettingsError
 from spacy_structsim.jobs.texts import component_of
 from spacy_structsim.lexicon.vector_files import format_by_name
 from spacy_structsim.pipeline.factories import DEFAULT_METHOD
-from spacy_structsim.pipeline.loading import load
+from spacy_structsim.pipeline.loading import load_with
 from spacy_structsim.pipeline.settings import METHODS, check_choice
 
 __all__ = ["MethodOption", "Pipeline", "SchedulerOption", "WorkersOption"]
@@ -42,6 +42,10 @@ class Pipeline:
     weights: Annotated[
         str | None, typer.Option(metavar="FILE", help="Weights from `structsim fit`.")
     ] = None
+    judge: Annotated[
+        str | None,
+        typer.Option(metavar="MODEL", help="Another judge: a folder, or a name on the Hub."),
+    ] = None
     vectors: Annotated[
         str | None,
         typer.Option(
@@ -59,9 +63,11 @@ class Pipeline:
         """The inputs that these options may name."""
         return [self.weights, self.vectors, self.knowledge]
 
-    def load(self, method: str | None = None) -> Language:
-        """The pipeline. A saved one keeps the settings that are not given."""
+    def load(self, method: str | None = None, default: str = DEFAULT_METHOD) -> Language:
+        """The pipeline. A saved one keeps the settings that are not given, its method too."""
         settings: dict[str, Any] = {}
+        if self.judge is not None:
+            settings["contextual"], method = {"judge": self.judge}, method or "contextual"
         if method is not None:
             check_choice("method", method, METHODS)
             settings["method"] = method
@@ -78,7 +84,7 @@ class Pipeline:
             settings["aligned"] = aligned
         if self.weights is not None:
             settings.setdefault(_method_of(self.weights), {})["weights"] = self.weights
-        nlp = load(self.model, **settings)
+        nlp = load_with(self.model, settings, {"method": default})
         component_of(nlp).initialize()  # missing weights or vectors fail now, before any output
         return nlp
 

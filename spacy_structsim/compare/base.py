@@ -1,28 +1,26 @@
 """The protocol through which the pipeline and the jobs know a method.
 
 Method            scores                             score, evaluate, calibrate, Index
-VerdictMethod     also verdicts, and one-way support dedupe, check, diff, the integrations
+VerdictMethod     also verdicts                      dedupe, diff, the integrations
 EncodingMethod    also a vector for each text        finding candidates
 FittableMethod    also learns from labelled pairs    fit
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
-from typing import Generic, NamedTuple, Protocol, TypeVar
+from collections.abc import Sequence
+from typing import Generic, Protocol, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 from spacy.tokens import Span
 
-from spacy_structsim.compare.results import Findings, PairResult, Scores, Support, findings_of
+from spacy_structsim.compare.results import Findings, PairResult, Scores, findings_of
 from spacy_structsim.structure.drs.structure import Structure
 from spacy_structsim.structure.links.model import Linkage
 from spacy_structsim.structure.parse import Parse
 
 __all__ = [
-    "Context",
     "EncodingMethod",
-    "EvidenceIndex",
     "FittableMethod",
     "FittedWeights",
     "Method",
@@ -50,6 +48,7 @@ class Method(ABC, Generic[Form]):
     """A symmetric score for two texts. The rules for equal and blank texts are the `Scorer`'s."""
 
     reads_tokens = False  # whether `prepare` reads more of a Span than its bounds, so needs its Doc
+    is_calibrated = False  # whether its results have a probability
     prepares_early = -1  # tokens; the component prepares a Doc of up to so many as it passes
 
     @abstractmethod
@@ -92,35 +91,12 @@ class EncodingMethod(Method[Form]):
         """A quick estimate of the score of `a` with each of `b`."""
 
 
-class Context(NamedTuple):
-    """What stands over a source's sentence: its headings, and whether the source asserts it."""
-
-    headings: str = ""
-    asserted: bool = True
-
-
-class EvidenceIndex(Protocol):
-    """The sentences of some sources, ready for many claims."""
-
-    def supports(self, claims: Sequence[Passage], question: str | None = None) -> Iterator[Support]:
-        """What the sources say of each claim of one answer, to this question."""
-
-    def overall(self, scores: Sequence[float]) -> float:
-        """How well an answer is supported, from the scores of its one or more claims."""
-
-
 class VerdictMethod(Method[Form]):
-    """A method that says whether two texts are the same, and whether a source says a claim."""
+    """A method that says whether two texts are the same."""
 
     @abstractmethod
     def results(self, a: Sequence[Form], b: Sequence[Form]) -> list[PairResult]:
         """The result of each text with the one beside it."""
-
-    @abstractmethod
-    def index_sources(
-        self, sentences: Sequence[Passage], contexts: Sequence[Context]
-    ) -> EvidenceIndex:
-        """Prepare one or more sentences, given in their order, as sources."""
 
     def paired(self, a: Sequence[Form], b: Sequence[Form]) -> Scores:
         return np.array([result.score for result in self.results(a, b)], np.float64)

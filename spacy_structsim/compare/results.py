@@ -1,6 +1,6 @@
-"""What every method hands upward: scores, matches, differences, verdicts and support.
+"""What every method hands upward: scores, matches, differences and verdicts.
 
-A `PairResult` or a `Support` names tokens by their ranges, so it needs no Doc and can leave a
+A `PairResult` names tokens by their ranges, so it needs no Doc and can leave a
 worker. `Findings` has the same with Spans, for users.
 """
 
@@ -16,7 +16,6 @@ from spacy_structsim.quoting import quoted
 
 __all__ = [
     "CONFLICT_KINDS",
-    "STATUSES",
     "Difference",
     "Extent",
     "Findings",
@@ -24,7 +23,6 @@ __all__ = [
     "Matrix",
     "PairResult",
     "Scores",
-    "Support",
     "findings_of",
 ]
 
@@ -36,7 +34,6 @@ CONFLICT_KINDS = (
     "role_swap", "direction", "attachment", "negation", "antonym", "number", "entity",
     "substitution", "modality", "quantifier", "connective", "question", "tense", "symbol",
 )  # fmt: skip
-STATUSES = ("supported", "contradicted", "not_found")  # the first that any passage gives counts
 
 
 Where = TypeVar("Where")  # a range of tokens or of characters, a Span, or a Place
@@ -120,19 +117,8 @@ class PairResult(NamedTuple):
     matches: list[Match[Extent]]
     differences: list[Difference[Extent]]
     decided_by: str = "structure"  # or "encoder" or "judge"
+    probability: float | None = None  # that the texts mean the same, if the method can tell
     evidence: Any = None  # what one method hands to another that builds on it
-
-
-class Support(NamedTuple):
-    """A claim's status. It rests on tokens `bounds` of the Doc of source passage `passage`."""
-
-    status: str
-    passage: int
-    bounds: Extent
-    objections: tuple[Difference[Extent], ...] = ()
-    related: bool = True  # whether that passage is near enough to be shown
-    score: float = 0.0  # from 0 to 1: how well the sources support it
-    cited: tuple[int, ...] = ()  # further passages that it rests on
 
 
 @dataclass(frozen=True)
@@ -156,6 +142,7 @@ class Findings:
     differences: tuple[Difference[Span], ...] = ()
     matrices: tuple[Matrix, ...] = ()
     decided_by: str = "structure"
+    probability: float | None = None
 
 
 def findings_of(result: PairResult, a: Span, b: Span) -> Findings:
@@ -170,4 +157,5 @@ def findings_of(result: PairResult, a: Span, b: Span) -> Findings:
             for item in sorted(result.differences, key=lambda x: -x.cost)
         ),
         decided_by=result.decided_by,
+        probability=result.probability,
     )

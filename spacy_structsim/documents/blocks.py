@@ -14,13 +14,13 @@ from dataclasses import dataclass, field, replace
 from itertools import islice, takewhile
 
 from spacy_structsim.documents.asserted import Content, content_of
-from spacy_structsim.documents.dialogue import in_third_person
 from spacy_structsim.documents.elements import (
     NOTHING,
     DataRecord,
     Document,
     Field,
 )
+from spacy_structsim.documents.fields import as_claim, as_entry
 from spacy_structsim.documents.headings import LONGEST_TITLE
 from spacy_structsim.documents.leads import (
     completed,
@@ -34,7 +34,6 @@ from spacy_structsim.documents.leads import (
 )
 from spacy_structsim.documents.mapped import MappedText, Range, hull, joined
 from spacy_structsim.documents.outline import LONGEST_LEAD, Node, outline_of
-from spacy_structsim.documents.statements import statements
 from spacy_structsim.documents.subjects import as_words, lowered
 from spacy_structsim.documents.verdicts import denies_several, denies_what_follows, verdict_in
 from spacy_structsim.documents.words import is_form, is_generic, is_name, words_of
@@ -53,7 +52,6 @@ _INLINE_LEAD = re.compile(r"[^:]{3,200}: (?=\S)")
 class Block:
     """A "heading", a "lead" (a lead-in), "prose", an "item", a record's "field", or "code".
 
-    A "list" block has no words of its own, and says again what others do: a short list, whole.
     An "aside" states nothing: it is an unticked item, or a reviewer's comment.
     """
 
@@ -64,10 +62,9 @@ class Block:
     headings: tuple[str, ...] = ()
     stance: str = ""  # "denied", "negated" or "open", where the document does not assert it
     lead: str = ""  # its lead-in, or a field's key
-    statements: tuple[
-        MappedText, ...
-    ] = ()  # wordings of what it says with its lead-in or its record
-    shown: Range | None = None  # the part of the original that those rest on
+    statement: MappedText = NOTHING  # what it says with its lead-in or its record
+    entry: MappedText = NOTHING  # of a field: its key and its value
+    shown: Range | None = None  # the part of the original that those two rest on
     is_name: bool = False  # a field that names its record, so that the others' statements have it
 
 
@@ -133,7 +130,7 @@ def blocks_of(document: Document) -> list[Block]:
         for aside in content.asides:
             reader.add("aside", aside)
         reader.opened[node] = reader.leads
-    return [block for block in reader.blocks if block.text or block.statements]
+    return [block for block in reader.blocks if block.text or block.statement]
 
 
 def _heading(reader: _Reader, content: Content, following: Sequence[Content]) -> None:
@@ -160,12 +157,7 @@ def _open_lead(reader: _Reader, text: MappedText, level: int, following: Sequenc
     if lead.joiner and len(items) <= _MOST_JOINED and sum(map(len, items)) <= _SHOWN:
         whole = _all_of(lead.text, items, lead.joiner)
         lead.end = hull([items[-1].extent])[1]
-        reader.add("item", NOTHING, extent=hull([whole.extent]), statements=(whole,))
-    is_brief = all(x.text.count(" ") < LONGEST_TITLE for x in items)
-    is_plain = not (lead.joiner or lead.stance or reader.stance(True))
-    if lead.is_open and is_plain and is_brief and 1 < len(items) <= _MOST_JOINED:
-        whole = _all_of(lead.text, items, "and")
-        reader.add("list", NOTHING, extent=hull([whole.extent]), statements=(whole,))
+        reader.add("item", NOTHING, extent=hull([whole.extent]), statement=whole)
     reader.leads.append(lead)
 
 
@@ -193,14 +185,13 @@ def _prose(reader: _Reader, sentences: list[MappedText], kind: str, stance: str)
             _judge(reader, sentence.text, verdict)
         if label := _LABEL.match(sentence.text):
             if own := stance_of_label(label[1]):
-                stance, sentence = own, sentence[label.end() :]
+                stance = own
             elif re.fullmatch(r"(?i)(?:the )?(?:fact|reality|truth)", label[1]):
                 stance, sentence = "", sentence[label.end() :]
         if (inline := _INLINE_LEAD.match(sentence.text)) and not stance:
             words = inline[0]
             if (own := stance_of_lead(words)) == "denied" or (own and is_open(words)):
-                whole = (completed(sentence[: inline.end()], sentence[inline.end() :]),)
-                reader.add(kind, sentence, own, lead=words, statements=whole * is_open(words))
+                reader.add(kind, sentence, own, lead=words)
                 stance = own * (own == "denied")
                 continue
         own = "" if stance == "negated" and is_negative(sentence.text) else stance
@@ -213,19 +204,16 @@ def _prose(reader: _Reader, sentences: list[MappedText], kind: str, stance: str)
 
 def _item(reader: _Reader, lead: _Lead, kind: str, text: MappedText, stance: str) -> None:
     """The first sentence under a lead-in, with the statement that the two make."""
-    found: Sequence[MappedText] = ()
+    found = NOTHING
     is_free = not any(x.stance for x in reader.leads[:-1] if not x.is_open)
     completes = lead.is_open and is_free and (stance or not lead.stance)
     if lead.joiner:  # it is part of one statement with the others, if that could be made
         stance, kind = stance or "open", "lead" if hull([text.extent])[1] <= lead.end else kind
     elif completes or (kind == "item" and not stance and _is_subject_of(lead.text.text, text.text)):
-        found = [completed(lead.text, text)]
-    elif kind == "item" and not stance and _is_title(lead.text.text):
-        member = Field(lead.text.strip(":"), text, (0, 0), is_one_of_many=True)
-        found = statements(member, (), NOTHING)
+        found = completed(lead.text, text)
     shown = hull([lead.text.extent, text.extent])
     shown = shown if shown[1] - shown[0] <= _SHOWN else hull([text.extent])
-    reader.add(kind, text, stance, lead=lead.text.text, statements=tuple(found), shown=shown)
+    reader.add(kind, text, stance, lead=lead.text.text, statement=found, shown=shown)
 
 
 def _is_subject_of(lead: str, item: str) -> bool:
@@ -251,8 +239,8 @@ def _judge(reader: _Reader, sentence: str, verdict: bool) -> None:
         ):
             break
         if (not verdict and block.kind != "field") or (not verdict and " " in block.text.text):
-            blocks[k] = replace(block, stance="denied", statements=())
-        elif verdict and block.stance == "open" and not block.statements and block is last:
+            blocks[k] = replace(block, stance="denied", statement=NOTHING)
+        elif verdict and block.stance == "open" and not block.statement and block is last:
             blocks[k] = replace(block, stance="")
     reader.judged = len(blocks)
 
@@ -263,10 +251,8 @@ def _turn(reader: _Reader, content: Content) -> None:
     _prose(reader, content.sentences, "prose", reader.stance(False))
     reader.leads = leads
     for k, block in enumerate(reader.blocks[start:], start):
-        block = replace(block, lead=people[0].text, headings=(*block.headings, people[0].text))
-        named = in_third_person(block.text, people)
-        is_new = named.text != block.text.text and not (block.stance or block.statements)
-        reader.blocks[k] = replace(block, statements=(named,)) if is_new else block
+        speaker = people[0].text
+        reader.blocks[k] = replace(block, lead=speaker, headings=(*block.headings, speaker))
 
 
 def _record(reader: _Reader, content: Content) -> None:
@@ -301,10 +287,9 @@ def _record(reader: _Reader, content: Content) -> None:
             and reader.blocks
         ):
             reader.blocks[-1] = replace(reader.blocks[-1], is_name=True)
-        if lead and lead.is_open and node.level > lead.level and not lead.joiner:
-            whole_item = (completed(lead.text, item.key),)  # "It covers:", "- Floods: any kind"
-            kind = "item" if lead.stance else "list"
-            reader.add(kind, NOTHING, extent=item.extent, statements=whole_item)
+        if lead and lead.is_open and lead.stance and node.level > lead.level and not lead.joiner:
+            whole_item = completed(lead.text, item.key)  # "It excludes:", "- Floods: any kind"
+            reader.add("item", NOTHING, extent=item.extent, statement=whole_item)
 
 
 def _is_before(reader: _Reader, first: int) -> bool:
@@ -336,7 +321,8 @@ def _field(
     shown: Range,
 ) -> None:
     value = joined(sentences, " ")
-    names = tuple(x.text for x in (*record.subjects[-1:], item.key[:LONGEST_LEAD]))
+    subject = [x + record.qualifier for x in record.subjects[:1]]
+    names = tuple(x.text for x in (*subject, as_words(item.key[:LONGEST_LEAD])))
     is_label = bool(item.key.extent_within(item.extent)) and _is_sentence(value)
     if is_label and " " in item.key.text and not stance_of_label(names[-1]):
         reader.add("lead", item.key, stance)  # it may state a fact: "Sales doubled: ..."
@@ -346,9 +332,12 @@ def _field(
         _prose(reader, sentences, "prose", stance)
         reader.leads = leads
     else:
-        found = statements(item._replace(value=value), record.subjects, record.qualifier)
-        extent = item.extent
-        reader.add("field", value, stance, extent=extent, statements=tuple(found), shown=shown)
+        item = item._replace(value=value)
+        words = {
+            "statement": as_claim(item, record.subjects, record.qualifier),
+            "entry": as_entry(item),
+        }
+        reader.add("field", value, stance, extent=item.extent, shown=shown, **words)
     reader.blocks[start:] = [
         replace(block, lead=names[-1], headings=(*block.headings, *names))
         for block in reader.blocks[start:]

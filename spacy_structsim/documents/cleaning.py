@@ -62,7 +62,7 @@ _OPENING = re.compile(r"([A-Z][a-z]+)\s+[a-z]")  # "The road", but not "The Time
 _ITEM = re.compile(_MARKER + r"(?=\S)")
 _NUMBERED = re.compile(r"(?:^|[\n\r]) *\(?(\d{1,2})[.)] ")
 _TITLE = 40  # characters at most
-_OPENERS = word_set("support", "sentence openers")
+_OPENERS = word_set("documents", "sentence openers")
 _SEEN = re.compile(rf"[^{_INVISIBLE}]")
 
 

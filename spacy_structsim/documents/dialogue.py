@@ -1,7 +1,7 @@
 """A chat, a call or a play as turns, each with its speaker.
 
-    Ana: I moved your meeting.      turn of Ana      also states "Ana moved Ben's meeting."
-    Ben: Thanks, I saw it.          turn of Ben      also states "Thanks, Ben saw it."
+    Ana: I moved your meeting.
+    Ben: Thanks, I saw it.
 
 Such lines look like a record's fields. They are turns if two labels or more talk: they say "I",
 "we" or "you", or ask.
@@ -16,9 +16,9 @@ from spacy_structsim.documents.elements import DataRecord, Element, tidy
 from spacy_structsim.documents.leads import stance_of_label
 from spacy_structsim.documents.mapped import MappedText
 from spacy_structsim.documents.sentence_ends import is_terminated
-from spacy_structsim.lexicon.wordlists import word_set, word_table
+from spacy_structsim.lexicon.wordlists import word_set
 
-__all__ = ["in_third_person", "with_turns"]
+__all__ = ["with_turns"]
 
 _LABEL = re.compile(
     r"^[ \t]*(?:[\[(]?\d\d?(?::\d\d){1,2}[\])]? )?"
@@ -26,15 +26,11 @@ _LABEL = re.compile(
     re.MULTILINE,
 )
 _TALK = re.compile(r"\bI\b|(?i:\b(?:i'm|me|my|we|our|you|your|thou|thee|thy)\b)|\?")
-_PERSON = re.compile(
-    r"(?i)\b(?:(?:i|you)(?:'(?:m|re|ve|ll|d)| (?:am|are|have|do))?|me|my|your)\b(?![.-]\w)"
-)
 _NO_SPEAKERS = word_set("documents", "labels of no speaker")
-_THIRD_PERSON = word_table("documents", "third person")
 
 
 def with_turns(elements: Sequence[Element]) -> Iterator[Element]:
-    """A "turn" has the speaker as its record's subject, and then the one hearer, if any."""
+    """A "turn" has the speaker as its record's subject."""
     turns: Counter[str] = Counter()
     talk: Counter[str] = Counter()
     for element in elements:
@@ -51,23 +47,8 @@ def with_turns(elements: Sequence[Element]) -> Iterator[Element]:
             yield element
             continue
         for name, words, whole in parts:
-            others = [MappedText.made(x) for x in speakers if x != name.text]
-            people = (name, *others * (len(others) == 1))
-            turn = Element("turn", tidy(words), element.level, DataRecord((), people))
+            turn = Element("turn", tidy(words), element.level, DataRecord((), (name,)))
             yield turn if name.text in speakers else element._replace(text=whole)
-
-
-def in_third_person(sentence: MappedText, people: Sequence[MappedText]) -> MappedText:
-    """The sentence with the speaker's name for "I", and the hearer's for "you"."""
-    changes = []
-    for found in _PERSON.finditer(sentence.text):
-        said = found[0].lower()
-        person = people[said.startswith("you") :]
-        if person:
-            name = person[0].text.title() if person[0].text.isupper() else person[0].text
-            ending = _THIRD_PERSON.get(re.sub(r"^(?:i|you) ?", "", said), "")
-            changes.append((*found.span(), name + " " * ending[:1].isalpha() + ending))
-    return sentence.edited(changes)
 
 
 def _labelled(element: Element) -> Iterator[tuple[MappedText, MappedText, MappedText]]:

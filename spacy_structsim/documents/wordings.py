@@ -6,12 +6,13 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from spacy_structsim.documents.blocks import Block
-from spacy_structsim.documents.leads import is_condition, is_open
+from spacy_structsim.documents.elements import NOTHING
+from spacy_structsim.documents.leads import is_open
 from spacy_structsim.documents.mapped import MappedText, Range
 from spacy_structsim.documents.subjects import is_time, lowered
 from spacy_structsim.documents.words import is_generic, is_name, patterns
 
-__all__ = ["Wording", "claimed", "declines", "scopes_of", "stated"]
+__all__ = ["Context", "Wording", "claimed", "declines", "scopes_of", "stated"]
 
 _FRAME = re.compile(rf"{patterns('frame').pattern}(?: |$)", re.I)
 _CLOSING_FRAME = patterns("closing frame")
@@ -25,11 +26,6 @@ _NUMBERING = re.compile(r"(?i)^(?:[a-z]+ (?=\d{1,2}(?:[.:)]|$)))?\d{1,2}(?:\.\d+
 _NOTE = re.compile(r"\[\^?\w{1,10}\]:? ")
 _FIGURE = re.compile(r"(?<![\w.-])(?<![Tt]op )(?!(?:19|20)\d\d\b)\d")  # but no year, nor "top 5"
 _LAST_SIGNS = re.compile(r"(?<![^\w\s',-])[^\w\s',-]+$")
-_UNDER_STANCE = {
-    "denied": "It is false that ",
-    "negated": "It is false that ",
-    "open": "It may be that ",
-}
 _MOST_FRAMES = 5
 _LONGEST_REPLY = 12  # words of an answer that is no sentence
 _LONGEST_REMARK = 600  # characters of a sentence that may claim nothing
@@ -46,27 +42,36 @@ class Wording(NamedTuple):
     extent: Range | None = None
 
 
+class Context(NamedTuple):
+    """Where a source's sentence stands: under which headings, speaker or lead-in."""
+
+    source: int
+    headings: tuple[str, ...]
+    record: tuple[int, int] | None  # shared by the fields of one record
+    asserted: bool
+
+    @classmethod
+    def of(cls, source: int, wording: Wording) -> "Context":
+        """The context of a wording of source number `source`."""
+        block = wording.block
+        if block.kind == "field":  # its key is in its words
+            return cls(source, block.headings[:-1], (source, block.group), wording.asserted)
+        is_led = block.lead and not block.statement and block.lead not in block.headings[-1:]
+        leads = (block.lead,) if is_led and block.lead not in block.text.text else ()
+        return cls(source, (*block.headings, *leads), None, wording.asserted)
+
+
 def stated(blocks: Sequence[Block]) -> Iterator[Wording]:
-    """Each block's own words, and its statements."""
+    """Each block once: a field as its entry, an item with its lead-in, and else its own words."""
     for block in blocks:
-        is_field = block.kind == "field"
-        if block.kind == "aside":
-            continue
-        if block.kind == "lead" and not block.lead and is_open(block.text.text):
-            continue  # "The warranty is void if:" says nothing yet
-        if block.text and (not block.statements or not is_field or " " in block.text.text):
-            yield Wording(block.text, block, not block.stance)
+        is_opening = block.kind == "lead" and not block.lead and is_open(block.text.text)
         shown = block.shown or block.extent
-        for statement in block.statements:
-            yield Wording(statement, block, not (is_field and block.stance), shown)
-        if block.stance and block.kind != "lead" and (is_field or not block.statements):
-            yield Wording(_under_stance(block), block, True, shown)
-
-
-def _under_stance(block: Block) -> MappedText:
-    """What a text does assert of a myth that it lists. An answer that lists it claims the same."""
-    text = block.statements[0] if block.statements else block.text
-    return _UNDER_STANCE[block.stance] + lowered(text)
+        if block.kind == "field":
+            yield Wording(block.entry, block, not block.stance, shown)
+        elif block.statement:
+            yield Wording(block.statement, block, True, shown)
+        elif block.kind != "aside" and not is_opening:  # "It is void if:" says nothing yet
+            yield Wording(block.text, block, not block.stance)
 
 
 def claimed(
@@ -79,8 +84,7 @@ def claimed(
 ) -> tuple[list[Wording], list[Range]]:
     """An answer's claims, and the ranges that state no fact.
 
-    Wordings with the same `extent` are one claim, which holds if any of them does. A claim
-    under a label that is one of the sources' `scopes` is about that scope alone. If the text
+    A claim under a label that is one of the sources' `scopes` is about that scope alone. If the text
     `is_reply` to a question, "Yes." and "Paris" are claims.
     """
     claims: list[Wording] = []
@@ -161,25 +165,24 @@ def _claims(block: Block, is_clause: IsClause) -> list[Wording]:
         rest = _less_abstention(text)
         return (
             []
-            if _states_nothing(replace(block, statements=()), rest, is_clause)
+            if _states_nothing(replace(block, statement=NOTHING), rest, is_clause)
             else [Wording(rest, block)]
         )
-    if block.kind in ("code", "list") or (block.text and _states_nothing(block, text, is_clause)):
+    if block.kind == "code" or (block.text and _states_nothing(block, text, is_clause)):
         return []
     if text and block.kind != "field" and not block.stance and _only_points(block.lead):
         return [Wording(text, block)]
-    if not (block.statements or block.stance):
+    if block.stance and not (block.statement and block.kind != "field"):
+        words, label = block.statement or text, block.lead or "".join(block.headings[-1:])
+        is_labelled = not label or label.rstrip(": ") in words.text
+        labelled = words if is_labelled else f"{label.rstrip(': ')}: " + words
+        return [Wording(labelled, block, extent=block.extent)]
+    if not block.statement:
         return [Wording(text.strip(":") if block.kind == "lead" else text, block)]
-    forms = [_unframed(statement) for statement in block.statements]
-    # What a source asserts, an answer may offer as a possibility; but not as a condition.
-    is_stated = not block.stance or (block.stance == "open" and not is_condition(block.lead))
-    if text and is_stated and (not forms or _stands_alone(block, text, is_clause)):
-        if not block.stance and (block.kind == "field" or not is_open(block.lead)):
-            return [Wording(text, block)]
-        forms.append(text)
-    if block.stance and (block.kind == "field" or not block.statements):
-        forms = [_under_stance(block), *(forms if is_stated else ())]
-    return [Wording(form, block, extent=block.extent) for form in forms]
+    is_free = block.kind == "field" or not is_open(block.lead)
+    if text and is_free and not block.stance and _stands_alone(block, text, is_clause):
+        return [Wording(text, block)]
+    return [Wording(_unframed(block.statement), block, extent=block.extent)]
 
 
 def _only_points(lead: str) -> bool:
@@ -203,7 +206,7 @@ def _stands_alone(block: Block, text: MappedText, is_clause: IsClause) -> bool:
 def _states_nothing(block: Block, text: MappedText, is_clause: IsClause) -> bool:
     words = text.text.rstrip(" .!?:,…")
     bare = _LAST_SIGNS.sub("", words).strip(" .!")  # less an emoji
-    if not any(map(str.isalnum, words)) and not block.statements:
+    if not any(map(str.isalnum, words)) and not block.statement:
         return True
     if block.kind != "field" and (
         _PLEASANTRY.fullmatch(bare) or _ONLY_ANNOUNCEMENT.fullmatch(bare)
@@ -216,7 +219,7 @@ def _states_nothing(block: Block, text: MappedText, is_clause: IsClause) -> bool
         return True
     if block.lead.lower() in ("q", "question") and text.text.endswith("?"):
         return True
-    is_lead = block.kind == "lead" or (text.text.endswith(":") and not block.statements)
+    is_lead = block.kind == "lead" or (text.text.endswith(":") and not block.statement)
     if is_lead and (_ANNOUNCEMENT.match(words) or block.lead or is_open(words)):
         return True
     if is_lead and _only_points(words):

@@ -30,6 +30,7 @@ class ScoredPair:
     verdict: str | None = None
     differences: tuple[Difference[Place], ...] = field(default=(), repr=False)
     decided_by: str | None = field(default=None, repr=False, compare=False)
+    probability: float | None = field(default=None, repr=False, compare=False)
 
     def to_dict(self) -> dict[str, Any]:
         """Plain data, fit for JSON."""
@@ -93,4 +94,6 @@ def _scored(nlp: Language, pairs: list[_Pair]) -> Iterator[ScoredPair]:
     for (a, b), x, y, result in zip(pairs, left, right, results, strict=True):
         found = findings_of(result._replace(matches=[]), x.span, y.span)
         differences = text_differences(found.differences, cleaned[a], cleaned[b])
-        yield ScoredPair(a, b, found.score, found.verdict, differences, found.decided_by)
+        yield ScoredPair(
+            a, b, found.score, found.verdict, differences, found.decided_by, found.probability
+        )

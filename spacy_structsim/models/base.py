@@ -53,6 +53,10 @@ class Judgments(NamedTuple):
 class TunedJudge(Judge, Protocol):
     """A judge that may have been trained to say more."""
 
+    @property
+    def is_tuned(self) -> bool:
+        """Whether it has been."""
+
     def judgments(self, premises: Sequence[str], hypotheses: Sequence[str]) -> Judgments:
         """`judge`, and whatever else the model can say of each pair.
 

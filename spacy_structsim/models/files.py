@@ -66,7 +66,7 @@ class ModelFiles:
 
     @cached_property
     def digest(self) -> str:
-        """The SHA-256 of the weights, or with an adapter, of that and the adapter."""
+        """The SHA-256 of the weights, less any adapter."""
         paths = [self.folder / name for name in self.names if name.startswith(self.weights)]
         with self.reading(self.weights):
             digest = sha256(*paths)
@@ -75,9 +75,15 @@ class ModelFiles:
                 blob = paths[0].readlink().name
                 if len(blob) == len(digest) and blob != digest:
                     raise ValueError("its checksum is not the Hub's")
-            if self.adapter:
-                return hashlib.sha256(digest.encode() + self.adapter.read_bytes()).hexdigest()
         return digest
+
+    @cached_property
+    def adapted_digest(self) -> str:
+        """That of the weights and any adapter together."""
+        if self.adapter is None:
+            return self.digest
+        with self.reading(ADAPTER):
+            return hashlib.sha256(self.digest.encode() + self.adapter.read_bytes()).hexdigest()
 
     @contextmanager
     def reading(self, file: str, but: type[Exception] = MemoryError) -> Iterator[None]:

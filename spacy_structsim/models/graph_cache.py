@@ -22,7 +22,7 @@ _CHECKSUM = "sha256"
 def built_graph(files: ModelFiles) -> Path:
     """The ONNX file for a checkpoint. It is built if it is missing or damaged."""
     config = files.settings("config.json")
-    source = json.dumps([files.digest, config], sort_keys=True).encode()
+    source = json.dumps([files.adapted_digest, config], sort_keys=True).encode()
     name = f"graph-v{VERSION}-{hashlib.sha256(source).hexdigest()[:16]}"
     if _is_whole(files.folder / name):
         return files.folder / name / GRAPH

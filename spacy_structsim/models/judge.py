@@ -52,7 +52,7 @@ class _LoadedJudge(NamedTuple):
     network: "Network"
     columns: list[int]  # ours, for each of the model's labels
     room: int  # for the tokens of both texts
-    is_adapted: bool
+    is_tuned: bool
 
 
 class OnnxJudge(OnnxModel[_LoadedJudge]):
@@ -78,6 +78,11 @@ class OnnxJudge(OnnxModel[_LoadedJudge]):
         super().__init__(model, revision, providers, threads)
         if model == DEFAULT_JUDGE:
             self._folder = None  # even if there is one of that name
+
+    @property
+    def is_tuned(self) -> bool:
+        """Whether the model has an adapter."""
+        return self.files.adapter is not None
 
     @property
     def stock(self) -> tuple[str, str | None]:
@@ -114,7 +119,7 @@ class OnnxJudge(OnnxModel[_LoadedJudge]):
         parts = (pairs[k : k + _PAIRS_AT_ONCE] for k in range(0, len(pairs), _PAIRS_AT_ONCE))
         found = [result for part in parts for result in _judge(self._ready(), part)]
         rows = np.array([row for row, _ in found], np.float32).reshape(-1, 5)
-        if not (found and self._ready().is_adapted):
+        if not (found and self.is_tuned):
             return Judgments(rows[:, :3])
         return Judgments(rows[:, :3], rows[:, 3], rows[:, 4], [words for _, words in found])
 
@@ -160,7 +165,7 @@ def _judge(loaded: _LoadedJudge, pairs: list[tuple[str, str]]) -> list[tuple[_Ar
     """For each pair, its three probabilities with sameness and likeness; and those of its words."""
     subwords, labels = loaded.network.subwords, len(loaded.columns)
     ids = {text: subwords.ids(text) for text in {text for pair in pairs for text in pair}}
-    words = {text: subwords.by_word(text) for _, text in pairs} if loaded.is_adapted else {}
+    words = {text: subwords.by_word(text) for _, text in pairs} if loaded.is_tuned else {}
     ids |= {text: [i for word in found for i in word] for text, found in words.items()}
     rows: list[TokenRow] = []
     sizes: list[int] = []  # of each row's hypothesis
@@ -174,8 +179,10 @@ def _judge(loaded: _LoadedJudge, pairs: list[tuple[str, str]]) -> list[tuple[_Ar
     for batch, logits in loaded.network.run(rows):
         odds = np.exp(logits[:, :labels] - logits[:, :labels].max(axis=1, keepdims=True))
         found[np.ix_(batch.places, loaded.columns)] = odds / odds.sum(axis=1, keepdims=True)
-        if loaded.is_adapted:
-            for place, rest in zip(batch.places, 0.5 + 0.5 * np.tanh(logits[:, labels:] / 2), strict=True):
+        if loaded.is_tuned:
+            for place, rest in zip(
+                batch.places, 0.5 + 0.5 * np.tanh(logits[:, labels:] / 2), strict=True
+            ):
                 end = 2 + len(rows[place].ids) - 1  # the hypothesis ends before the last token
                 found[place, 3:], of_tokens[place] = rest[:2], rest[end - sizes[place] : end]
     results = []

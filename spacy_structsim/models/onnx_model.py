@@ -74,7 +74,7 @@ class OnnxModel(ABC, Generic[Loaded]):
 
     @property
     def digest(self) -> str:
-        """The SHA-256 of the weights, which are fetched if need be."""
+        """The SHA-256 of the weights, less any adapter. They are fetched if need be."""
         return self.files.digest
 
     def load(self: Model, *, force_download: bool = False) -> Model:

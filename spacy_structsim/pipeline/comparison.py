@@ -30,6 +30,7 @@ class Comparison(Findings):
             "b": self.b.text,
             "score": self.score,
             "verdict": self.verdict,
+            "probability": self.probability,
             "decided_by": self.decided_by,
             "coverage": list(self.coverage),
             "matches": [

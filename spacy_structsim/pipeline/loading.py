@@ -21,7 +21,7 @@ from spacy_structsim.pipeline.components import StructSim
 from spacy_structsim.pipeline.files import pack
 from spacy_structsim.pipeline.settings import METHODS, check_choice, defaults_of
 
-__all__ = ["load"]
+__all__ = ["load", "load_with"]
 
 _UNUSED = ["ner", "senter"]
 _BATCH_SIZE = 128  # larger batches of sentences take more memory, and are no faster
@@ -39,6 +39,13 @@ def load(
         shortcuts: False leaves spaCy's own components as they are, and so slower.
         settings: Those of `struct_sim`, such as `method`.
     """
+    return load_with(model, settings, {}, shortcuts)
+
+
+def load_with(
+    model: Any, settings: dict[str, Any], defaults: dict[str, Any], shortcuts: Any = True
+) -> Language:
+    """`load`, with `defaults` for a pipeline that has no `struct_sim` of its own."""
     if not isinstance(model, str | os.PathLike):
         raise ArgumentTypeError(
             f"model must be a pipeline's name or path, not {type(model).__name__}. "
@@ -63,7 +70,7 @@ def load(
         raise SettingsError(
             f"The pipeline {model!r} has no parser. Use one that has, such as en_core_web_sm."
         )
-    for name in _ensure_component(nlp, settings):
+    for name in _ensure_component(nlp, settings, defaults):
         component: Any = nlp.get_pipe(name)
         _ = component.scorer  # a missing weights file fails here, and not on the first text
     if shortcuts:
@@ -87,11 +94,13 @@ def _open(model: str) -> Language:
         ) from error
 
 
-def _ensure_component(nlp: Language, settings: dict[str, Any]) -> list[str]:
+def _ensure_component(
+    nlp: Language, settings: dict[str, Any], defaults: dict[str, Any]
+) -> list[str]:
     """The names of the running `struct_sim` components: at least one, each with `settings`."""
     saved = [name for name, component in nlp.components if isinstance(component, StructSim)]
     if not saved:
-        nlp.add_pipe("struct_sim", config=settings)
+        nlp.add_pipe("struct_sim", config=defaults | settings)
         return ["struct_sim"]
     names = [name for name in saved if name not in nlp.disabled] or saved[:1]
     for name in names:

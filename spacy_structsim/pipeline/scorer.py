@@ -115,7 +115,7 @@ class Scorer:
         fixed = list(map(_fixed_score, a, b))
         found = iter(method.results(*_open_pairs(a, b, fixed, method)))
         return [
-            _bound_result(next(found)) if score is None else _fixed_result(x, y, score)
+            _bound_result(next(found)) if score is None else _fixed_result(x, y, score, method)
             for x, y, score in zip(a, b, fixed, strict=True)
         ]
 
@@ -182,7 +182,7 @@ class Scorer:
         method = self.method(name)
         span_a, span_b = a.span, b.span
         x, y = prepared([a, b], method)
-        found = _overrule(method.explain(x, y, span_a, span_b), a, b)
+        found = _overrule(method.explain(x, y, span_a, span_b), a, b, method)
         if a.copy or b.copy:
             span_a, span_b = Span(*a.own), Span(*b.own)
             found = on_own_tokens(found, span_a, span_b, (a.copy, b.copy))
@@ -227,22 +227,24 @@ def _fixed_score(a: AnyPassage, b: AnyPassage) -> float | None:
     return None if first and second else 0.0
 
 
-def _fixed_result(a: AnyPassage, b: AnyPassage, score: float) -> PairResult:
+def _fixed_result(a: AnyPassage, b: AnyPassage, score: float, method: Method[Any]) -> PairResult:
+    probability = score if method.is_calibrated else None
     if score:
-        return PairResult(1.0, (1.0, 1.0), "same", [], [])
+        return PairResult(1.0, (1.0, 1.0), "same", [], [], probability=probability)
     here, there = ((x.span.start, x.span.end) if x.identity() else None for x in (a, b))
     difference = Difference("missing" if here else "added", here, there, 1.0)
-    return PairResult(0.0, (0.0, 0.0), "different", [], [difference])
+    return PairResult(0.0, (0.0, 0.0), "different", [], [difference], probability=probability)
 
 
-def _overrule(found: Findings, a: DocPassage, b: DocPassage) -> Findings:
+def _overrule(found: Findings, a: DocPassage, b: DocPassage, method: Method[Any]) -> Findings:
     fixed = _fixed_score(a, b)
     if fixed is None:
         there, back = map(_bound_one, found.coverage)
         return replace(found, score=_bound_one(found.score), coverage=(there, back))
     if found.verdict is None:
         return replace(found, score=fixed, coverage=(fixed, fixed))
-    return replace(findings_of(_fixed_result(a, b, fixed), a.span, b.span), matches=found.matches)
+    plain = findings_of(_fixed_result(a, b, fixed, method), a.span, b.span)
+    return replace(plain, matches=found.matches)
 
 
 def _bound_result(result: PairResult) -> PairResult:

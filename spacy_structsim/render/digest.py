@@ -56,7 +56,7 @@ def summary(findings: Findings, method: str) -> list[tuple[str, str]]:
         ("score", f"{findings.score:.3f}"),
         *([("verdict", findings.verdict)] if findings.verdict else []),
         *(
-            [("decided", f"by the {findings.decided_by}")]
+            [("decided", f"by the {findings.decided_by}, at {findings.probability:.0%} for same")]
             if findings.decided_by != "structure"
             else []
         ),

@@ -53,7 +53,7 @@ def train(
     judge: OnnxJudge,
     examples: Sequence[Example],
     folder: Path,
-    recipe: Recipe = Recipe(),  # noqa: B008
+    recipe: Recipe = Recipe(),
     progress: Callable[[str], None] = print,
 ) -> None:
     """One pass over the examples. `folder` gets an adapter, and can then be named as a judge.
@@ -78,7 +78,8 @@ def train(
     parameters = list(network.parameters.values())
     optimizer = torch.optim.AdamW(parameters, betas=(0.9, 0.98), weight_decay=0.01, fused=True)
 
-    run = hashlib.sha256(json.dumps([judge.digest, asdict(recipe), examples]).encode()).hexdigest()
+    given = json.dumps([files.adapted_digest, asdict(recipe), examples])
+    run = hashlib.sha256(given.encode()).hexdigest()
     folder.mkdir(parents=True, exist_ok=True)
     first = _resume(folder / _STATE, run, network, optimizer)
     began = saved = time.monotonic()
@@ -144,5 +145,7 @@ def _loss(network: AdaptedDeberta, batch: Batch, columns: torch.Tensor) -> torch
 
 def _log_loss(logits: torch.Tensor, targets: torch.Tensor) -> torch.Tensor:
     """0 where the target is not known."""
-    each = functional.binary_cross_entropy_with_logits(logits, targets.nan_to_num(), reduction="none")
+    each = functional.binary_cross_entropy_with_logits(
+        logits, targets.nan_to_num(), reduction="none"
+    )
     return each * ~targets.isnan()

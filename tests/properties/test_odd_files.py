@@ -4,13 +4,13 @@ import json
 
 import pytest
 import spacy
+from spacy_structsim.compare.aligned.support.aligning import OneWayAlignment
 
 import spacy_structsim as structsim
 from spacy_structsim.cli import main, options
 from spacy_structsim.cli.files.prose import check_argument
 from spacy_structsim.cli.files.source import Layout
 from spacy_structsim.cli.files.table import open_table
-from spacy_structsim.compare.aligned.support.aligning import OneWayAlignment
 from spacy_structsim.compare.aligned.weights import shipped_weights
 from spacy_structsim.errors import InputError, SettingsError, StructSimWarning
 from spacy_structsim.jobs.index.folder import MANIFEST

@@ -6,9 +6,8 @@ from types import MappingProxyType
 from typing import Any
 
 from spacy_structsim.compare.aligned import comparing
-from spacy_structsim.compare.aligned.support import SentenceIndex
 from spacy_structsim.compare.aligned.weights import Weights, shipped_weights
-from spacy_structsim.compare.base import Context, FittableMethod, Passage, VerdictMethod
+from spacy_structsim.compare.base import FittableMethod, Passage, VerdictMethod
 from spacy_structsim.compare.reading import IndexedDoc
 from spacy_structsim.compare.reading.knowledge import Knowledge
 from spacy_structsim.compare.reading.prepared import LONG, Prepared
@@ -85,12 +84,6 @@ class Aligned(VerdictMethod[Prepared], FittableMethod[Prepared, Weights]):
 
     def results(self, a: Sequence[Prepared], b: Sequence[Prepared]) -> list[PairResult]:
         return comparing.results(self.weights, a, b)
-
-    def index_sources(
-        self, sentences: Sequence[Passage], contexts: Sequence[Context]
-    ) -> SentenceIndex:
-        self._warn_of_other_vectors()
-        return SentenceIndex(self.weights, self.lexicon, sentences, contexts)
 
     def fit(
         self, a: Sequence[Prepared], b: Sequence[Prepared], labels: Scores, about: str

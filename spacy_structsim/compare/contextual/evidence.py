@@ -19,7 +19,7 @@ from spacy_structsim.compare.reading.text import Text
 from spacy_structsim.compare.results import PairResult
 from spacy_structsim.errors import SettingsError
 from spacy_structsim.lexicon.vectors import unit_rows
-from spacy_structsim.models.base import Encoder, Judge
+from spacy_structsim.models.base import Encoder, Judge, Judgments, TunedJudge
 
 __all__ = [
     "UNRELATED",
@@ -27,7 +27,8 @@ __all__ = [
     "PairEvidence",
     "encoded",
     "gather",
-    "judgements",
+    "is_tuned",
+    "judgments",
     "unit_vectors",
 ]
 
@@ -45,7 +46,8 @@ class Encoded(NamedTuple):
 class PairEvidence(NamedTuple):
     """`share` is the part of the texts that differs, which comes in one or more pieces.
 
-    For each piece there is a size, a cosine, and the judge's three probabilities each way.
+    For each piece there is a size, a cosine, and what the judge says of it each way. That is zeros
+    where it was not asked, and `ratings` are None from a judge that gives none.
     """
 
     result: PairResult  # aligned's, with its evidence
@@ -53,9 +55,8 @@ class PairEvidence(NamedTuple):
     asks: bool  # whether both texts are questions
     sizes: NDArray[np.float64]
     cosines: NDArray[np.float64]
-    probabilities: NDArray[
-        np.float64
-    ]  # of shape (pieces, 2, 3); zeros where the judge was not asked
+    probabilities: NDArray[np.float64]  # of shape (pieces, 2, 3)
+    ratings: NDArray[np.float64] | None  # of shape (pieces, 2, 2): sameness and likeness
 
 
 class _Piece(NamedTuple):
@@ -88,16 +89,19 @@ def gather(
     others = list({text: 0 for piece in pieces for text in piece[:2] if text not in vectors})
     vectors.update(zip(others, unit_vectors(encoder, others), strict=True))
     cosines = np.array([np.dot(vectors[x], vectors[y]) for x, y, _ in pieces], np.float64)
-    probabilities = np.zeros((len(pieces), 2, 3))
+    probabilities, ratings = np.zeros((len(pieces), 2, 3)), np.zeros((len(pieces), 2, 2))
     if judge is not None and (related := np.flatnonzero(cosines > UNRELATED).tolist()):
         left, right = [pieces[k].a for k in related], [pieces[k].b for k in related]
-        both = judgements(judge, left + right, right + left)
-        probabilities[related] = both.reshape(2, -1, 3).swapaxes(0, 1)
+        both = judgments(judge, left + right, right + left)
+        probabilities[related] = both.probabilities.reshape(2, -1, 3).swapaxes(0, 1)
+        if both.same is not None and both.likeness is not None:
+            ratings[related] = np.reshape([both.same, both.likeness], (2, 2, -1)).T
     found, done = [], 0
     for x, y, result, (share, own) in zip(a, b, aligned, parts, strict=True):
         rows, done = slice(done, done + len(own)), done + len(own)
         sizes, asks = np.array([piece.size for piece in own]), _asks(x.read) and _asks(y.read)
-        found.append(PairEvidence(result, share, asks, sizes, cosines[rows], probabilities[rows]))
+        said = probabilities[rows], ratings[rows] if is_tuned(judge) else None
+        found.append(PairEvidence(result, share, asks, sizes, cosines[rows], *said))
     return found
 
 
@@ -151,12 +155,19 @@ def unit_vectors(encoder: Encoder, texts: list[str]) -> NDArray[np.float32]:
     return unit_rows(rows)
 
 
-def judgements(judge: Judge, premises: list[str], hypotheses: list[str]) -> NDArray[np.float64]:
-    """The judge's probabilities of entailment, neutral and contradiction, checked."""
-    rows = np.asarray(judge.judge(premises, hypotheses) if premises else np.zeros((0, 3)), float)
+def is_tuned(judge: Judge | None) -> bool:
+    """Whether the judge also rates sameness and likeness, and marks unsupported words."""
+    return isinstance(judge, TunedJudge) and judge.is_tuned
+
+
+def judgments(judge: Judge, premises: list[str], hypotheses: list[str]) -> Judgments:
+    """All that the judge says of one or more pairs, checked."""
+    if isinstance(judge, TunedJudge):
+        return judge.judgments(premises, hypotheses)
+    rows = np.asarray(judge.judge(premises, hypotheses), np.float32)
     if rows.shape != (len(premises), 3) or not ((rows >= 0) & (rows <= 1)).all():
         raise SettingsError(
             f"The judge {judge.name!r} must give three probabilities for each pair: of entailment, "
             f"neutral and contradiction. It gave the shape {rows.shape} for {len(premises)} pairs."
         )
-    return rows
+    return Judgments(rows)

@@ -5,6 +5,7 @@ from dataclasses import replace
 from spacy_structsim.compare.aligned.explain import as_rewording
 from spacy_structsim.compare.contextual.evidence import PairEvidence
 from spacy_structsim.compare.results import CONFLICT_KINDS, Difference, Extent, PairResult
+from spacy_structsim.compare.verdict.decision import with_model
 from spacy_structsim.models.base import ENTAILMENT
 
 __all__ = ["result_with_models"]
@@ -14,16 +15,14 @@ def result_with_models(
     pair: PairEvidence,
     score: float,
     of_conflicts: float,
-    verdict: str | None,
+    probability: float,
     bounds: tuple[Extent, Extent],
 ) -> PairResult:
-    """`aligned`'s differences at new costs. Conflicts bear the share `of_conflicts` at least.
-
-    With no `verdict` from the models, the structure's stands.
-    """
-    old, decided_by = pair.result, "judge" if pair.probabilities.any() else "encoder"
-    if verdict is None:
-        verdict, decided_by = old.verdict, "structure"
+    """`aligned`'s differences at new costs. Conflicts bear the share `of_conflicts` at least."""
+    old, model = pair.result, "judge" if pair.probabilities.any() else "encoder"
+    said = probability if len(pair.sizes) else None
+    verdict, probability, is_vetoed = with_model(old.evidence.audit, str(old.verdict), said)
+    decided_by = "structure" if is_vetoed else model
     items = as_rewording(old.differences) if verdict == "same" else list(old.differences)
     if score < 1 and not any(item.cost for item in items):
         items.append(Difference("wording", *bounds, 1.0))  # only a model sees a difference
@@ -44,4 +43,4 @@ def result_with_models(
             pair.sizes @ pair.probabilities[:, :, ENTAILMENT] / pair.sizes.sum()
         ).tolist()
         coverage = max(coverage[0], there), max(coverage[1], back)
-    return PairResult(score, coverage, verdict, old.matches, differences, decided_by)
+    return PairResult(score, coverage, verdict, old.matches, differences, decided_by, probability)

@@ -2,7 +2,7 @@
 
 The *probability* that two texts are the same is a logistic function of some signs. The score is
 
-    exp(-sum(weight * distance) * (1 - RELIEF * probability))
+    exp(-sum(weight * distance) * (1 - relief * probability))
 
 No weight is negative, so more likeness or entailment never lowers either, nor a conflict raises it.
 """
@@ -17,14 +17,14 @@ from numpy.typing import NDArray
 from spacy_structsim.compare.aligned.conflicts import EXACT_RULES
 from spacy_structsim.compare.aligned.scoring import WeighedConflict
 from spacy_structsim.compare.contextual.evidence import UNRELATED, PairEvidence
-from spacy_structsim.compare.verdict.decision import is_vetoed
 from spacy_structsim.compare.verdict.tokens import Sort
 from spacy_structsim.models.base import CONTRADICTION, ENTAILMENT
 
 __all__ = [
     "DISTANCES",
     "OF_CONFLICTS",
-    "RELIEF",
+    "OF_JUDGE",
+    "OF_TUNED",
     "SIGNS",
     "Features",
     "blend",
@@ -43,19 +43,16 @@ _GROUP_OF_KIND = {
 }
 _OF_FIGURES = (*EXACT_RULES, "other name", "other pronoun", "number")  # the last also finds codes
 
-DISTANCES = ("words", "entailment", "contradiction", "conflicts", "roles")
-OF_CONFLICTS = slice(3, None)  # of those
+DISTANCES = ("words", "likeness", "entailment", "contradiction", "conflicts", "roles")
+OF_CONFLICTS = slice(4, None)  # of those
 SIGNS = (
-    "weaker entailment", "weaker entailment of questions", "stronger entailment", "contradiction",
-    "cosine", "same by structure", "lone figure", *_GROUPS, "conflict in close wording",
+    "sameness", "weaker entailment", "weaker entailment of questions", "stronger entailment",
+    "contradiction", "cosine", "same by structure", "lone figure", *_GROUPS,
+    "conflict in close wording", "close wording", "vetoed",
 )  # fmt: skip
-# These were chosen on development data.
-RELIEF = 0.7  # of the distances, for texts that are surely the same
-_ENCODER = 0.65  # its share beside the graded score
-_RELATED = 0.5  # a cosine from which the judge and the conflicts count in full
-_SOFTENING = 0.5  # a power that keeps the order among the judge's near certainties
-_SURE = 0.6  # the probability from which a conflict of roles is never overruled
-_CLOSE, _FREE = 3, 6  # words in one text alone: up to the first, a conflict counts in full
+OF_TUNED = ("likeness", "sameness")
+OF_JUDGE = (*OF_TUNED, "entailment", *SIGNS[1:5])
+_ENCODER = 0.65  # its share beside the graded score, chosen on development data
 
 
 class Features(NamedTuple):
@@ -64,7 +61,6 @@ class Features(NamedTuple):
     distances: Array
     signs: Array
     share: Array  # of the texts, that differs
-    vetoed: Array  # whether the structure forbids "same"
     related: Array  # whether the models have a say
 
 
@@ -75,8 +71,8 @@ def blend(graded: Any, cosines: Any) -> Any:
 
 def unrelated_distances(graded: Array, cosines: Array) -> Array:
     """The distances of pairs that the judge is not asked about."""
-    words, far = -np.log(np.maximum(blend(graded, cosines), 1e-6)), np.ones(len(graded))
-    return np.column_stack([words, far, far, 0 * far, 0 * far])
+    alike, far = blend(graded, cosines), np.ones(len(graded))
+    return np.column_stack([_distance(alike), 1 - alike, far, far, 0 * far, 0 * far])
 
 
 def features_of(evidence: Sequence[PairEvidence]) -> Features:
@@ -88,23 +84,26 @@ def _features(pair: PairEvidence) -> tuple[Any, ...]:
     """The score goes by the mean of a pair's pieces, and the verdict by the worst of them."""
     structure = pair.result.evidence
     if not len(pair.sizes):
-        return np.zeros(len(DISTANCES)), np.zeros(len(SIGNS)), 0.0, True, False
+        return np.zeros(len(DISTANCES)), np.zeros(len(SIGNS)), 0.0, False
     sizes = pair.sizes / pair.sizes.sum()
-    cosine = float(sizes @ pair.cosines)
-    gates = np.clip((pair.cosines - UNRELATED) / (_RELATED - UNRELATED), 0, 1)
-    soft = np.maximum(pair.probabilities, 1e-6) ** _SOFTENING
-    soft = (soft / soft.sum(axis=2, keepdims=True)).mean(axis=1)
+    related = sizes * (pair.cosines > UNRELATED)
+    alike = blend(structure.graded, sizes @ pair.cosines)
+    ratings = np.zeros((len(sizes), 2, 2)) if pair.ratings is None else pair.ratings
+    likeness = related @ ratings[:, :, 1].mean(axis=1) + (1 - related.sum()) * alike
+    mean = related @ np.sqrt(pair.probabilities.mean(axis=1))  # the root spreads near certainties
     probabilities, audit = _by_group(structure.conflicts), structure.audit
     distances = [
-        -np.log(max(blend(structure.graded, cosine), 1e-6)),
-        1 - sizes @ (gates * soft[:, ENTAILMENT]),
-        1 - sizes @ (gates * (1 - soft[:, CONTRADICTION])),
-        -np.log(max(structure.kept, 0.1)) * (sizes @ gates),
-        probabilities["roles"] * (sizes @ gates),
+        _distance(alike),
+        1 - likeness,
+        1 - mean[ENTAILMENT],
+        1 - related.sum() + mean[CONTRADICTION],
+        _distance(max(structure.kept, 0.1)) * related.sum(),
+        probabilities["roles"] * related.sum(),
     ]
     entailment = pair.probabilities[:, :, ENTAILMENT]
-    weaker, closeness = _odds(entailment.min()), (_FREE - audit.edits) / (_FREE - _CLOSE + 1)
+    weaker, closeness = _odds(entailment.min()), 3 / (3 + audit.edits)
     signs = [
+        min(_odds(there) + _odds(back) for there, back in ratings[:, :, 0]) / 2,
         weaker * (not pair.asks),
         weaker * pair.asks,  # two wordings of one question often entail one way alone
         _odds(entailment.max(axis=1).min()),
@@ -118,12 +117,15 @@ def _features(pair: PairEvidence) -> tuple[Any, ...]:
             for x in item.a + item.b
         ),
         *(-probability for probability in probabilities.values()),
-        -max(probabilities.values()) * np.clip(closeness, 0, 1),
+        -max(probabilities.values()) * closeness,
+        -closeness,  # the words that two texts share make any model think them alike
+        -(not audit.is_open),
     ]
-    vetoed = is_vetoed(
-        audit, str(pair.result.verdict), _by_group(structure.certain)["roles"] >= _SURE
-    )
-    return distances, np.array(signs, float), pair.share, vetoed, pair.cosines.min() > UNRELATED
+    return distances, np.array(signs, float), pair.share, pair.cosines.min() > UNRELATED
+
+
+def _distance(likeness: Any) -> Any:
+    return -np.log(np.maximum(likeness, 1e-6))
 
 
 def _by_group(conflicts: list[WeighedConflict]) -> dict[str, float]:

@@ -7,10 +7,11 @@ import autograd.numpy as anp
 import numpy as np
 from autograd import value_and_grad
 from scipy.optimize import minimize
+from scipy.special import logit
 
-from spacy_structsim.compare.contextual.features import RELIEF, Array, Features
+from spacy_structsim.compare.contextual.features import Array, Features
 from spacy_structsim.compare.contextual.weights import Combination
-from spacy_structsim.compare.logistic import fit_logistic
+from spacy_structsim.compare.logistic import fit_logistic, sigmoid
 
 __all__ = ["LabelledFeatures", "fit_distances", "fit_signs"]
 
@@ -42,23 +43,23 @@ def fit_signs(sets: Sequence[LabelledFeatures], start: Combination, pull: float)
 def fit_distances(sets: Sequence[LabelledFeatures], start: Combination, pull: float) -> Combination:
     """Fit the score. Each set of labels gets a link of its own from scores to odds."""
     links = 2 * len(sets)
-    rows = [
-        data.features.distances * (1 - RELIEF * start.probabilities(data.features))[:, None]
-        for data in sets
-    ]
+    probabilities = [start.probabilities(data.features) for data in sets]
 
     def loss(x: Any) -> Any:
-        total = pull * anp.sum((x[links:] - start.distances) ** 2)
+        total = pull * anp.sum((x[links + 1 :] - start.distances) ** 2)
         for k, (features, labels, weight) in enumerate(sets):
-            scores = 1 - features.share * (1 - anp.exp(-anp.dot(rows[k], x[links:])))
+            distance = anp.dot(features.distances, x[links + 1 :])
+            distance = distance * (1 - sigmoid(x[links], anp) * probabilities[k])
+            scores = 1 - features.share * (1 - anp.exp(-distance))
             if np.isin(labels, (0, 1)).all():
                 total += weight * _log_loss(x[2 * k] + 10 * x[2 * k + 1] * (scores - 0.7), labels)
             else:
                 total += weight * _RATING * anp.mean((scores - labels) ** 2)
         return total
 
-    x = _minimise(loss, np.array([*[0.0, 1.0] * len(sets), *start.distances]), free=links)
-    return start._replace(distances=x[links:])
+    first = [*[0.0, 1.0] * len(sets), logit(np.clip(start.relief, 0.01, 0.99)), *start.distances]
+    x = _minimise(loss, np.array(first), free=links + 1)
+    return start._replace(relief=float(sigmoid(x[links])), distances=x[links + 1 :])
 
 
 def _log_loss(odds: Any, labels: Array) -> Any:

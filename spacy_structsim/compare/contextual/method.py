@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
@@ -13,9 +12,7 @@ from spacy_structsim.compare.aligned import Aligned
 from spacy_structsim.compare.aligned.comparing import matrix
 from spacy_structsim.compare.aligned.weights import FLOOR
 from spacy_structsim.compare.base import (
-    Context,
     EncodingMethod,
-    EvidenceIndex,
     FittableMethod,
     Passage,
     VerdictMethod,
@@ -26,6 +23,7 @@ from spacy_structsim.compare.contextual.evidence import (
     PairEvidence,
     encoded,
     gather,
+    is_tuned,
 )
 from spacy_structsim.compare.contextual.explain import result_with_models
 from spacy_structsim.compare.contextual.features import (
@@ -34,15 +32,15 @@ from spacy_structsim.compare.contextual.features import (
     features_of,
     unrelated_distances,
 )
-from spacy_structsim.compare.contextual.support.judged_index import JudgedIndex
 from spacy_structsim.compare.contextual.synonyms import listed_terms
 from spacy_structsim.compare.contextual.weights import (
+    SETUPS,
     Combination,
     ContextualWeights,
     shipped_combinations,
 )
 from spacy_structsim.compare.results import Extent, PairResult, Scores
-from spacy_structsim.compare.verdict.decision import unproven_score, with_model
+from spacy_structsim.compare.verdict.decision import unproven_score
 from spacy_structsim.errors import SettingsError
 from spacy_structsim.models.base import Encoder, Judge
 from spacy_structsim.models.encoder import DEFAULT_ENCODER, OnnxEncoder
@@ -60,6 +58,7 @@ class Contextual(
     """`aligned`, with an encoder and a judge. The settings are described in the docs."""
 
     near = 0.7
+    is_calibrated = True
     longest_example = Aligned.longest_example
 
     def __init__(
@@ -115,9 +114,7 @@ class Contextual(
                 pair,
                 float(scores[k]),
                 float(of_conflicts[k]),
-                None
-                if features.vetoed[k]
-                else with_model(pair.result.evidence.audit, probabilities[k]),
+                float(probabilities[k]),
                 (_bounds(a[k]), _bounds(b[k])),
             )
             for k, pair in enumerate(evidence)
@@ -155,13 +152,6 @@ class Contextual(
         scores[rows, columns] = self.paired([a[i] for i in rows], [b[j] for j in columns])
         return scores
 
-    def index_sources(
-        self, sentences: Sequence[Passage], contexts: Sequence[Context]
-    ) -> EvidenceIndex:
-        return JudgedIndex(
-            self.aligned.index_sources(sentences, contexts), self.encoder, self.judge
-        )
-
     def fit(
         self, a: Sequence[Encoded], b: Sequence[Encoded], labels: Scores, about: str
     ) -> ContextualWeights:
@@ -175,13 +165,20 @@ class Contextual(
         fitted = self._combination(self.weights)
         if np.isin(labels, (0, 1)).all():  # ratings do not say what is the same
             fitted = fit_signs(sets, fitted, pull)
-        changed: dict[str, Any] = {
-            "unjudged" if self.judge is None else "judged": fit_distances(sets, fitted, pull)
-        }
-        return replace(self.weights, fitted_on=about, **changed)
+        changed = {self._setup: fit_distances(sets, fitted, pull)}
+        return ContextualWeights({**self.weights.setups, **changed}, about)
+
+    @property
+    def any_judge(self) -> Judge:
+        """For a job that cannot do without one: its own, or else the default."""
+        return self.judge or _model("judge", DEFAULT_JUDGE, Judge, OnnxJudge)
+
+    @property
+    def _setup(self) -> str:
+        return SETUPS[0 if is_tuned(self.judge) else 2 if self.judge is None else 1]
 
     def _combination(self, weights: ContextualWeights) -> Combination:
-        return weights.unjudged if self.judge is None else weights.judged
+        return weights.setups[self._setup]
 
     def _without_judge(self, a: Sequence[Encoded], b: Sequence[Encoded]) -> tuple[Scores, Scores]:
         """The aligned score and the cosine of each text with each."""

@@ -9,13 +9,11 @@ from collections.abc import Mapping
 
 from spacy_structsim.compare.verdict.audit import Audit
 
-__all__ = ["by_structure", "is_vetoed", "proven_score", "unproven_score", "with_model"]
+__all__ = ["SAME_FROM", "by_structure", "proven_score", "unproven_score", "with_model"]
 
 _PROVEN = 0.95
 _SQUEEZED_FROM = 0.9
-# Probabilities of "same", chosen on development data.
-_SAME_FROM, _DIFFERENT_BELOW = 0.67, 0.12
-_SAME_IF_SMALL = 0.85  # the words that two texts share make any model think them alike
+SAME_FROM, _DIFFERENT_BELOW = 0.7, 0.12  # probabilities of "same", chosen on development data
 
 
 def proven_score(likeness: float) -> float:
@@ -36,17 +34,17 @@ def by_structure(audit: Audit, graded: float, conflict: float, limits: Mapping[s
     return "different" if is_changed or graded < limits["different_below"] else "unsure"
 
 
-def is_vetoed(audit: Audit, verdict: str, is_swapped: bool) -> bool:
-    """Whether the structure's verdict stands, whatever a model says."""
-    is_plain = audit.is_small and verdict == "different"
-    return audit.is_proven or audit.is_protected or is_swapped or is_plain
+def with_model(audit: Audit, verdict: str, probability: float | None) -> tuple[str, float, bool]:
+    """The verdict, the probability of "same", and whether the structure's `verdict` stood.
 
-
-def with_model(audit: Audit, probability: float) -> str | None:
-    """A model's verdict on a pair that is not vetoed, or None if the structure's stands."""
-    if probability < _DIFFERENT_BELOW:
-        return "different"
+    After the vetoes the verdict is a cut on a model's probability, which is None if none was asked.
+    """
+    if audit.is_proven:
+        return verdict, 1.0, True
+    if audit.is_protected or probability is None:
+        return verdict, 0.0, True
+    if probability < _DIFFERENT_BELOW and (audit.is_open or verdict != "different"):
+        return "different", probability, False
     if not audit.is_open:
-        return None
-    cut = _SAME_IF_SMALL if audit.is_small else _SAME_FROM
-    return "same" if probability >= cut else "unsure"
+        return verdict, min(probability, 0.5), True
+    return "same" if probability >= SAME_FROM else "unsure", probability, False

@@ -10,7 +10,7 @@ from spacy.language import Language
 from spacy_structsim.errors import InputError
 from spacy_structsim.jobs.arguments import as_share
 from spacy_structsim.jobs.check import check_many
-from spacy_structsim.jobs.texts import verdict_method_of
+from spacy_structsim.jobs.texts import component_of
 
 __all__ = ["StructSimFaithfulness"]
 
@@ -24,7 +24,7 @@ class StructSimFaithfulness(BaseEvaluator):
     """
 
     def __init__(self, nlp: Language, *, min_score: float | None = None) -> None:
-        verdict_method_of(nlp, "check")
+        component_of(nlp)
         self._nlp = nlp
         self._min_score = None if min_score is None else as_share(min_score, "min_score")
 

@@ -16,8 +16,14 @@ from spacy_structsim.jobs.check.reading import (
     read_sources,
 )
 from spacy_structsim.jobs.check.results import CheckResult
-from spacy_structsim.jobs.check.sources import Sources, SourceTexts, as_question, check_document
-from spacy_structsim.jobs.texts import each_text, verdict_method_of
+from spacy_structsim.jobs.check.sources import (
+    Sources,
+    SourceTexts,
+    as_question,
+    check_document,
+    checking_method,
+)
+from spacy_structsim.jobs.texts import each_text
 from spacy_structsim.parallel import chunked, forgetting, map_chunks
 
 __all__ = ["Answer", "check_answers", "check_many"]
@@ -77,7 +83,7 @@ def check_answers(
     nlp: Language, answers: Iterable[Answer], *, workers: int = 1, scheduler: str | None = None
 ) -> Iterator[CheckResult | str]:
     """Each answer's result, or else why it or its sources cannot be read."""
-    verdict_method_of(nlp, "check")
+    checking_method(nlp)
     chunks = chunked(answers, _ANSWERS, lambda x: len(x.text) + _length(x.sources))
     results = map_chunks(_check, _Library(nlp), chunks, workers=workers, scheduler=scheduler)
     return (result for chunk in results for result in chunk)

@@ -1,8 +1,8 @@
-"""An answer and its sources as parsed sentences, which is all that a method's index is given.
+"""An answer and its sources as parsed sentences, which is all that the verifier is given.
 
 sources = read_sources(nlp, documents_of(source))
 answer = read_answer(nlp, answer_document(text), question, sources.scopes)
-method.shelve(sources.passages, sources.contexts).supports(answer.passages, question)
+ClaimVerifier(method, sources.passages, sources.contexts).verify(answer.passages, question)
 """
 
 import os
@@ -13,12 +13,12 @@ from typing import Any, NamedTuple
 from spacy.language import Language
 from spacy.tokens import Doc, Span
 
-from spacy_structsim.compare.base import Context, Passage
+from spacy_structsim.compare.base import Passage
 from spacy_structsim.documents.blocks import blocks_of
 from spacy_structsim.documents.elements import Document
 from spacy_structsim.documents.mapped import Range
 from spacy_structsim.documents.reading import document_of
-from spacy_structsim.documents.wordings import claimed, declines, scopes_of, stated
+from spacy_structsim.documents.wordings import Context, claimed, declines, scopes_of, stated
 from spacy_structsim.errors import ArgumentTypeError
 from spacy_structsim.jobs.arguments import Progress, each, silent
 from spacy_structsim.jobs.sentences import Sentence, is_clause, read_sentences
@@ -46,18 +46,17 @@ class ParsedSources(NamedTuple):
 
     @property
     def passages(self) -> list[Passage]:
-        """The sentences to shelve."""
+        """The sentences to index."""
         return [x.passage for x in self.sentences]
 
     @property
     def contexts(self) -> list[Context]:
         """What stands over each."""
-        wordings = (x.wording for x in self.sentences)
-        return [Context("\n".join(x.block.headings), x.asserted) for x in wordings]
+        return [Context.of(x.owner, x.wording) for x in self.sentences]
 
 
 class ParsedAnswer(NamedTuple):
-    """A text, and the sentences that it claims. Those with one `extent` are one claim."""
+    """A text, and the sentences that it claims."""
 
     text: str
     sentences: list[Sentence]

@@ -6,11 +6,12 @@ from dataclasses import asdict, dataclass
 from itertools import zip_longest
 from typing import Any
 
-from spacy_structsim.compare.results import STATUSES, Difference
+from spacy_structsim.compare.results import Difference
 from spacy_structsim.jobs.places import Place, marks_in
 from spacy_structsim.quoting import clipped
 from spacy_structsim.render.claims import Card, Quote, claims_html
 from spacy_structsim.render.page import fragment, page
+from spacy_structsim.verify.verifier import STATUSES
 
 __all__ = ["CheckResult", "Claim", "Evidence", "card_of", "origin_of"]
 

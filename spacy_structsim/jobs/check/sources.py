@@ -1,4 +1,4 @@
-"""Sources in a method's index, and what it says of claims, as places in the user's own texts."""
+"""Sources in an index, and what the verifier says of claims, as places in the user's own texts."""
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
@@ -6,7 +6,7 @@ from typing import Any
 
 from spacy.language import Language
 
-from spacy_structsim.compare.results import STATUSES, Extent, Support
+from spacy_structsim.compare.results import Extent
 from spacy_structsim.documents.elements import Document
 from spacy_structsim.documents.mapped import Range
 from spacy_structsim.errors import InputError, SettingsError
@@ -22,9 +22,19 @@ from spacy_structsim.jobs.check.reading import (
 from spacy_structsim.jobs.check.results import CheckResult, Claim, Evidence
 from spacy_structsim.jobs.places import Locator, Place
 from spacy_structsim.jobs.sentences import Sentence
-from spacy_structsim.jobs.texts import as_text, verdict_method_of
+from spacy_structsim.jobs.texts import as_text, component_of
+from spacy_structsim.verify.verifier import ClaimVerifier, Support, fetch_models
+from spacy_structsim.verify.weights import overall
 
-__all__ = ["SourceTexts", "Sources", "as_question", "check", "check_document", "prepare_sources"]
+__all__ = [
+    "SourceTexts",
+    "Sources",
+    "as_question",
+    "check",
+    "check_document",
+    "checking_method",
+    "prepare_sources",
+]
 
 SourceTexts = str | Document | Iterable[str | Document] | Mapping[Any, str | Document]
 
@@ -35,34 +45,31 @@ class Sources:
     """What `prepare_sources` gives. Pass it to `check` as the source, from any thread."""
 
     def __init__(self, nlp: Language, parsed: ParsedSources) -> None:
-        method = verdict_method_of(nlp, "check")
+        method = checking_method(nlp)
         self._nlp, self._parsed = nlp, parsed
         self._origins = [(name, Locator(document)) for name, document in parsed.documents.items()]
-        self._index = (
-            method.index_sources(parsed.passages, parsed.contexts) if parsed.sentences else None
+        self._verifier = (
+            ClaimVerifier(method, parsed.passages, parsed.contexts) if parsed.sentences else None
         )
 
     def __repr__(self) -> str:
         return f"Sources({len(self._origins):,} texts, {len(self._parsed.sentences):,} sentences)"
 
     def _result(self, answer: ParsedAnswer, question: str | None, show: Progress) -> CheckResult:
-        found: dict[Range, Claim] = {}
+        claims = []
         for count, claim in enumerate(self._claims(answer, question), 1):
             show(f"Checking sentence {count:,} of {len(answer.sentences):,}")
-            key = claim.start, claim.end  # the wordings of one claim have one place
-            found[key] = min(found.get(key, claim), claim, key=_rank)
-        score = float(answer.declined)
-        if found and self._index is not None:
-            score = float(self._index.overall([claim.score for claim in found.values()]))
+            claims.append(claim)
+        score = overall([claim.score for claim in claims]) if claims else float(answer.declined)
         skipped = tuple(_place(answer.text, x) for x in answer.skipped)
-        return CheckResult(tuple(found.values()), skipped, score, answer.declined)
+        return CheckResult(tuple(claims), skipped, score, answer.declined)
 
     def _claims(self, answer: ParsedAnswer, question: str | None) -> Iterator[Claim]:
         bare = [Claim(**vars(_place(answer.text, x)), status="not_found") for x in answer.extents]
-        if self._index is None or not bare:
+        if self._verifier is None:
             yield from bare
             return
-        supports = self._index.supports(answer.passages, question)
+        supports = self._verifier.supports(answer.passages, question)
         for claim, own, support in zip(bare, answer.sentences, supports, strict=True):
             claim = replace(claim, status=support.status, score=float(support.score))
             yield self._grounded(claim, answer.text, own, support)
@@ -84,20 +91,27 @@ class Sources:
             x.placed(in_claim, lambda tokens: _place(source, theirs.extent(*tokens)))
             for x in support.objections
         )
-        shown = [self._evidence(support.passage, support.bounds)]
+        shown = [self._evidence(support.passage)]
         for more in map(self._evidence, support.cited):  # a record's fields may show one place
             if not any(_holds(x, more) for x in shown):
                 shown.append(more)
         claim = replace(claim, reasons=reasons, cited=tuple(shown[1:]))
         return replace(claim, evidence=shown[0]) if is_found else replace(claim, nearest=shown[0])
 
-    def _evidence(self, number: int, bounds: Range | None = None) -> Evidence:
+    def _evidence(self, number: int) -> Evidence:
         sentence = self._parsed.sentences[number]
-        start, end = bounds or (sentence.passage.start, sentence.passage.end)
+        start, end = sentence.passage.start, sentence.passage.end
         name, lines = self._origins[sentence.owner]
         place = _place(lines.text, sentence.extent(start, end, whole=True))
         line, page = lines.line_and_page(place.start)
         return Evidence(**vars(place), source=name, line=line, page=page)
+
+
+def checking_method(nlp: Language) -> Any:
+    """`contextual`, whatever the pipeline's own method. Models that cannot be had fail here."""
+    method: Any = component_of(nlp).scorer.method("contextual")
+    fetch_models(method)
+    return method
 
 
 def prepare_sources(
@@ -115,7 +129,7 @@ def prepare_sources(
         workers: How many local processes parse; -1 is one for each core.
         progress: Is called with a line of text for each step.
     """
-    verdict_method_of(nlp, "check")
+    checking_method(nlp)
     parsed = read_sources(nlp, documents_of(source), workers, as_progress(progress))
     if not (parsed.sentences or parsed.has_asides):
         raise InputError(_NO_WORDS.format("source"))
@@ -143,7 +157,7 @@ def check(
         workers: How many local processes parse; -1 is one for each core.
         progress: Is called with a line of text for each step.
     """
-    verdict_method_of(nlp, "check")
+    component_of(nlp)
     show, answer, question = as_progress(progress), answer_document(text), as_question(question)
     if not any(map(str.isalnum, answer.text)):
         raise InputError(_NO_WORDS.format("text to check"))
@@ -187,10 +201,6 @@ def _place(text: str, extent: Range) -> Place:
             elif text.startswith(mark, end):
                 end += len(mark)
     return Place(text[start:end], start, end)
-
-
-def _rank(claim: Claim) -> tuple[int, float]:
-    return STATUSES.index(claim.status), -claim.score
 
 
 def _holds(outer: Evidence, inner: Evidence) -> bool:

@@ -221,7 +221,8 @@ def _check_origin(path: PathLike, manifest: dict[str, Any], nlp: Language) -> No
             f"{other}. Load that pipeline, or build the index again."
         )
     then, now = manifest["settings"], _settings(nlp)
-    changed = [name for name in {**then, **now} if then.get(name) != now.get(name)]
+    names = [name for name in {**then, **now} if name != "contextual.judge"]  # it stores nothing
+    changed = [name for name in names if then.get(name) != now.get(name)]
     if changed:
         listed = "; ".join(
             f"{name} was {_shown(then, name)} and is {_shown(now, name)}"

@@ -3,9 +3,9 @@
 import json
 
 import pytest
+from spacy_structsim.compare.aligned.support.scoring import ClaimModel
 
 import spacy_structsim as structsim
-from spacy_structsim.compare.aligned.support.scoring import ClaimModel
 from spacy_structsim.jobs.texts import verdict_method_of
 from spacy_structsim.lexicon.wordlists import DATA
 from tests.compare.contextual.own_models import counted

@@ -1,6 +1,7 @@
 """When a source's figure gives a claim's: as a date's part, within a bound, or rounded."""
 
 import operator
+import re
 from collections.abc import Iterable
 from fractions import Fraction
 from itertools import combinations
@@ -9,7 +10,7 @@ from spacy_structsim.compare.aligned.conflicts.numbers import is_part_of_date
 from spacy_structsim.compare.reading.text import Text
 from spacy_structsim.structure.drs.structure import Value
 
-__all__ = ["gives_figure", "is_derived", "is_open_against"]
+__all__ = ["gives_figure", "is_derived", "is_rival", "is_written"]
 
 _AMOUNTS = ("number", "money", "measure", "percent")
 _MEETS = {
@@ -18,6 +19,8 @@ _MEETS = {
     "≥": operator.ge,
 }  # "up to" states a limit, not a fact
 _ROUGHLY, _ROUNDED = Fraction(1, 10), Fraction(1, 20)  # the most that a figure may be off
+_HARDLY_FIGURES = (["one"], ["first"], ["second"], ["third"])  # "one guest ..., a second ..."
+_TIME = re.compile(r"(?<!\d)(\d\d?):(\d\d?)")
 _MOST_TERMS = 12  # figures of which two may be added
 
 
@@ -64,13 +67,42 @@ def _is_rounding(claim: Text, i: int, ours: Fraction, theirs: Fraction) -> bool:
     return abs(ours - theirs) <= step / 2
 
 
-def is_open_against(claim: Text, i: int, passage: Text, j: int) -> bool:
-    """Whether two unequal figures leave room for each other: "over 50" and "about 62"."""
+def is_rival(claim: Text, i: int, passage: Text, j: int) -> bool:
+    """Whether two figures are of a kind and leave no room for each other, unlike "over 50", "62"."""
     ours, theirs = claim.values[i], passage.values[j]
-    if ours.kind != theirs.kind:
-        return not (theirs.kind == "date" and _is_year(ours))
-    signs = claim.bound(i).sign, passage.bound(j).sign
-    return signs[0] != signs[1]
+    is_alike = (ours.kind, ours.unit) == (theirs.kind, theirs.unit)
+    return (
+        is_alike
+        and _is_year(ours) == _is_year(theirs)
+        and claim.bound(i).sign == passage.bound(j).sign
+    )
+
+
+def is_written(claim: Text, i: int, text: str) -> bool:
+    """Whether a text has the figure, whatever was read there: "Age: 41" has "41 years old".
+
+    An amount must be the same amount: "4 million" is not there because "4" is.
+    """
+    value, spoken = claim.values[i], claim.spoken(i)
+    numbers = {x.lstrip("0") for x in re.findall(r"\d+", text)}
+    if spoken in _HARDLY_FIGURES:
+        return True
+    if value.kind == "time":
+        times = {f"{int(hour) % 24:02}:{int(minute):02}" for hour, minute in _TIME.findall(text)}
+        return value.value[:5] in times
+    if value.kind == "date":
+        own = {x.lstrip("0") for x in re.findall(r"\d+", " ".join(spoken))}
+        months = [x[:3] for x in spoken if x.isalpha() and x not in ("of", "the")]
+        is_stamped = value.value.strip("X-") in text
+        return is_stamped or (own <= numbers and all(x in text.lower() for x in months))
+    whole = r"(?<![\w.,(-]){}(?![\w%]|[.,]\d| (?:[mb]illion|thousand))"
+    if len(spoken) > 1 and re.search(whole.format(r"\W?".join(map(re.escape, spoken))), text, re.I):
+        return not claim.bound(i).sign
+    is_bare = (
+        value.kind in ("number", "ordinal") or "old" in claim.tokens[claim.extents[i][1] :][:2]
+    )
+    digits = value.value if value.kind != "measure" else spoken[0]
+    return is_bare and bool(re.search(whole.format(re.escape(digits) + r"(?:\.0)?"), text))
 
 
 def is_derived(figure: Value, others: Iterable[Value]) -> bool:
