@@ -1,7 +1,7 @@
 """Readers for the sets of answers that people labelled as faithful to a source or not."""
 
 import json
-import re
+import random
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -9,6 +9,7 @@ from benchmarks.datasets import json_lines
 
 __all__ = [
     "GROUPS",
+    "OTHER_KINDS",
     "Answer",
     "Case",
     "read_cases",
@@ -23,11 +24,8 @@ GROUPS = {
     "single sentences": ("fever-symmetric", "counterfactual-nli"),
 }
 
-_EDITS = {
-    "number": r"\d[\d.,]*\d|\d|\b(?:two|three|four|five|six|seven|eight|nine|ten)\b",
-    "name": r"(?<=[a-z,] )[A-Z][a-z]+",
-    "negation": r"\b(?:no|not|never|cannot)\b|n't",
-}
+# No part of these was trained or fitted on.
+OTHER_KINDS = ("q2", "factcheck_bench", "wice", "contractnli", "infotabs")
 
 
 class Answer(NamedTuple):
@@ -37,7 +35,6 @@ class Answer(NamedTuple):
     faithful: bool
     faults: list[tuple[int, int]] | None = None
     label: str | None = None  # "entailment", "neutral" or "contradiction"
-    edits: tuple[str, ...] = ()  # in SummEdits: "number", "name" or "negation"
 
 
 class Case(NamedTuple):
@@ -49,15 +46,15 @@ class Case(NamedTuple):
 
 
 def read_cases(data: Path, name: str, split: str, most: int | None = None) -> list[Case]:
-    """Every third source is for "dev", and the rest to "fit" on. Each keeps `most` answers."""
+    """Of six sources, four "fit" the judge, one is "held" for the weights, and one is for "dev".
+
+    Each keeps `most` answers.
+    """
     cases = []
     for k, row in enumerate(json_lines(data / "jobs" / f"{name}.jsonl", "source", "answers")):
-        if (k % 3 == 0) != (split == "dev"):
+        if {0: "dev", 3: "held"}.get(k % 6, "fit") != split:
             continue
         source, answers = row["source"], [_answer(x) for x in row["answers"]]
-        if name in GROUPS["SummEdits"]:
-            faithful = " . ".join(x.text for x in answers if x.faithful)
-            answers = [x._replace(edits=_edits(x.text, faithful)) for x in answers]
         if most and len(answers) > most:  # evenly spread, from a start that moves with the source
             step = len(answers) / most
             answers = [answers[int(k // 3 + i * step) % len(answers)] for i in range(most)]
@@ -66,9 +63,13 @@ def read_cases(data: Path, name: str, split: str, most: int | None = None) -> li
     return cases
 
 
-def read_grounding(data: Path, name: str) -> list[Case]:
-    """One of the sets in `grounding/`."""
-    return read_written(data / "grounding" / f"{name}.jsonl.gz")
+def read_grounding(data: Path, name: str, most: int | None = None) -> list[Case]:
+    """One of the sets in `grounding/`, or a seeded sample with about `most` answers."""
+    cases = read_written(data / "grounding" / f"{name}.jsonl.gz")
+    count = sum(len(case.answers) for case in cases)
+    if most is None or count <= most:
+        return cases
+    return random.Random(0).sample(cases, round(len(cases) * most / count))
 
 
 def read_written(path: Path) -> list[Case]:
@@ -86,15 +87,6 @@ def read_claims(path: Path) -> list[Case]:
         for x in json_lines(path, "source", "claim", "expected")
         if x["expected"] != "not_contradicted"
     ]
-
-
-def _edits(text: str, faithful: str) -> tuple[str, ...]:
-    """The kinds of word that a summary has and no faithful one has. The set does not name them."""
-    return tuple(
-        kind
-        for kind, pattern in _EDITS.items()
-        if set(re.findall(pattern, text)) - set(re.findall(pattern, faithful))
-    )
 
 
 def _answer(row: dict[str, Any]) -> Answer:

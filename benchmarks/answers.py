@@ -1,4 +1,4 @@
-"""`check` on answers that people labelled, beside the best cosine and the judge on every pair.
+"""`check` on answers that people labelled, beside the stock judge over chunks of the source.
 
 python -m benchmarks.answers --data DIR
 """
@@ -15,24 +15,20 @@ import numpy as np
 from spacy.language import Language
 
 import spacy_structsim
-from benchmarks.answer_sets import GROUPS, Answer, Case, read_cases
+from benchmarks.answer_sets import GROUPS, OTHER_KINDS, Answer, Case, read_cases, read_grounding
 from benchmarks.datasets import read_stsb
 from benchmarks.metrics import auc, balanced_accuracy
 from spacy_structsim.jobs.check import CheckResult
-from spacy_structsim.jobs.check.reading import (
-    answer_document,
-    documents_of,
-    read_answer,
-    read_sources,
-)
+from spacy_structsim.jobs.check.reading import answer_document, read_answer
 from spacy_structsim.models.base import ENTAILMENT
-from spacy_structsim.models.encoder import OnnxEncoder
-from spacy_structsim.models.judge import OnnxJudge
+from spacy_structsim.models.judge import DEFAULT_JUDGE, STOCK_JUDGE, OnnxJudge
 
 __all__ = ["main"]
 
-_MOST = {"RAGTruth": 4, "SummEdits": 20}  # answers of one source
-_ALL_PAIRS = "judge on every pair"
+_MOST = 30  # answers of one source
+_SAMPLE = 200  # answers of each set of another kind
+_CHUNK = 200  # words
+_PEER, _OTHERS = "stock judge over chunks", "other kinds"
 
 
 class Outcome(NamedTuple):
@@ -53,21 +49,17 @@ def _ours(nlp: Language, case: Case) -> Callable[[str], CheckResult]:
     return lambda text: spacy_structsim.check(nlp, text, sources, case.question)
 
 
-def _peer(nlp: Language, model: OnnxEncoder | OnnxJudge, case: Case) -> Callable[[str], float]:
-    """The worst claim's best source sentence. Peers are given our sentences, for fairness."""
-    sources = read_sources(nlp, documents_of(case.source))
-    theirs = list(dict.fromkeys(x.span.text for x in sources.passages))
-    vectors = model.encode(theirs) if isinstance(model, OnnxEncoder) else None
+def _peer(nlp: Language, judge: OnnxJudge, case: Case) -> Callable[[str], float]:
+    """The worst sentence's best chunk. It is given our sentences, for fairness."""
+    words = case.source.split()
+    chunks = [" ".join(words[k : k + _CHUNK]) for k in range(0, len(words), _CHUNK)]
 
     def score(text: str) -> float:
-        passages = read_answer(nlp, answer_document(text), case.question, sources.scopes).passages
+        passages = read_answer(nlp, answer_document(text), case.question).passages
         if not (claims := [x.span.text for x in passages]):
             return 1.0
-        if isinstance(model, OnnxEncoder):
-            table = model.encode(claims) @ np.transpose(vectors)
-        else:
-            hypotheses, premises = zip(*product(claims, theirs), strict=True)
-            table = model.judge(premises, hypotheses)[:, ENTAILMENT].reshape(len(claims), -1)
+        hypotheses, premises = zip(*product(claims, chunks), strict=True)
+        table = judge.judge(premises, hypotheses)[:, ENTAILMENT].reshape(len(claims), -1)
         return float(table.max(axis=1).min())
 
     return score
@@ -91,21 +83,25 @@ def _run(system: System, cases: Sequence[Case], every: int) -> Iterator[Outcome]
             number += 1
 
 
-def _row(group: str, name: str, found: Sequence[Outcome]) -> str:
-    """A peer gets the cut that is best on these very answers."""
+def _figures(found: Sequence[Outcome]) -> tuple[float, float, float]:
+    """AUC, balanced accuracy, and F1 for the unfaithful answers. The cut is .5 for all."""
     scores, gold = np.array([(x.score, x.answer.faithful) for x in found]).T
-    passed = [np.array([x.result.supported for x in found if x.result is not None])]
-    cuts = passed if len(passed[0]) else [scores >= cut for cut in np.unique(scores)]
-    accuracy = max(balanced_accuracy(x, gold) for x in cuts)
+    passed = np.array([x.score >= 0.5 if x.result is None else x.result.supported for x in found])
+    f1 = 2 * (~passed & (gold == 0)).sum() / ((~passed).sum() + (gold == 0).sum())
+    return auc(scores, gold), balanced_accuracy(passed, gold), f1
+
+
+def _row(group: str, name: str, parts: Sequence[Sequence[Outcome]]) -> str:
+    """The mean over the parts."""
+    found = [x for part in parts for x in part]
+    figures = " | ".join(f"{x:.3f}" for x in np.mean(list(map(_figures, parts)), axis=0))
     seconds = np.mean([x.seconds for x in found])
-    figures = f"{auc(scores, gold):.3f} | {accuracy:.3f} | {1000 * seconds:,.0f}"
-    return f"| {group} | {len(found)} | {name} | {figures} |"
+    return f"| {group} | {len(found)} | {name} | {figures} | {1000 * seconds:,.0f} |"
 
 
 def _faults(found: Sequence[Outcome]) -> str:
-    """How often `contradicted` is said, and how the spans of reasons meet the marked ones."""
+    """How often `contradicted` is said, and how the reasons meet the marked characters."""
     true, accused, hit, given, marked = [], [], 0, 0, 0
-    edits: dict[str, list[tuple[bool, bool]]] = {}
     for answer, *_, result in found:
         claims = result.claims if result is not None else ()
         statuses = [x.status == "contradicted" for x in claims]
@@ -113,29 +109,24 @@ def _faults(found: Sequence[Outcome]) -> str:
             true += statuses
         else:
             accused.append(any(statuses))
-            for kind in answer.edits:
-                stopped = any(x.status != "supported" for x in claims)
-                edits.setdefault(kind, []).append((any(statuses), stopped))
         if answer.faults is not None:
             places = [x.claim for claim in claims for x in claim.reasons if x.claim]
             ours = {k for x in places for k in range(x.start, x.end)}
             gold = {k for start, end in answer.faults for k in range(start, end)}
             hit, given, marked = hit + len(ours & gold), given + len(ours), marked + len(gold)
-    spans = (
-        f"; spans, by character: precision {hit / given:.2f}, recall {hit / marked:.2f}"
-        if marked and given
-        else ""
-    )
-    kinds = "".join(
-        "; a new {} ({} answers): {:.0%} contradicted, {:.0%} stopped".format(
-            kind, len(x), *np.mean(x, axis=0)
-        )
-        for kind, x in sorted(edits.items())
-    )
-    return (
-        f"contradicted: {np.mean(true):.1%} of true sentences, "
-        f"{np.mean(accused):.1%} of unfaithful answers{spans}{kinds}"
-    )
+    line = f"contradicted: {np.mean(true):.1%} of true sentences, "
+    line += f"{np.mean(accused):.1%} of unfaithful answers"
+    if marked and given:
+        line += f"; spans: precision {hit / given:.2f}, recall {hit / marked:.2f}, "
+        line += f"F1 {2 * hit / (given + marked):.2f}"
+    return line
+
+
+def _parts(data: Path, group: str) -> list[list[Case]]:
+    """The sets of a group are one part. Those of other kinds are a part each."""
+    if group == _OTHERS:
+        return [read_grounding(data, name, _SAMPLE) for name in OTHER_KINDS]
+    return [[x for name in GROUPS[group] for x in read_cases(data, name, "dev", _MOST)]]
 
 
 def _growth(nlp: Language, data: Path) -> str:
@@ -155,47 +146,29 @@ def _growth(nlp: Language, data: Path) -> str:
 def main(args: Sequence[str] | None = None) -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, required=True, help="the folder of data sets")
-    parser.add_argument(
-        "--only", nargs="+", choices=[*GROUPS, "growth"], default=[*GROUPS, "growth"]
-    )
-    parser.add_argument("--every", type=int, default=3, help=f"answer, for the {_ALL_PAIRS}")
+    choices = [*GROUPS, _OTHERS, "growth"]
+    parser.add_argument("--only", nargs="+", choices=choices, default=choices)
+    parser.add_argument("--every", type=int, default=3, help=f"answer, for the {_PEER}")
+    parser.add_argument("--judge", default=DEFAULT_JUDGE)
     options = parser.parse_args(args)
-    encoder, judge = OnnxEncoder(threads=1), OnnxJudge(threads=1)
     models = {
         "encoder": {"@misc": "structsim.OnnxEncoder.v1", "threads": 1},
-        "judge": {"@misc": "structsim.OnnxJudge.v1", "threads": 1},
+        "judge": {"@misc": "structsim.OnnxJudge.v1", "model": options.judge, "threads": 1},
     }
-    aligned, contextual = (
-        spacy_structsim.load(),
-        spacy_structsim.load(method="contextual", contextual=models),
-    )
-    systems: dict[str, System] = {
-        "aligned": partial(_ours, aligned),
-        "contextual": partial(_ours, contextual),
-        "best cosine": partial(_peer, aligned, encoder),
-        _ALL_PAIRS: partial(_peer, aligned, judge),
-    }
-    print(
-        "| Set | Answers | System | AUC | Balanced accuracy | ms an answer |",
-        "| --- " * 6 + "|",
-        sep="\n",
-    )
-    notes = []
-    for group in (x for x in GROUPS if x in options.only):
-        cases = [
-            x
-            for name in GROUPS[group]
-            for x in read_cases(options.data, name, "dev", _MOST.get(group))
-        ]
-        found = {}
-        for name, system in systems.items():
-            found[name] = list(_run(system, cases, options.every if name == _ALL_PAIRS else 1))
-            print(_row(group, name, found[name]), flush=True)
-        print(_row(group, "contextual", found["contextual"][:: options.every]), flush=True)
-        notes += [f"{group}, {name}, {_faults(found[name])}" for name in ("aligned", "contextual")]
+    nlp, notes = spacy_structsim.load(contextual=models), []
+    peer = partial(_peer, nlp, OnnxJudge(STOCK_JUDGE, threads=1))
+    print("| Set | Answers | System | AUC | Balanced accuracy | F1 | ms an answer |")
+    print("| --- " * 7 + "|")
+    for group in (x for x in choices[:-1] if x in options.only):
+        parts = _parts(options.data, group)
+        ours = [list(_run(partial(_ours, nlp), cases, 1)) for cases in parts]
+        print(_row(group, "check", ours))
+        print(_row(group, "check", [found[:: options.every] for found in ours]), flush=True)
+        print(_row(group, _PEER, [list(_run(peer, x, options.every)) for x in parts]), flush=True)
+        notes.append(f"{group}, {_faults([x for found in ours for x in found])}")
     print("", *notes, sep="\n", flush=True)
     if "growth" in options.only:
-        print("contextual,", _growth(contextual, options.data))
+        print(_growth(nlp, options.data))
 
 
 if __name__ == "__main__":

@@ -12,7 +12,7 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks import datasets
-from benchmarks.answer_sets import read_cases, read_grounding
+from benchmarks.answer_sets import GROUPS, OTHER_KINDS, read_cases, read_grounding
 from benchmarks.cached import CachedJudge
 from benchmarks.datasets import CASES, Pairs
 from benchmarks.metrics import auc
@@ -22,23 +22,18 @@ from scripts.train_judge.claims import as_checked
 from spacy_structsim.models.base import ENTAILMENT
 from spacy_structsim.models.judge import STOCK_JUDGE, OnnxJudge
 
-# No part of these was trained on. Of the two after them, other sources were.
-_LEFT_OUT = ("fever-symmetric", "counterfactual-nli")
-_GROUNDING = ("q2", "factcheck_bench", "wice", "contractnli", "infotabs")
-_OTHER_SOURCES = ("ragtruth-qa", "ragtruth-summary", "ragtruth-data2txt", "summedits-news")
+_LEFT_OUT = (*GROUPS["single sentences"], *OTHER_KINDS)
+_OTHER_SOURCES = (*GROUPS["RAGTruth"], *GROUPS["SummEdits"])
 _MOST = 400  # claims or pairs of a set
 
 
 def _claims(data: Path, cache: Path) -> Iterator[Pairs]:
     """Each claim with the premise that `check` chooses for it."""
     nlp = cached_pipeline("contextual", cache, STOCK_JUDGE)
-    for name in (*_LEFT_OUT, *_GROUNDING, *_OTHER_SOURCES):
+    for name in (*_LEFT_OUT, *_OTHER_SOURCES):
         if not (path := cache / f"premises-{name}.json").is_file():
-            cases = (
-                read_grounding(data, name) if name in _GROUNDING else read_cases(data, name, "dev")
-            )
-            each = sum(len(case.answers) for case in cases) / len(cases)
-            cases = random.Random(0).sample(cases, min(len(cases), round(_MOST / each)))
+            is_whole = name in OTHER_KINDS
+            cases = read_grounding(data, name, _MOST) if is_whole else read_cases(data, name, "dev")
             path.write_text(json.dumps(list(as_checked(nlp, cases))), "utf-8")
         a, b, labels, *_ = zip(*json.loads(path.read_bytes()), strict=True)
         yield Pairs(name, list(a), list(b), np.equal(labels, "entailment") * 1.0)
@@ -76,7 +71,7 @@ def main() -> None:
     judges = [CachedJudge(OnnxJudge(name), args.cache) for name in args.judges]
     print("| Set |", " | ".join(args.judges), "|\n" + "| --- " * (len(judges) + 1) + "|")
     claims = list(_claims(args.data, args.cache))
-    count = len(_LEFT_OUT + _GROUNDING)
+    count = len(_LEFT_OUT)
     for title, sets, is_claim in (
         ("claims, sets left out", claims[:count], True),
         ("claims, other sources", claims[count:], True),

@@ -22,6 +22,7 @@ __all__ = [
     "CONTEXTUAL",
     "RIVALS",
     "cached_encoder",
+    "cached_judge",
     "cached_pipeline",
     "contextual_scorer",
     "rival_scores",
@@ -37,7 +38,7 @@ def cached_encoder(folder: Path) -> CachedEncoder:
 
 
 @cache
-def _judge(name: str, folder: Path) -> CachedJudge:
+def cached_judge(name: str, folder: Path) -> CachedJudge:
     return CachedJudge(OnnxJudge(name, threads=1), folder)
 
 
@@ -46,7 +47,7 @@ def cached_pipeline(method: str, folder: Path | None, judge: str = DEFAULT_JUDGE
     if method != "contextual" or folder is None:
         return spacy_structsim.load(method=method)
     spacy.registry.misc.register("benchmarks.Encoder", func=lambda: cached_encoder(folder))
-    spacy.registry.misc.register("benchmarks.Judge", func=lambda: _judge(judge, folder))
+    spacy.registry.misc.register("benchmarks.Judge", func=lambda: cached_judge(judge, folder))
     models = {role: {"@misc": f"benchmarks.{role.title()}"} for role in ("encoder", "judge")}
     return spacy_structsim.load(method=method, contextual=models)
 
@@ -55,7 +56,7 @@ def contextual_scorer(system: str, judge: str, folder: Path) -> Scorer:
     """One of `CONTEXTUAL`, with its models' outputs kept in `folder`."""
     models: dict[str, Any] = {
         "encoder": cached_encoder(folder),
-        "judge": _judge(judge, folder) if system == "contextual" else None,
+        "judge": cached_judge(judge, folder) if system == "contextual" else None,
     }
     settings = Settings.checked("contextual", WordLlamaVectors.name, {"contextual": models})
     given = {f"contextual.{role}": model for role, model in models.items()}
@@ -68,7 +69,7 @@ def rival_scores(rival: str, pairs: Pairs, judge: str, folder: Path) -> Values:
     cosines = (a * b).sum(axis=1).round(6)
     if rival == "MiniLM":
         return cosines
-    both = _judge(judge, folder).judge(pairs.a + pairs.b, pairs.b + pairs.a)
+    both = cached_judge(judge, folder).judge(pairs.a + pairs.b, pairs.b + pairs.a)
     probabilities = both.reshape(2, -1, 3).mean(axis=0, dtype=float)
     entailment, contradiction = probabilities[:, ENTAILMENT], probabilities[:, CONTRADICTION]
     if rival == "judge alone":

@@ -1,6 +1,8 @@
 """Fit the shipped weights of `contextual`, and check them by leaving each set out in turn.
 
 python -m scripts.fit_contextual --data DIR
+
+The pairs are those that were held back from the judge, which is too sure of the others.
 """
 
 import argparse
@@ -9,83 +11,83 @@ from pathlib import Path
 import numpy as np
 
 import spacy_structsim
-from benchmarks import datasets
-from benchmarks.cached import CachedEncoder, CachedJudge
-from benchmarks.datasets import CASES, Pairs
 from benchmarks.parsing import DEFAULT_CACHE, parse_pairs
+from benchmarks.with_models import cached_encoder, cached_judge
+from scripts.train_judge.pairs import pair_sets
 from spacy_structsim.compare.aligned import Aligned
 from spacy_structsim.compare.contextual.evidence import encoded, gather
-from spacy_structsim.compare.contextual.features import DISTANCES, SIGNS, features_of
+from spacy_structsim.compare.contextual.features import (
+    DISTANCES,
+    OF_JUDGE,
+    OF_TUNED,
+    SIGNS,
+    features_of,
+)
 from spacy_structsim.compare.contextual.fitting import LabelledFeatures, fit_distances, fit_signs
-from spacy_structsim.compare.contextual.weights import Combination, ContextualWeights
+from spacy_structsim.compare.contextual.weights import SETUPS, Combination, ContextualWeights
 from spacy_structsim.jobs.labels import agreement, is_binary
 from spacy_structsim.lexicon.vectors import WordLlamaVectors
 from spacy_structsim.lexicon.wordlists import DATA
-from spacy_structsim.models.encoder import OnnxEncoder
-from spacy_structsim.models.judge import OnnxJudge
+from spacy_structsim.models.judge import DEFAULT_JUDGE, STOCK_JUDGE
 from spacy_structsim.pipeline.passage import passages
 
-FITTED_ON = "parts of STS-B train, PAWS dev and CANNOT, and model-labelled triples"
+FITTED_ON = "parts of STS-B train, PAWS dev, CANNOT and IteraTeR, and model-labelled triples"
+# A set's weight for the probability of "same", and for the score.
+SHARES = {
+    "stsb": (0.7, 6.0),
+    "paws": (1.0, 1.0),
+    "cannot": (0.2, 0.3),
+    "revisions": (0.4, 0.0),
+    "triples": (0.5, 0.1),
+    "reworded": (0.3, 0.1),
+    "requests": (2.0, 0.4),
+}
 _PULL = 0.001
-_OF_JUDGE = ("entailment", "contradiction")
 
-# A set's measures, its weight for the probability of "same", and its weight for the score.
-Sets = dict[str, tuple[LabelledFeatures, float, float]]
+Sets = dict[str, LabelledFeatures]
 
 
-def every(pairs: Pairs, step: int) -> Pairs:
-    """So few weights need no more pairs than these, and the judge is slow."""
-    return Pairs(f"{pairs.name}-every{step}", pairs.a[::step], pairs.b[::step], pairs.gold[::step])
+def fitted(sets: Sets, unknown: tuple[str, ...]) -> Combination:
+    """The features named in `unknown` are taken as 0, and get no weight."""
+    distances, signs = (~np.isin(names, unknown) for names in (DISTANCES, SIGNS))
+    weighed: list[list[LabelledFeatures]] = [[], []]
+    for name, (old, labels, _) in sets.items():
+        features = old._replace(distances=old.distances * distances, signs=old.signs * signs)
+        for found, share in zip(weighed, SHARES[name], strict=True):
+            found.append(LabelledFeatures(features, labels, share))
+    start = Combination(0.1 * distances, np.zeros(len(SIGNS)), 0.0, 0.5)
+    return fit_distances(weighed[1], fit_signs(weighed[0], start, _PULL), _PULL)
 
 
-def fitted(sets: Sets) -> Combination:
-    start = Combination(np.full(len(DISTANCES), 0.1), np.zeros(len(SIGNS)), 0.0)
-    signs = fit_signs([data._replace(weight=x) for data, x, _ in sets.values()], start, _PULL)
-    return fit_distances([data._replace(weight=x) for data, _, x in sets.values()], signs, _PULL)
-
-
-def without_judge(data: LabelledFeatures) -> LabelledFeatures:
-    """The measures with the judge's columns at 0, so that they get no weight."""
-    distances, signs = (
-        [not any(part in name for part in _OF_JUDGE) for name in names]
-        for names in (DISTANCES, SIGNS)
-    )
-    old = data.features
-    return data._replace(
-        features=old._replace(distances=old.distances * distances, signs=old.signs * signs)
-    )
+def read_sets(data: Path, cache: Path, judge: str) -> Sets:
+    """The features of the pairs that were held back."""
+    nlp, aligned, sets = spacy_structsim.load(), Aligned(WordLlamaVectors()), {}
+    nlp.remove_pipe("struct_sim")
+    models = cached_encoder(cache), cached_judge(judge, cache)
+    for name, pairs in pair_sets(data, held=True).items():
+        sides = parse_pairs(nlp, pairs, cache)
+        a, b = (encoded(models[0], aligned.prepare(passages(docs))) for docs in sides)
+        features = features_of(gather(aligned.weights, *models, a, b))
+        sets[name] = LabelledFeatures(features, pairs.gold)
+    return sets
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, required=True, help="see docs/benchmarks.md")
     parser.add_argument("--cache", type=Path, default=DEFAULT_CACHE, help="for parses and outputs")
+    parser.add_argument("--judge", default=DEFAULT_JUDGE, help="the tuned one")
     parser.add_argument("--output", type=Path, default=DATA / "contextual-v1.json")
     args = parser.parse_args()
-    nlp, aligned = spacy_structsim.load(), Aligned(WordLlamaVectors())
-    nlp.remove_pipe("struct_sim")
-    encoder, judge = CachedEncoder(OnnxEncoder(), args.cache), CachedJudge(OnnxJudge(), args.cache)
-    sets: Sets = {}
-    for pairs, for_probability, for_score in (
-        (every(datasets.read_stsb(args.data, "train"), 2), 1.0, 6.0),
-        (every(datasets.read_paws(args.data, "fit"), 4), 1.0, 1.0),
-        (every(datasets.read_cannot(args.data, "fit"), 5), 0.3, 0.5),
-        (datasets.read_triples(CASES / "fit.jsonl"), 1.0, 0.2),
-        (datasets.read_triples(CASES / "reworded-fit.jsonl"), 0.5, 0.2),
-    ):
-        sides = parse_pairs(nlp, pairs, args.cache)
-        a, b = (encoded(encoder, aligned.prepare(passages(docs))) for docs in sides)
-        features = features_of(gather(aligned.weights, encoder, judge, a, b))
-        sets[pairs.name] = LabelledFeatures(features, pairs.gold), for_probability, for_score
-    judged = fitted(sets)
-    unjudged = fitted({name: (without_judge(data), x, y) for name, (data, x, y) in sets.items()})
-    unjudged.distances[[name in _OF_JUDGE for name in DISTANCES]] = 0.0
-    args.output.write_text(ContextualWeights(judged, unjudged, FITTED_ON).to_json(), "utf-8")
+    sets, stock = (read_sets(args.data, args.cache, x) for x in (args.judge, STOCK_JUDGE))
+    found = fitted(sets, ()), fitted(stock, OF_TUNED), fitted(stock, OF_JUDGE)
+    weights = ContextualWeights(dict(zip(SETUPS, found, strict=True)), FITTED_ON)
+    args.output.write_text(weights.to_json(), "utf-8")
     print("| Set | Fitted on all | With this set left out |\n| --- | --- | --- |")
-    for name, ((features, labels, _), *_) in sets.items():
-        others = fitted({other: data for other, data in sets.items() if other != name})
+    for name, (features, labels, _) in sets.items():
+        others = fitted({other: data for other, data in sets.items() if other != name}, ())
         figures = (
-            agreement(x.scores(features), labels, is_binary(labels)) for x in (judged, others)
+            agreement(x.scores(features), labels, is_binary(labels)) for x in (found[0], others)
         )
         print(f"| {name} | {' | '.join(f'{x:.3f}' for x in figures)} |")
 
