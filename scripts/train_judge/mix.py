@@ -20,7 +20,7 @@ __all__ = ["MIX", "Sets"]
 # How many true and how many false examples. Where a set has too few, they come again.
 MIX = {
     "ragtruth": (5000, 2200),
-    "summedits": (1400, 1400),
+    "summedits": (1200, 1200),
     "defacto": (1500, 1300),
     "factcg_cg2c": (900, 1200),
     "vitaminc_real": (7000, 7500),
@@ -28,8 +28,8 @@ MIX = {
     "begin": (1000, 1200),
     "conjnli": (700, 900),
     "med": (500, 500),
-    "written claims": (6000, 6000),
-    "falsified": (0, 3000),
+    "written claims": (4200, 4400),
+    "falsified": (0, 2200),
     "stock": (600, 900),
     "requests": (12000, 16000),
     "triples": (1500, 1800),

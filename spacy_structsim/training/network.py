@@ -119,7 +119,7 @@ class AdaptedDeberta:
         result = functional.linear(rows, self._stock[f"{name}.weight"], self._stock[f"{name}.bias"])
         if f"{name}.up" in self.parameters:
             down, up = (self.parameters[f"{name}.{x}"].to(self._precision) for x in ("down", "up"))
-            result = result.addmm(rows @ down.T, up.T, alpha=_GAIN)
+            result.addmm_(rows @ down.T, _GAIN * up.T)
         return result.unflatten(0, states.shape[:-1])
 
     def _add_and_norm(self, states: Tensor, residual: Tensor, name: str) -> Tensor:
