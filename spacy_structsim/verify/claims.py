@@ -1,6 +1,7 @@
 """A sentence of an answer, as a statement that stands alone."""
 
 import re
+import unicodedata
 from typing import NamedTuple
 
 from spacy.lang.en.stop_words import STOP_WORDS
@@ -9,12 +10,12 @@ from spacy_structsim.compare.reading.text import Kind, Text
 from spacy_structsim.compare.results import Extent
 from spacy_structsim.lexicon.morphology import lemma_of
 
-__all__ = ["Statement", "statement_of", "terms_of"]
+__all__ = ["Statement", "plain_digits", "statement_of", "terms_of"]
 
 _SHORT_ANSWER = 8  # tokens
 _QUESTION = 40  # words, from its end
 _STEM = 5  # letters by which two forms of a word are known
-_TERM = re.compile(r"(?<![\w-])--?[A-Za-z][\w-]*|[A-Z]?[a-z]+|[^\W\d_]+|\d+")
+_TERM = re.compile(r"(?<![\w-])--?[A-Za-z][\w-]*|[A-Z]?[a-z]+|[^\W\d_]+|\d+(?:[.,]\d+)*")
 
 
 class Statement(NamedTuple):
@@ -52,8 +53,15 @@ def terms_of(text: str) -> set[str]:
     >>> sorted(terms_of("Use -k for 2 OutdoorSeating tables"))
     ['-k', '2', 'outdo', 'seat', 'table', 'use']
     """
+    if not text.isascii():  # "Noël" is often typed "Noel"
+        text = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", text))
     found = (x if x[0] == "-" else x.lower() for x in _TERM.findall(text))
-    return {_stem(x) if x.isalpha() else x.lstrip("0") or x for x in found if x not in STOP_WORDS}
+    return {_stem(x) if x.isalpha() else plain_digits(x) for x in found if x not in STOP_WORDS}
+
+
+def plain_digits(figure: str) -> str:
+    """The same for "1,000" and "1000", "4.0" and "4", "09" and "9"."""
+    return figure.replace(",", "").removesuffix(".0").lstrip("0") or "0"
 
 
 def _stem(word: str) -> str:

@@ -122,7 +122,9 @@ class EvidenceIndex:
         lacking, left = set(terms), list(cosines)
 
         def gain(k: int) -> float:
-            return len(lacking & self.terms[k]) / (len(terms) or 1) + _LIKENESS * cosines[k]
+            brought = lacking & self.terms[k]
+            has_figure = bool(chosen) and not all(map(str.isalpha, brought))  # it may be vetoed
+            return len(brought) / (len(terms) or 1) + _LIKENESS * cosines[k] + has_figure
 
         def belongs(k: int) -> bool:
             is_beside = self.contexts[k].source == self.contexts[chosen[0]].source

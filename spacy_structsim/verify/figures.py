@@ -9,18 +9,17 @@ from itertools import combinations
 from spacy_structsim.compare.aligned.conflicts.numbers import is_part_of_date
 from spacy_structsim.compare.reading.text import Text
 from spacy_structsim.structure.drs.structure import Value
+from spacy_structsim.verify.claims import plain_digits
 
-__all__ = ["gives_figure", "is_derived", "is_rival", "is_written"]
+__all__ = ["gives_figure", "is_derived", "is_misread", "is_rival", "is_written"]
 
 _AMOUNTS = ("number", "money", "measure", "percent")
-_MEETS = {
-    ">": operator.gt,
-    "<": operator.lt,
-    "≥": operator.ge,
-}  # "up to" states a limit, not a fact
+_MEETS = {">": operator.gt, "<": operator.lt, "≥": operator.ge}  # "up to" states a limit, no fact
 _ROUGHLY, _ROUNDED = Fraction(1, 10), Fraction(1, 20)  # the most that a figure may be off
-_HARDLY_FIGURES = (["one"], ["first"], ["second"], ["third"])  # "one guest ..., a second ..."
+_HARDLY_FIGURES = ("one", "first", "second", "third")  # "one guest ..., a second ..."
 _TIME = re.compile(r"(?<!\d)(\d\d?):(\d\d?)")
+_DIGITS = re.compile(r"\d+(?:[.,]\d+)*")
+_SCALES = ("thousand", "million", "billion", "trillion")
 _MOST_TERMS = 12  # figures of which two may be added
 
 
@@ -68,7 +67,7 @@ def _is_rounding(claim: Text, i: int, ours: Fraction, theirs: Fraction) -> bool:
 
 
 def is_rival(claim: Text, i: int, passage: Text, j: int) -> bool:
-    """Whether two figures are of a kind and leave no room for each other, unlike "over 50", "62"."""
+    """Whether two figures of a kind leave no room for each other, unlike "over 50" and "62"."""
     ours, theirs = claim.values[i], passage.values[j]
     is_alike = (ours.kind, ours.unit) == (theirs.kind, theirs.unit)
     return (
@@ -78,14 +77,23 @@ def is_rival(claim: Text, i: int, passage: Text, j: int) -> bool:
     )
 
 
-def is_written(claim: Text, i: int, text: str) -> bool:
-    """Whether a text has the figure, whatever was read there: "Age: 41" has "41 years old".
+def is_misread(claim: Text, i: int, passage: Text, j: int) -> bool:
+    """Whether the same digits have another unit, scale or bound: "5 g" for "5 mg"."""
+    ours, theirs = claim.values[i], passage.values[j]
+    digits = [_DIGITS.findall(" ".join(x.spoken(k))) for x, k in ((claim, i), (passage, j))]
+    if digits[0] != digits[1] or not {ours.kind, theirs.kind} <= set(_AMOUNTS):
+        return False
+    if _are_comparable(ours, theirs):
+        return ours.value != theirs.value or passage.bound(j).sign not in ("", "~", "~<")
+    return bool(ours.unit and theirs.unit)
 
-    An amount must be the same amount: "4 million" is not there because "4" is.
-    """
+
+def is_written(claim: Text, i: int, text: str) -> bool:
+    """Whether a text has the figure, whatever was read there: "Age: 41" has "41 years old"."""
     value, spoken = claim.values[i], claim.spoken(i)
     numbers = {x.lstrip("0") for x in re.findall(r"\d+", text)}
-    if spoken in _HARDLY_FIGURES:
+    found = set(map(plain_digits, _DIGITS.findall(text)))
+    if " ".join(spoken) in _HARDLY_FIGURES:
         return True
     if value.kind == "time":
         times = {f"{int(hour) % 24:02}:{int(minute):02}" for hour, minute in _TIME.findall(text)}
@@ -95,14 +103,9 @@ def is_written(claim: Text, i: int, text: str) -> bool:
         months = [x[:3] for x in spoken if x.isalpha() and x not in ("of", "the")]
         is_stamped = value.value.strip("X-") in text
         return is_stamped or (own <= numbers and all(x in text.lower() for x in months))
-    whole = r"(?<![\w.,(-]){}(?![\w%]|[.,]\d| (?:[mb]illion|thousand))"
-    if len(spoken) > 1 and re.search(whole.format(r"\W?".join(map(re.escape, spoken))), text, re.I):
-        return not claim.bound(i).sign
-    is_bare = (
-        value.kind in ("number", "ordinal") or "old" in claim.tokens[claim.extents[i][1] :][:2]
-    )
-    digits = value.value if value.kind != "measure" else spoken[0]
-    return is_bare and bool(re.search(whole.format(re.escape(digits) + r"(?:\.0)?"), text))
+    own = set(_DIGITS.findall(" ".join(spoken)) or [value.value] * (not value.unit))
+    is_scaled = any(x in _SCALES and x not in text.lower() for x in spoken)
+    return bool(own) and not is_scaled and set(map(plain_digits, own)) <= found
 
 
 def is_derived(figure: Value, others: Iterable[Value]) -> bool:

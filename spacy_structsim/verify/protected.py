@@ -1,9 +1,10 @@
 """A claim's numbers, names and codes, held to the passages that were read for it.
 
     absent      no passage has it, in any spelling
-    borrowed    a passage has it, but one with more of the claim's words has another in its place
+    borrowed    a passage has it, but the one with the rest of the claim has another in its place
 
-No model may pass either.
+No model may pass either. What may follow from the passages without standing in them ("seven days",
+"Europe" for Madrid) is only a doubt, which is weighed with the judge's word.
 """
 
 import re
@@ -15,28 +16,40 @@ from spacy_structsim.compare.reading.acronyms import long_forms
 from spacy_structsim.compare.reading.text import Kind, Text
 from spacy_structsim.compare.results import Extent
 from spacy_structsim.compare.verdict.tokens import Sort, Tokens
-from spacy_structsim.lexicon.wordnet import load_wordnet
+from spacy_structsim.lexicon.spelling import is_known
 from spacy_structsim.verify.claims import terms_of
 from spacy_structsim.verify.evidence import EvidenceIndex, Premise
-from spacy_structsim.verify.figures import gives_figure, is_derived, is_rival, is_written
+from spacy_structsim.verify.figures import (
+    gives_figure,
+    is_derived,
+    is_misread,
+    is_rival,
+    is_written,
+)
 
-__all__ = ["Veto", "has_derived_figure", "vetoes_of"]
+__all__ = ["Objection", "has_derived_figure", "objections_to"]
 
 _LABEL = 5  # tokens of a passage that only labels the next, as a flag does in a manual
-_REGION = re.compile(r"[,:] ([A-Z]{2})\b")  # "Goleta, CA" may say California
+_REST = 0.7  # the share of its terms from which a passage has the rest of a claim
+_SUBJECT = 2  # tokens that may stand before the name that a claim is about
+_SHORT = re.compile(r"(?<=[,:] )[A-Z]{2}\b|\b[A-Z][a-z]{2}(?=\. [A-Z])")
+_UNNAMED = re.compile(r"(?:^|, )(?i:it|he|she|they|its|his|her|the(?= (?-i:[a-z])))\b")
 
 
-class Veto(NamedTuple):
+class Objection(NamedTuple):
     """Some tokens of the claim, and the passage and tokens that stand in their place, if any."""
 
     kind: str
     claim: Extent
+    is_veto: bool = True
     passage: int | None = None
     rival: Extent | None = None
 
 
-def vetoes_of(claim: Text, premise: Premise, index: EvidenceIndex, question: str) -> list[Veto]:
-    """A name may also come from the question, and so may a figure that is not all of the answer."""
+def objections_to(
+    claim: Text, premise: Premise, index: EvidenceIndex, question: str
+) -> list[Objection]:
+    """A name or a figure may also come from the question."""
     reading = _Reading(claim, premise, index, question)
     return [*reading.figures(), *reading.codes(), *reading.names()]
 
@@ -52,9 +65,10 @@ class _Reading:
         self.claim, self.premise, self.index, self.question = claim, premise, index, question
         self.texts = {k: index.texts[k] for k in premise.read}
         figures = " ".join(word for i in claim.values for word in claim.spoken(i))
-        self.terms = terms_of(claim.written()) - {x for x in terms_of(figures) if x.isdigit()}
+        self.terms = terms_of(claim.written()) - {x for x in terms_of(figures) if not x.isalpha()}
 
-    def figures(self) -> Iterator[Veto]:
+    def figures(self) -> Iterator[Objection]:
+        """A count in words and a bound may be worked out, unless a passage has another."""
         claim = self.claim
         theirs = [value for text in self.texts.values() for value in text.values.values()]
         own = set(claim.keys)
@@ -65,22 +79,27 @@ class _Reading:
                 k
                 for k, text in self.texts.items()
                 if any(gives_figure(text, j, claim, i) for j in text.values)
-                or is_written(claim, i, self.index.labelled[k])
+                or (
+                    is_written(claim, i, self.index.labelled[k])
+                    and not any(is_misread(claim, i, text, j) for j in text.values)
+                )
             ]
             rivals = {
                 k: text.extents[j]
                 for k, text in self.texts.items()
                 for j in text.values
                 if k not in holders and text.keys[j] not in own and is_rival(claim, i, text, j)
+                if figure.kind != "number" or self._is_in_place(claim.extents[i], k, [j])
             }
+            is_exact = not claim.bound(i).sign and any(map(str.isdigit, "".join(claim.spoken(i))))
             if holders or not is_derived(figure, theirs):
-                yield from self._unless_held("number", claim.extents[i], holders, rivals)
+                yield from self._unless_held("number", claim.extents[i], holders, rivals, is_exact)
 
-    def codes(self) -> Iterator[Veto]:
+    def codes(self) -> Iterator[Objection]:
         """Every letter of a flag, a path or an identifier counts, and so does its case."""
-        own = _codes(self.claim)
+        own, case = _codes(self.claim), re.I if self.claim.written().islower() else 0
         for code, extent in own.items():
-            pattern = re.compile(rf"(?<![\w-]){re.escape(code)}(?![\w+#])")
+            pattern = re.compile(rf"(?<![\w-]){re.escape(code)}(?![\w+#])", case)
             holders = [k for k in self.texts if pattern.search(self.index.labelled[k])]
             rivals = {
                 k: place
@@ -88,62 +107,99 @@ class _Reading:
                 for other, place in _codes(text).items()
                 if k not in holders and other not in own and (other[0] == "-") == (code[0] == "-")
             }
+            is_exact = not re.fullmatch(r"[\d:]+'?s?", code)  # a time or a decade
             if not pattern.search(self.question) and (holders or not self._is_respelt(code)):
-                yield from self._unless_held("symbol", extent, holders, rivals)
+                yield from self._unless_held("symbol", extent, holders, rivals, is_exact)
 
-    def names(self) -> Iterator[Veto]:
-        """Words that only fill out a name are let be: "Marie Curie" where a passage has "Curie"."""
+    def names(self) -> Iterator[Objection]:
+        """A name of the dictionary's words may be inferred, and so may one that is filled out."""
         claim, known = self.claim, terms_of(f"{self.premise.text} {self.question}")
         known = known.union(*(self.index.terms[k] for k in self.texts))
         short = {i for x in self.texts.values() for i, _ in long_forms(claim, x)}
         short |= {i for x in self.texts.values() for _, run in long_forms(x, claim) for i in run}
         for run in _names(claim):
-            words = [" ".join(claim.cased[slice(*claim.extents[i])]) for i in run]
-            new = [i for i, x in zip(run, words, strict=True) if not terms_of(x) <= known]
-            if set(new) - short and not self._is_known_otherwise(run, words, new):
-                yield Veto("entity", (claim.extents[new[0]][0], claim.extents[new[-1]][1]))
+            new = [i for i in run if not self._is_named(_spelt(claim, [i]), known)]
+            if not set(new) - short or (run[-1] not in new and self._stands_alone(run[-1])):
+                continue
+            rivals = {
+                k: _extent(text, other)
+                for k, text in self.texts.items()
+                for other in _names(text)
+                if not terms_of(_spelt(text, other)) <= self.terms
+                and self._is_in_place(_extent(claim, run), k, other)
+            }
+            words = _spelt(claim, new).split()
+            is_exact = not all(x.isupper() or is_known(x.lower()) for x in words)
+            is_exact = is_exact and not self._may_be_unnamed(claim.extents[run[0]][0])
+            yield from self._unless_held("entity", _extent(claim, new), [], rivals, is_exact)
 
-    def _is_known_otherwise(self, run: list[int], words: list[str], new: list[int]) -> bool:
-        """By its initials, by another of its names ("Britain", "UK"), or by its last word alone."""
-        text, wordnet = self.premise.text, load_wordnet()
-        if run[-1] not in new:
-            last = re.escape(words[-1])
-            return bool(re.search(rf"(?:^|[^A-Za-z] |\b(?:[a-z]+|Mr|Ms|Mrs|Dr) ){last}\b", text))
-        name = " ".join(words).lower()
-        others = {x for sense in wordnet.senses(name, "n") for x in wordnet.words(sense)}
-        others |= {x for pos in "na" for x, _ in wordnet.derivations(name, pos)}
-        plain = f" {' '.join(re.findall(r'[a-z]+', text.lower().replace('.', '')))} "
-        is_region = any(x[0] == words[0][0] and x[1].lower() in name for x in _REGION.findall(text))
-        is_proper = all(map(wordnet.is_instance, wordnet.senses(name, "n"))) or len(run) > 1
-        is_named = any(f" {x.lower().replace('.', '')} " in plain for x in others)
-        return bool(others) and (is_region or (is_named and is_proper))
+    def _is_in_place(self, extent: Extent, k: int, words: list[int]) -> bool:
+        """Whether some words of a passage have the same word before them, or after."""
+        ours, theirs = (
+            [text.token(start - 1), text.token(end)]
+            for text, (start, end) in ((self.claim, extent), (self.texts[k], _extent(self.texts[k], words)))
+        )
+        return any(x == y and x != "," for x, y in zip(ours, theirs, strict=True))
+
+    def _is_named(self, word: str, known: set[str]) -> bool:
+        """Also in another case, or cut short on either side: "CA", "Gov.", "Sat"."""
+        rest = "[a-z]*" * (len(word.rstrip(".")) == 3)
+        short = (".*".join(x.lower()) for x in _SHORT.findall(self.premise.text))
+        return (
+            terms_of(word) <= known
+            or bool(re.search(rf"\b{re.escape(word.rstrip('.'))}{rest}\b", self.premise.text, re.I))
+            or any(re.match(letters, word.lower()) for letters in short)
+        )
+
+    def _stands_alone(self, i: int) -> bool:
+        """Whether a passage has "Curie" with no other first name, for "Marie Curie"."""
+        before = r"(?:^|[^A-Za-z] |\b(?:[a-z]+|Mr|Ms|Mrs|Dr) )"
+        return bool(
+            re.search(rf"{before}{re.escape(_spelt(self.claim, [i]))}\b", self.premise.text)
+        )
+
+    def _may_be_unnamed(self, start: int) -> bool:
+        """Whether the claim's subject may be the "it" or "the film" with which a source opens."""
+        k, contexts = min(self.texts), self.index.contexts
+        opens = not k or contexts[k - 1].source != contexts[k].source
+        is_subject = start - self.claim.bounds[0] <= _SUBJECT
+        return opens and is_subject and bool(_UNNAMED.search(self.index.labelled[k]))
 
     def _is_respelt(self, code: str) -> bool:
         """ "COVID19" for "Covid-19", or a key in words."""
-        letters = re.sub(r"[\W_]", "", code.lower())
-        is_word = (
-            code[0].isalnum() and len(letters) > 3 and code.lower() not in self.premise.text.lower()
-        )
-        return is_word and letters in re.sub(r"[\W_]", "", self.premise.text.lower())
+        letters, text = re.sub(r"[\W_]", "", code.lower()), self.premise.text.lower()
+        is_word = code[0].isalnum() and len(letters) > 3 and code.lower() not in text
+        return is_word and letters in re.sub(r"[\W_]", "", text)
 
     def _unless_held(
-        self, kind: str, extent: Extent, holders: list[int], rivals: dict[int, Extent]
-    ) -> Iterator[Veto]:
-        own = terms_of(" ".join(self.claim.cased[slice(*extent)]))
-        shared = {k: self._shared(k) - own for k in (*holders, *rivals)}
+        self, kind: str, extent: Extent, holders: list[int], rivals: dict[int, Extent], exact: bool
+    ) -> Iterator[Objection]:
+        """What is `exact` is vetoed for being absent; the rest, only for a rival."""
+        rest = self.terms - terms_of(" ".join(self.claim.cased[slice(*extent)]))
+        shared = {k: rest & self._terms(k) for k in (*holders, *rivals)}
         better = [k for k in rivals if shared[k] and all(shared[j] < shared[k] for j in holders)]
-        if better:
-            best = max(better, key=lambda k: len(shared[k]))
-            yield Veto(kind, extent, best, rivals[best])
+        best = max(better, key=lambda k: len(shared[k]), default=None)
+        if best is not None and len(shared[best]) >= _REST * len(rest):
+            yield Objection(kind, extent, True, best, rivals[best])
+        elif best is not None and not holders and kind != "entity":
+            yield Objection(kind, extent, exact, best, rivals[best])
         elif not holders:
-            yield Veto(kind, extent)
+            yield Objection(kind, extent, exact)
 
-    def _shared(self, k: int) -> set[str]:
-        """The claim's terms in a passage, or in the one that it labels."""
+    def _terms(self, k: int) -> set[str]:
+        """Those of a passage, and of the one that it labels."""
         text, terms = self.index.texts[k], self.index.terms[k]
         if text.bounds[1] - text.bounds[0] <= _LABEL and not self.index.contexts[k].record:
-            terms = terms.union(*self.index.terms[k + 1 : k + 2])
-        return self.terms & terms
+            return terms.union(*self.index.terms[k + 1 : k + 2])
+        return terms
+
+
+def _extent(text: Text, words: list[int]) -> Extent:
+    return text.extents[words[0]][0], text.extents[words[-1]][1]
+
+
+def _spelt(text: Text, words: list[int]) -> str:
+    return " ".join(x for i in words for x in text.cased[slice(*text.extents[i])])
 
 
 def _codes(text: Text) -> dict[str, Extent]:
@@ -151,7 +207,7 @@ def _codes(text: Text) -> dict[str, Extent]:
     tokens = Tokens([text]).items
     found = {x.text: (x.start, x.end) for x in tokens if x.sort == Sort.CODE and len(x.text) > 1}
     for x, y in pairwise(tokens):
-        if y.is_joined and y.text in "+#" and x.text.isalpha():
+        if y.is_joined and y.text in "+#" and x.text.isalpha() and len(x.text) < 3:
             found["".join(text.cased[x.start : y.end])] = x.start, y.end
     for i, value in text.values.items():
         if value.kind == "code":

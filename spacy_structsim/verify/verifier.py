@@ -15,7 +15,7 @@ from spacy_structsim.compare.results import CONFLICT_KINDS, Difference, Extent, 
 from spacy_structsim.documents.wordings import Context
 from spacy_structsim.verify.claims import Statement, statement_of, terms_of
 from spacy_structsim.verify.evidence import EvidenceIndex, Premise
-from spacy_structsim.verify.protected import Veto, has_derived_figure, vetoes_of
+from spacy_structsim.verify.protected import Objection, has_derived_figure, objections_to
 from spacy_structsim.verify.weights import SUPPORTED_FROM, claim_weights, probability_of
 
 __all__ = ["STATUSES", "ClaimJudgment", "ClaimVerifier", "Support", "fetch_models"]
@@ -46,7 +46,7 @@ class ClaimJudgment(NamedTuple):
     statement: Statement
     premise: Premise
     edits: PairResult
-    vetoes: list[Veto]
+    objections: list[Objection]
     probabilities: Sequence[float]  # of entailment, neutral and contradiction
     unsupported: Sequence[float]  # for each of the statement's words
 
@@ -59,12 +59,18 @@ class ClaimJudgment(NamedTuple):
             "words supported": -_odds(max(self.unsupported, default=0.0)),
             "terms covered": self.premise.covered,
             "cosine": self.premise.cosine,
+            "no doubt": -float(bool(self.objections)),
         }
+
+    @property
+    def is_vetoed(self) -> bool:
+        """Whether something stands against it that no model may overrule."""
+        return any(x.is_veto for x in self.objections)
 
     def probability(self, weights: Mapping[str, float]) -> float:
         """That the claim holds. A veto keeps it under the cut."""
         found = probability_of(self.features, weights)
-        return 0.98 * SUPPORTED_FROM * found if self.vetoes else found
+        return 0.98 * SUPPORTED_FROM * found if self.is_vetoed else found
 
 
 class ClaimVerifier:
@@ -124,36 +130,36 @@ class ClaimVerifier:
         if edits.verdict == "same" and is_asserted and not statement.question:
             proof = premise._replace(cited=[best], cosine=1.0, covered=1.0)
             return ClaimJudgment(statement, proof, edits, [], (1.0, 0.0, 0.0), [])
-        vetoes = vetoes_of(claim, premise, self._index, question)
+        objections = objections_to(claim, premise, self._index, question)
         if terms_of(claim.written()) <= self._index.terms[best] and not statement.question:
-            vetoes += self._against(claim, best, edits)
+            objections += self._against(claim, best, edits)
         new = [0.5 * (not terms_of(word) <= known) for word, _ in statement.words]
-        return ClaimJudgment(statement, premise, edits, vetoes, (0.0, 1.0, 0.0), new)
+        return ClaimJudgment(statement, premise, edits, objections, (0.0, 1.0, 0.0), new)
 
-    def _against(self, claim: Text, k: int, edits: PairResult) -> Iterator[Veto]:
+    def _against(self, claim: Text, k: int, edits: PairResult) -> Iterator[Objection]:
         """A passage has all the claim's words, but in other roles, or does not assert them."""
         passage, context = self._index.texts[k], self._index.contexts[k]
         is_labelled = not terms_of(" ".join(context.headings[-1:])).isdisjoint(
             terms_of(claim.written())
         )
         if not (context.asserted or is_labelled or len(claim.negations) > len(passage.negations)):
-            yield Veto("unasserted", claim.bounds, k, passage.bounds)
+            yield Objection("unasserted", claim.bounds, True, k, passage.bounds)
         for conflict, probability, *_ in edits.evidence.certain:
             if (
                 conflict.kind in ("role_swap", "direction", "symbol")
                 and probability >= 0.6
                 and conflict.a
             ):
-                yield Veto(conflict.kind, conflict.a, k, conflict.b)
+                yield Objection(conflict.kind, conflict.a, True, k, conflict.b)
 
     def _support(self, found: ClaimJudgment, probability: float) -> Support:
         cited, is_related = found.premise.cited, found.premise.cosine >= _ON_TOPIC
         if probability >= SUPPORTED_FROM:
             return Support("supported", probability, cited[0], tuple(cited[1:]), (), True)
-        best = next((x.passage for x in found.vetoes if x.passage is not None), cited[0])
+        best = next((x.passage for x in found.objections if x.passage is not None), cited[0])
         marked = list(_marked(found))
         objections = [
-            Difference(x.kind, x.claim, x.rival) for x in found.vetoes if x.passage == best
+            Difference(x.kind, x.claim, x.rival) for x in found.objections if x.passage == best
         ]
         for item in found.edits.differences if best == cited[0] and is_related else ():
             is_new = not any(_overlap(item.a, x.a) for x in objections)
@@ -188,7 +194,7 @@ def _marked(found: ClaimJudgment) -> Iterator[Extent]:
         for (_, tokens), probability in zip(found.statement.words, found.unsupported, strict=True)
         if tokens
     ]
-    absent = [x.claim for x in found.vetoes if x.kind != "unasserted"]
+    absent = [x.claim for x in found.objections if x.kind != "unasserted"]
     least = _MARKED if absent else min(_MARKED, 0.7 * max(x for _, x in words))
     places = [
         k
