@@ -1,7 +1,7 @@
 """Whether what is left over is a rewording, which a model may settle.
 
 A judge follows other words, but is blind to a small edit: another tense, a hedge, two words
-swapped. Nor may it pass a number, a name, a code or a symbol.
+swapped. Nor may it pass one number, name or code for another, or a new symbol.
 """
 
 from collections import Counter
@@ -15,17 +15,16 @@ from spacy_structsim.compare.verdict.proposals import is_scoped
 from spacy_structsim.compare.verdict.tokens import Sort, Token, Tokens, lemmas_of
 from spacy_structsim.lexicon.quantities.numbers import CARDINALS, ORDINALS
 from spacy_structsim.lexicon.spelling import is_known
-from spacy_structsim.lexicon.wordlists import word_set, word_table
+from spacy_structsim.lexicon.wordlists import word_table
 
 __all__ = ["is_rewording"]
 
-_GLUE = word_set("harmless", "glue")
 _CLASSES = word_table("harmless", "contrasts")
 _NUMERALS = (CARDINALS | ORDINALS) - {"one", "first"}
 _ANYONE = {"person i", "person you", "person they"}
 _NESTED = ("ccomp", "relcl")
 _ALIKE = 0.7  # the share of their letters that two words have in common
-_FEW = 6  # words that are left over, in both texts together
+_FEW = 4  # words that are left over in both texts together, up to which an edit is small
 
 
 def is_rewording(a: Tokens, b: Tokens, leftovers: Sequence[Leftover]) -> bool:
@@ -34,68 +33,34 @@ def is_rewording(a: Tokens, b: Tokens, leftovers: Sequence[Leftover]) -> bool:
     ours = _own_words((x for item in changed for x in item.a), b)
     theirs = _own_words((y for item in changed for y in item.b), a)
     own = {*ours, *theirs}
-    if any(_is_protected(a, x, b) for x in ours) or any(_is_protected(b, y, a) for y in theirs):
+    protected = [
+        {x.sort for x in words if _is_protected(side, x, other)}
+        for side, words, other in ((a, ours, b), (b, theirs, a))
+    ]
+    if protected[0] & protected[1] or any(x.is_quoted or x.sort == Sort.SYMBOL for x in own):
         return False
     if not {x.word for x in own}.isdisjoint(y for x in own for y in formed_opposites(x.word)):
         return False
     if any(map(_is_contrast, changed)):
         return False
     size = sum(x.sort > Sort.MARK for item in changed for x in (*item.a, *item.b))
-    if size <= _FEW and any(x.key != x.word and x.sort == Sort.NAME for x in own):
-        return False  # its case alone makes it a name
-    if not (ours and theirs):
-        return _is_rebuilt(a, b, leftovers, own) or _is_periphrasis(a, b, changed, own)
-    if size > _FEW or len(changed) < len(leftovers):
+    if size + 2 * (len(leftovers) - len(changed)) > _FEW and (own or size > _FEW):
+        return True
+    if any(protected) or any(x.key != x.word and x.sort == Sort.NAME for x in own):
+        return False  # its case alone may make it a name
+    if _is_rebuilt(a, b, leftovers, own):
         return True
     if mentions_words(a) or not all(x.sort == Sort.CONTENT and is_known(x.word) for x in own):
         return False
-    if _look_alike(*("".join(x.word for x in side) for side in (ours, theirs))):
-        return False
-    # Each place has new words on both sides, or only glue, unless those words stand apart.
-    sides = sorted(
-        (own.isdisjoint(item.a), own.isdisjoint(item.b))
-        for item in changed
-        if (own.isdisjoint(item.a) or own.isdisjoint(item.b)) and not _is_glue(item)
-    )
-    return sides in ([], [(False, True), (True, False)])
+    if ours and theirs:
+        return not _look_alike(*("".join(x.word for x in side) for side in (ours, theirs)))
+    places = [x for x in leftovers if any(y.sort > Sort.MARK for y in (*x.a, *x.b))]
+    return bool(own) and len(places) > 1 and size > 2
 
 
 def _look_alike(first: str, second: str) -> bool:
     """A model reads words in pieces, and so takes "proscribe" for "prescribe"."""
     return SequenceMatcher(None, first, second).ratio() >= _ALIKE
-
-
-def _is_glue(item: Leftover) -> bool:
-    """Whether it is what changes along with another word: an article, a preposition, an ending."""
-    tokens = [*item.a, *item.b]
-    is_new_form = len(tokens) > 2 and all(x.word not in _CLASSES for x in tokens)
-    classes = {_CLASSES.get(x.word) for x in tokens}
-    is_like = bool(item.a and item.b) and classes == {"tense present"}  # "is good", "does help"
-    return is_new_form or is_like or all(x.word in _GLUE for x in tokens)
-
-
-def _is_periphrasis(a: Tokens, b: Tokens, changed: list[Leftover], own: set[Token]) -> bool:
-    """Whether a phrase stands for some function words: "during" and "in the course of".
-
-    A verb before "to" adds something of its own, as in "seems to be" for "is".
-    """
-    places = [item for item in changed if not own.isdisjoint((*item.a, *item.b))]
-    side = a if own.intersection(a.items) else b
-    if not places or len(own) > 2 or not all(is_known(x.word) for x in own):
-        return False
-    if any(x.tag[:2] == "RB" or (x.tag[:2] == "VB" and _governs(side, x)) for x in own):
-        return False
-    if len(places) == 1 and places[0].a and places[0].b:
-        is_phrase = sum(x.sort > Sort.MARK for x in (*places[0].a, *places[0].b)) > 2
-    else:  # "Is it fast?" and "Does it run fast?"
-        is_phrase = all(x.tag[:2] == "VB" for x in own) and any(
-            x.word in ("is", "are") for item in changed for x in (item.b if side is a else item.a)
-        )
-    return is_phrase and _agree(a, b)
-
-
-def _governs(side: Tokens, verb: Token) -> bool:
-    return bool(side.dependents(verb.start, "xcomp", "ccomp", "oprd"))
 
 
 def _own_words(tokens: Iterable[Token], other: Tokens) -> list[Token]:
@@ -113,8 +78,6 @@ def _own_words(tokens: Iterable[Token], other: Tokens) -> list[Token]:
 
 def _is_protected(side: Tokens, token: Token, other: Tokens) -> bool:
     """Not so a unit without its figure, nor a common word that may have its capital by chance."""
-    if token.is_quoted:
-        return True
     if token.sort == Sort.NAME:
         is_marked = not (token.is_initial or side.habit) or not is_known(token.word)
         return is_marked and token.word not in other.words
