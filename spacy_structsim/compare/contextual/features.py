@@ -46,12 +46,12 @@ _OF_FIGURES = (*EXACT_RULES, "other name", "other pronoun", "number")  # the las
 DISTANCES = ("words", "likeness", "entailment", "contradiction", "conflicts", "roles")
 OF_CONFLICTS = slice(4, None)  # of those
 SIGNS = (
-    "sameness", "weaker entailment", "weaker entailment of questions", "stronger entailment",
+    "sameness", "likeness", "weaker entailment", "weaker entailment of questions", "stronger entailment",
     "contradiction", "cosine", "same by structure", "lone figure", *_GROUPS,
     "conflict in close wording", "close wording", "vetoed",
 )  # fmt: skip
 OF_TUNED = ("likeness", "sameness")
-OF_JUDGE = (*OF_TUNED, "entailment", *SIGNS[1:5])
+OF_JUDGE = (*OF_TUNED, "entailment", *SIGNS[2:6])
 _ENCODER = 0.65  # its share beside the graded score, chosen on development data
 
 
@@ -103,7 +103,7 @@ def _features(pair: PairEvidence) -> tuple[Any, ...]:
     entailment = pair.probabilities[:, :, ENTAILMENT]
     weaker, closeness = _odds(entailment.min()), 3 / (3 + audit.edits)
     signs = [
-        min(_odds(there) + _odds(back) for there, back in ratings[:, :, 0]) / 2,
+        *(min(_odds(x) + _odds(y) for x, y in ratings[:, :, k]) / (2 - k) for k in (0, 1)),
         weaker * (not pair.asks),
         weaker * pair.asks,  # two wordings of one question often entail one way alone
         _odds(entailment.max(axis=1).min()),

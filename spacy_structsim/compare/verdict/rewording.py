@@ -52,10 +52,10 @@ def is_rewording(a: Tokens, b: Tokens, leftovers: Sequence[Leftover]) -> bool:
         return True
     if mentions_words(a) or not all(x.sort == Sort.CONTENT and is_known(x.word) for x in own):
         return False
-    if ours and theirs:
+    is_scattered = sum(any(y.sort > Sort.MARK for y in (*x.a, *x.b)) for x in leftovers) > 1
+    if ours and theirs and not is_scattered:
         return not _look_alike(*("".join(x.word for x in side) for side in (ours, theirs)))
-    places = [x for x in leftovers if any(y.sort > Sort.MARK for y in (*x.a, *x.b))]
-    return bool(own) and len(places) > 1 and size > 2
+    return bool(own) and is_scattered
 
 
 def _look_alike(first: str, second: str) -> bool:

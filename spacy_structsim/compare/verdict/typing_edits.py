@@ -60,6 +60,8 @@ def _is_telling(a: Tokens, x: Token, b: Tokens, y: Token, changes: int) -> bool:
         and capital.text[1:] == (x if capital is y else y).text[1:]
     ):
         return False
+    if not any(z.islower() or z.isupper() or z.istitle() for z in (x.text, y.text)):
+        return True  # "xYz" and "XyZ" are no habit of typing
     if x.word.partition("'")[0] == "i" or (changes > 1 and any(habits)):
         return False
     if x.is_quoted or y.is_quoted or not (a.is_english and b.is_english):

@@ -52,6 +52,7 @@ def test_other_forms_of_the_listed_edits(nlp, a, b):
     [
         ("ABC-1", "abc-1"),
         ("Use code ABCD now.", "Use code abcd now."),
+        ("Open bit.ly/xYz with the code xYz.", "Open bit.ly/XyZ with the code XyZ."),
         ("Explain rm -r Build", "Explain rm -r build"),
         ("How much is an apple worth?", "How much is Apple worth?"),
         ('What does echo "$HOME" print?', "What does echo '$HOME' print?"),
