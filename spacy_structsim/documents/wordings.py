@@ -38,7 +38,6 @@ class Wording(NamedTuple):
 
     text: MappedText
     block: Block
-    asserted: bool = True
     extent: Range | None = None
 
 
@@ -49,16 +48,18 @@ class Context(NamedTuple):
     headings: tuple[str, ...]
     record: tuple[int, int] | None  # shared by the fields of one record
     asserted: bool
+    lead: str = ""  # the lead-in that it was made to complete
 
     @classmethod
     def of(cls, source: int, wording: Wording) -> "Context":
         """The context of a wording of source number `source`."""
         block = wording.block
         if block.kind == "field":  # its key is in its words
-            return cls(source, block.headings[:-1], (source, block.group), wording.asserted)
+            return cls(source, block.headings[:-1], (source, block.group), not block.stance)
         is_led = block.lead and not block.statement and block.lead not in block.headings[-1:]
         leads = (block.lead,) if is_led and block.lead not in block.text.text else ()
-        return cls(source, (*block.headings, *leads), None, wording.asserted)
+        completed = block.lead if block.statement else ""
+        return cls(source, (*block.headings, *leads), None, not block.stance, completed)
 
 
 def stated(blocks: Sequence[Block]) -> Iterator[Wording]:
@@ -67,11 +68,11 @@ def stated(blocks: Sequence[Block]) -> Iterator[Wording]:
         is_opening = block.kind == "lead" and not block.lead and is_open(block.text.text)
         shown = block.shown or block.extent
         if block.kind == "field":
-            yield Wording(block.entry, block, not block.stance, shown)
+            yield Wording(block.entry, block, shown)
         elif block.statement:
-            yield Wording(block.statement, block, True, shown)
+            yield Wording(block.statement, block, shown)
         elif block.kind != "aside" and not is_opening:  # "It is void if:" says nothing yet
-            yield Wording(block.text, block, not block.stance)
+            yield Wording(block.text, block)
 
 
 def claimed(

@@ -95,12 +95,13 @@ def is_clause(nlp: Language, text: str) -> bool:
 
 
 def _spans(doc: Doc, parts: list[tuple[int, Wording]]) -> Iterator[tuple[int, Span]]:
-    """The sentences, each with the number of its wording. A statement is never cut in two."""
+    """The sentences, each with the number of its wording. No statement or "!=" is cut in two."""
     offsets = [offset for offset, _ in parts]
     bounds: list[tuple[int, int, int]] = []
     for sentence in doc.sents:
         k = bisect_left(offsets, sentence.start_char + 1) - 1
-        if bounds and bounds[-1][0] == k and parts[k][1].extent:
+        is_joined = not (doc[sentence.start - 1].whitespace_ or sentence[0].text[0].isalnum())
+        if bounds and bounds[-1][0] == k and (parts[k][1].extent or is_joined):
             bounds[-1] = k, bounds[-1][1], sentence.end
         else:
             bounds.append((k, sentence.start, sentence.end))

@@ -30,7 +30,7 @@ from spacy_structsim.verify.figures import (
 __all__ = ["Objection", "has_derived_figure", "objections_to"]
 
 _LABEL = 5  # tokens of a passage that only labels the next, as a flag does in a manual
-_REST = 0.7  # the share of its terms from which a passage has the rest of a claim
+_REST = 0.65  # the share of its terms from which a passage has the rest of a claim
 _SUBJECT = 2  # tokens that may stand before the name that a claim is about
 _SHORT = re.compile(r"(?<=[,:] )[A-Z]{2}\b|\b[A-Z][a-z]{2}(?=\. [A-Z])")
 _UNNAMED = re.compile(r"(?:^|, )(?i:it|he|she|they|its|his|her|the(?= (?-i:[a-z])))\b")
@@ -64,8 +64,7 @@ class _Reading:
     def __init__(self, claim: Text, premise: Premise, index: EvidenceIndex, question: str) -> None:
         self.claim, self.premise, self.index, self.question = claim, premise, index, question
         self.texts = {k: index.texts[k] for k in premise.read}
-        figures = " ".join(word for i in claim.values for word in claim.spoken(i))
-        self.terms = terms_of(claim.written()) - {x for x in terms_of(figures) if not x.isalpha()}
+        self.terms = terms_of(claim.written())
 
     def figures(self) -> Iterator[Objection]:
         """A count in words and a bound may be worked out, unless a passage has another."""
@@ -88,12 +87,14 @@ class _Reading:
                 k: text.extents[j]
                 for k, text in self.texts.items()
                 for j in text.values
-                if k not in holders and text.keys[j] not in own and is_rival(claim, i, text, j)
-                if figure.kind != "number" or self._is_in_place(claim.extents[i], k, [j])
+                if k not in holders and text.keys[j] not in own and self._is_rival(i, k, j)
             }
             is_exact = not claim.bound(i).sign and any(map(str.isdigit, "".join(claim.spoken(i))))
-            if holders or not is_derived(figure, theirs):
-                yield from self._unless_held("number", claim.extents[i], holders, rivals, is_exact)
+            is_sum = not holders and is_derived(figure, theirs)
+            found = self._unless_held(
+                "number", claim.extents[i], holders, rivals, is_exact and not is_sum
+            )
+            yield from (x for x in found if x.is_veto or not is_sum)
 
     def codes(self) -> Iterator[Objection]:
         """Every letter of a flag, a path or an identifier counts, and so does its case."""
@@ -133,12 +134,18 @@ class _Reading:
             is_exact = is_exact and not self._may_be_unnamed(claim.extents[run[0]][0])
             yield from self._unless_held("entity", _extent(claim, new), [], rivals, is_exact)
 
+    def _is_rival(self, i: int, k: int, j: int) -> bool:
+        """A field has room for one value. In prose, a bare number must stand in the same place."""
+        claim, text = self.claim, self.texts[k]
+        if self.index.contexts[k].record and len(text.values) == 1:
+            return not claim.bound(i).sign
+        is_placed = claim.values[i].kind != "number" or self._is_in_place(claim.extents[i], k, [j])
+        return is_placed and is_rival(claim, i, text, j)
+
     def _is_in_place(self, extent: Extent, k: int, words: list[int]) -> bool:
         """Whether some words of a passage have the same word before them, or after."""
-        ours, theirs = (
-            [text.token(start - 1), text.token(end)]
-            for text, (start, end) in ((self.claim, extent), (self.texts[k], _extent(self.texts[k], words)))
-        )
+        sides = (self.claim, extent), (self.texts[k], _extent(self.texts[k], words))
+        ours, theirs = ([text.token(start - 1), text.token(end)] for text, (start, end) in sides)
         return any(x == y and x != "," for x, y in zip(ours, theirs, strict=True))
 
     def _is_named(self, word: str, known: set[str]) -> bool:

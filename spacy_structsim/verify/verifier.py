@@ -15,6 +15,7 @@ from spacy_structsim.compare.results import CONFLICT_KINDS, Difference, Extent, 
 from spacy_structsim.documents.wordings import Context
 from spacy_structsim.verify.claims import Statement, statement_of, terms_of
 from spacy_structsim.verify.evidence import EvidenceIndex, Premise
+from spacy_structsim.verify.one_way import one_way_vetoes
 from spacy_structsim.verify.protected import Objection, has_derived_figure, objections_to
 from spacy_structsim.verify.weights import SUPPORTED_FROM, claim_weights, probability_of
 
@@ -131,26 +132,10 @@ class ClaimVerifier:
             proof = premise._replace(cited=[best], cosine=1.0, covered=1.0)
             return ClaimJudgment(statement, proof, edits, [], (1.0, 0.0, 0.0), [])
         objections = objections_to(claim, premise, self._index, question)
-        if terms_of(claim.written()) <= self._index.terms[best] and not statement.question:
-            objections += self._against(claim, best, edits)
+        if not statement.question:
+            objections += one_way_vetoes(claim, best, self._index, edits)
         new = [0.5 * (not terms_of(word) <= known) for word, _ in statement.words]
         return ClaimJudgment(statement, premise, edits, objections, (0.0, 1.0, 0.0), new)
-
-    def _against(self, claim: Text, k: int, edits: PairResult) -> Iterator[Objection]:
-        """A passage has all the claim's words, but in other roles, or does not assert them."""
-        passage, context = self._index.texts[k], self._index.contexts[k]
-        is_labelled = not terms_of(" ".join(context.headings[-1:])).isdisjoint(
-            terms_of(claim.written())
-        )
-        if not (context.asserted or is_labelled or len(claim.negations) > len(passage.negations)):
-            yield Objection("unasserted", claim.bounds, True, k, passage.bounds)
-        for conflict, probability, *_ in edits.evidence.certain:
-            if (
-                conflict.kind in ("role_swap", "direction", "symbol")
-                and probability >= 0.6
-                and conflict.a
-            ):
-                yield Objection(conflict.kind, conflict.a, True, k, conflict.b)
 
     def _support(self, found: ClaimJudgment, probability: float) -> Support:
         cited, is_related = found.premise.cited, found.premise.cosine >= _ON_TOPIC
