@@ -34,13 +34,14 @@ from spacy_structsim.pipeline.passage import passages
 FITTED_ON = "parts of STS-B train, PAWS dev, CANNOT and IteraTeR, and model-labelled triples"
 # A set's weight for the probability of "same", and for the score.
 SHARES = {
-    "stsb": (0.7, 6.0),
+    "stsb": (1.5, 6.0),
     "paws": (1.0, 1.0),
     "cannot": (0.2, 0.3),
     "revisions": (0.4, 0.0),
     "triples": (0.5, 0.1),
     "reworded": (0.3, 0.1),
-    "requests": (2.0, 0.4),
+    "requests": (0.8, 0.4),
+    "minimal": (0.5, 0.1),
 }
 _PULL = 0.001
 

@@ -3,6 +3,7 @@
 import random
 import re
 from collections.abc import Callable, Iterator, Sequence
+from itertools import pairwise
 
 from spacy.language import Language
 
@@ -57,7 +58,7 @@ def _borrowing(pattern: re.Pattern[str]) -> Callable[[str, str, random.Random], 
 def _swapped(claim: str, _: str, rng: random.Random) -> str:
     """Two names or figures, which are not in one list, change places."""
     found = list(rng.choice((_NAME, _NUMBER)).finditer(claim))
-    for x, y in zip(found, found[1:], strict=False):
+    for x, y in pairwise(found):
         between = claim[x.end() : y.start()]
         if len(between.split()) > 1 and not re.search(r"^,|\b(?:and|or|with|is|was)\b", between):
             return claim[: x.start()] + y[0] + between + x[0] + claim[y.end() :]

@@ -15,32 +15,38 @@ from spacy_structsim.atomic import atomic_file
 from spacy_structsim.models.judge import STOCK_JUDGE, OnnxJudge
 from spacy_structsim.training.examples import LABELS, Example
 
-__all__ = ["MIX", "Sets"]
+__all__ = ["FURTHER", "MIX", "Sets"]
 
 # How many true and how many false examples. Where a set has too few, they come again.
 MIX = {
-    "ragtruth": (5000, 2200),
-    "summedits": (1200, 1200),
-    "defacto": (1500, 1300),
-    "factcg_cg2c": (900, 1200),
-    "vitaminc_real": (7000, 7500),
-    "fm2": (1200, 1200),
-    "begin": (1000, 1200),
-    "conjnli": (700, 900),
-    "med": (500, 500),
-    "written claims": (4200, 4400),
-    "falsified": (0, 2200),
-    "stock": (600, 900),
-    "requests": (12000, 16000),
-    "triples": (1500, 1800),
-    "reworded": (700, 1000),
-    "paws": (4000, 5000),
-    "cannot": (500, 500),
-    "revisions": (1800, 1300),
-    "stsb": (2000, 7000),
-    "hidden changes": (0, 2000),
-    "retyped": (1500, 1500),
+    "ragtruth": (3600, 1584),
+    "summedits": (864, 864),
+    "defacto": (1080, 936),
+    "factcg_cg2c": (648, 864),
+    "vitaminc_real": (5040, 5400),
+    "fm2": (864, 864),
+    "begin": (720, 864),
+    "conjnli": (504, 648),
+    "med": (360, 360),
+    "written claims": (3024, 3168),
+    "falsified": (0, 1584),
+    "stock": (432, 648),
+    "requests": (8640, 11520),
+    "triples": (1080, 1296),
+    "reworded": (504, 720),
+    "paws": (2880, 3600),
+    "cannot": (360, 360),
+    "revisions": (1296, 936),
+    "stsb": (1440, 5040),
+    "hidden changes": (0, 1440),
+    "retyped": (1080, 1080),
 }
+# A short second run, on texts that differ by little, with some of the first so that it is kept.
+FURTHER = {name: (true // 7, false // 7) for name, (true, false) in MIX.items()} | {
+    "close claims": (2200, 2600),
+    "minimal": (1800, 2700),
+}
+_WRITTEN = {"written claims": "claims-fit.jsonl", "close claims": "claims-close-fit.jsonl"}
 _SHORT_SOURCES = ("vitaminc_real", "fm2", "begin", "conjnli", "med")
 _SOURCES = 1600  # at most, of a set that has to be parsed
 _SURE = 0.95  # a probability at which the stock judge's label is kept
@@ -78,8 +84,8 @@ class Sets:
         if name in ("ragtruth", "summedits"):
             parts = GROUPS["RAGTruth" if name == "ragtruth" else "SummEdits"]
             return as_checked(self._nlp, [y for x in parts for y in read_cases(data, x, "fit")])
-        if name == "written claims":
-            return as_checked(self._nlp, read_written(CASES / "claims-fit.jsonl"))
+        if name in _WRITTEN:
+            return as_checked(self._nlp, read_written(CASES / _WRITTEN[name]))
         if name in _SHORT_SOURCES:
             return as_given(read_grounding(data, name))
         if name == "falsified":

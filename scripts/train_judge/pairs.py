@@ -26,6 +26,7 @@ def pair_sets(data: Path, *, held: bool) -> dict[str, Pairs]:
         "triples": datasets.read_triples(CASES / "fit.jsonl"),
         "reworded": datasets.read_triples(CASES / "reworded-fit.jsonl"),
         "requests": datasets.read_triples(CASES / "requests-fit.jsonl"),
+        "minimal": datasets.read_triples(CASES / "minimal-fit.jsonl"),
     }
     return {name: _part(pairs, held) for name, pairs in sets.items()}
 
@@ -46,7 +47,7 @@ def as_examples(name: str, pairs: Pairs) -> Iterator[Example]:
         elif name in ("paws", "cannot"):
             false = "contradiction" if name == "cannot" else "not_entailment"
             example = example._replace(label="entailment" if gold else false)
-        elif name in ("triples", "reworded", "requests") and not gold:
+        elif name != "revisions" and not gold:
             rewording = pairs.b[k - 1]
             yield Example(*((rewording, b) if k % 4 == 1 else (b, rewording)), same=0.0)
         yield example

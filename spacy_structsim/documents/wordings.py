@@ -85,8 +85,8 @@ def claimed(
 ) -> tuple[list[Wording], list[Range]]:
     """An answer's claims, and the ranges that state no fact.
 
-    A claim under a label that is one of the sources' `scopes` is about that scope alone. If the text
-    `is_reply` to a question, "Yes." and "Paris" are claims.
+    A claim under a label that is one of the sources' `scopes` is about that scope alone. If the
+    text `is_reply` to a question, "Yes." and "Paris" are claims.
     """
     claims: list[Wording] = []
     skipped: list[Range] = []

@@ -1,7 +1,7 @@
 """A judge's adapter: what training added to a stock DeBERTa-v3, as one safetensors file.
 
     <layer>.down, <layer>.up      a low-rank change of that layer's weight (Hu et al. 2021, "LoRA")
-    classifier.weight, .bias      the three labels, "the texts mean the same", and how alike they are
+    classifier.weight, .bias      the three labels, "they mean the same", and how alike they are
     tokens.weight, .bias          "this token of the hypothesis is unsupported"
 
 Its metadata names the stock model. It is merged into that model's weights when the graph is built.

@@ -41,7 +41,9 @@ class Premise(NamedTuple):
 class EvidenceIndex:
     """Passages in their order, by their terms and their word vectors."""
 
-    def __init__(self, texts: Sequence[Text], contexts: Sequence[Context], encoder: Encoder):
+    def __init__(
+        self, texts: Sequence[Text], contexts: Sequence[Context], encoder: Encoder
+    ) -> None:
         self.texts, self.contexts, self._encoder = texts, contexts, encoder
         self.written = [text.written() for text in texts]
         self.labelled = [
@@ -117,7 +119,7 @@ class EvidenceIndex:
         return Premise(" ".join(self._parts(sorted(read))), cited, read, cosines[cited[0]], covered)
 
     def _covering(self, terms: set[str], cosines: dict[int, float]) -> list[int]:
-        """In turn, the passage that is alike and brings most of the terms that are still lacking."""
+        """In turn, the passage that is alike and brings most of the terms still lacking."""
         chosen: list[int] = []
         lacking, left = set(terms), list(cosines)
 

@@ -1,5 +1,6 @@
 """A passage has all of a claim's words, which blinds a judge to what it does with them."""
 
+import re
 from collections.abc import Iterator
 
 from spacy_structsim.compare.reading.text import Text
@@ -35,6 +36,7 @@ def _is_withheld(claim: Text, passage: Text, context: Context) -> bool:
     label = context.lead or "".join(context.headings[-1:])
     denials = len(passage.negations) - bool(passage.negations and is_negative(context.lead))
     is_labelled = not terms_of(label).isdisjoint(terms_of(claim.written()))
+    is_labelled |= bool(label) and set(re.findall(r"\w+", label.lower())) <= claim.vocabulary
     return not (context.asserted or is_labelled or len(claim.negations) > denials)
 
 

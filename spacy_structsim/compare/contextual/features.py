@@ -46,8 +46,8 @@ _OF_FIGURES = (*EXACT_RULES, "other name", "other pronoun", "number")  # the las
 DISTANCES = ("words", "likeness", "entailment", "contradiction", "conflicts", "roles")
 OF_CONFLICTS = slice(4, None)  # of those
 SIGNS = (
-    "sameness", "likeness", "weaker entailment", "weaker entailment of questions", "stronger entailment",
-    "contradiction", "cosine", "same by structure", "lone figure", *_GROUPS,
+    "sameness", "likeness", "weaker entailment", "weaker entailment of questions",
+    "stronger entailment", "contradiction", "cosine", "same by structure", "lone figure", *_GROUPS,
     "conflict in close wording", "close wording", "vetoed",
 )  # fmt: skip
 OF_TUNED = ("likeness", "sameness")
