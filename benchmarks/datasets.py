@@ -267,7 +267,7 @@ def _sick_rows(data: Path, split: str) -> list[list[str]]:
 
 
 def json_lines(path: Path, *keys: str) -> list[dict[str, Any]]:
-    """The objects of a JSON Lines file, which may be gzipped, each of which must have these keys."""
+    """The objects of a JSON Lines file, perhaps gzipped, each of which must have these keys."""
     try:
         with (gzip.open if path.suffix == ".gz" else open)(_present(path), "rb") as file:
             rows = [json.loads(line) for line in file if line.strip()]

@@ -29,7 +29,7 @@ def test_a_block_has_its_place_and_its_context():
     assert (item.kind, item.text.text, item.stance) == ("item", "flood damage", "negated")
     assert (item.headings, item.lead) == (("Cover", "Home"), "It does not cover:")
     assert text[slice(*item.extent)] == "flood](/damage) damage"
-    assert [x.text for x in item.statements] == ["It does not cover flood damage."]
+    assert item.statement.text == "It does not cover flood damage."
 
 
 @pytest.mark.parametrize(
@@ -85,11 +85,11 @@ def test_hidden_text_ends_where_a_browser_ends_it(page):
     ("text", "statement"),
     [
         ('name,motto\nOla,"Eat, sleep"', "The motto of Ola is Eat, sleep."),
-        ("Plan,Price\nBasic,$5\n \nPro,$12", "Pro costs $12."),
-        ("Plan,Price\nBasic,$5\n\nName,Age\nOla,30", "Ola is 30 years old."),
-        ("Our plans,,\n,,\nPlan,Price,\nPro,$12,", "Pro costs $12."),
-        ('Plan,Price\n"Basic\nline",$5\nPro,$12', "Pro costs $12."),
-        ("Founded,Price,Plan\n1902,$12,Pro", "Pro costs $12."),
+        ("Plan,Price\nBasic,$5\n \nPro,$12", "The price of the Pro plan is $12."),
+        ("Plan,Price\nBasic,$5\n\nName,Age\nOla,30", "The age of Ola is 30."),
+        ("Our plans,,\n,,\nPlan,Price,\nPro,$12,", "The price of the Pro plan is $12."),
+        ('Plan,Price\n"Basic\nline",$5\nPro,$12', "The price of the Pro plan is $12."),
+        ("Founded,Price,Plan\n1902,$12,Pro", "The price of the Pro plan is $12."),
         ('[["name", "age"], ["Ola", 30]]', "The age of Ola is 30."),
         ('Data:\n```json\n{"name": "Ola", "heightCm": 1}\n```', "The name is Ola."),
         (
@@ -105,7 +105,7 @@ def test_hidden_text_ends_where_a_browser_ends_it(page):
     ],
 )
 def test_a_field_is_worded_with_its_own_record(text, statement):
-    assert statement in [x.text for block in blocks(text) for x in block.statements]
+    assert statement in [block.statement.text for block in blocks(text)]
 
 
 @pytest.mark.parametrize("text", ["[" * 500 + "]" * 500, "> " * 500 + "It rains."])
@@ -124,15 +124,6 @@ def test_any_text_is_read_and_every_place_is_inside_it(text):
     assert all(0 <= start <= end <= len(text) for start, end in filter(None, extents + skipped))
 
 
-def test_a_turn_is_also_stated_of_its_speaker():
+def test_a_turn_stands_under_its_speaker():
     first, second = blocks("Ana: I moved your meeting.\nBen: Thanks, I'm free then.")
     assert (first.headings, second.headings) == (("Ana",), ("Ben",))
-    said = [x.text.text for x in stated([first, second])]
-    assert "Ana moved Ben's meeting." in said
-    assert "Thanks, Ben is free then." in said
-
-
-def test_labels_that_name_nobody_are_no_speakers():
-    said = [x.text.text for x in stated(blocks("Question: Can I pay?\nAnswer: You can."))]
-    assert not any("Question pay" in x or "Question can" in x for x in said)
-    assert any("You can" in x for x in said)

@@ -34,6 +34,9 @@ def test_a_short_answer_is_a_claim(nlp, text):
         "Note: The passages do not mention tolls.",
         "Therefore, the answer cannot be determined based on the provided passages.",
         "Not enough information.",
+        "No idea, sorry.",
+        "N/A",
+        "I'm not sure.",
     ],
 )
 def test_declining_is_no_false_claim(nlp, text):

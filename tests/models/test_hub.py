@@ -14,7 +14,7 @@ import pytest
 from spacy_structsim.errors import InputError
 from spacy_structsim.models.encoder import DEFAULT_ENCODER, OnnxEncoder
 from spacy_structsim.models.hub import PINS
-from spacy_structsim.models.judge import DEFAULT_JUDGE
+from spacy_structsim.models.judge import STOCK_JUDGE
 
 MAIN = "a" * 40
 FILES = ["README.md", "1_Pooling/config.json", "config.json", "tokenizer.json", "onnx/model.onnx"]
@@ -113,7 +113,7 @@ def test_an_earlier_release_s_download_needs_no_network(running_hub):
 
 
 def test_the_defaults_are_pinned_though_main_moves(running_hub):
-    assert set(PINS) == {DEFAULT_ENCODER, DEFAULT_JUDGE}
+    assert set(PINS) == {DEFAULT_ENCODER, STOCK_JUDGE}
     cache_as_another_program(running_hub, DEFAULT_ENCODER, FILES)
     assert running_hub.fetch(DEFAULT_ENCODER, broken="/") == whole()
     assert running_hub.fetch(DEFAULT_ENCODER) == whole(PINS[DEFAULT_ENCODER].commit)

@@ -5,7 +5,7 @@ from onnx import parser
 
 from spacy_structsim.errors import InputError, SettingsError
 from spacy_structsim.models.base import CONTRADICTION, ENTAILMENT, NEUTRAL, Judge
-from spacy_structsim.models.judge import OnnxJudge, _windows
+from spacy_structsim.models.judge import STOCK_JUDGE, OnnxJudge, _windows
 
 RAIN = "It rained on the hills all day. "
 # Log probabilities from transformers 5.27 on torch. The last pair reaches the far position buckets.
@@ -31,7 +31,8 @@ counter (int64[b, n] input_ids, int32[b, n] attention_mask, int64[b, n] token_ty
 """
 
 
-def test_probabilities_are_those_of_transformers(judge):
+def test_probabilities_are_those_of_transformers():
+    judge = OnnxJudge(STOCK_JUDGE, threads=1)
     probabilities = judge.judge(*zip(*EXPECTED, strict=True))
     assert isinstance(judge, Judge)
     assert probabilities.dtype == np.float32

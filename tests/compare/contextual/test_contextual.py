@@ -1,10 +1,14 @@
 """The score, the verdict and the explanation, on the real models."""
 
+from itertools import combinations
+
 import numpy as np
 import pytest
 
 from spacy_structsim.compare.contextual.features import DISTANCES, SIGNS, Features
-from spacy_structsim.compare.contextual.weights import shipped_combinations
+from spacy_structsim.compare.contextual.weights import SETUPS, shipped_combinations
+from spacy_structsim.compare.verdict.decision import SAME_FROM
+from spacy_structsim.models.judge import STOCK_JUDGE
 from tests.compare.contextual.own_models import FORGOT, REMEMBER, Counting, counted
 
 SHARED = "You are a careful cook. Answer in one short paragraph. "
@@ -51,12 +55,12 @@ def test_a_pair_a_batch_and_a_matrix_agree(request, name):
         assert sum(x.cost for x in found.differences) == pytest.approx(1 - found.score)
 
 
-@pytest.mark.parametrize("setup", ["judged", "unjudged"])
+@pytest.mark.parametrize("setup", SETUPS)
 def test_the_score_is_monotone(setup):
-    combination = getattr(shipped_combinations("v1"), setup)
+    combination = shipped_combinations("v1").setups[setup]
     random, ones = np.random.default_rng(0), np.ones(200, bool)
     distances, signs = random.random((200, len(DISTANCES))), random.normal(size=(200, len(SIGNS)))
-    base = Features(distances, signs, 1.0 * ones, ~ones, ones)
+    base = Features(distances, signs, 1.0 * ones, ones)
     nearer = base._replace(distances=distances * random.random(distances.shape))
     likelier = base._replace(signs=signs + random.random(signs.shape))
     for better in (nearer, likelier):
@@ -68,6 +72,8 @@ def test_the_score_is_monotone(setup):
     [
         (FORGOT, REMEMBER),
         ("How do I reset my password?", "I forgot my password, how can I change it?"),
+        ("How do I reset my password?", "I forgot my password, how can I reset it?"),
+        ("The export fails.", "Exporting does not work. Regards, Dana Okoro, Finance, Velt Ltd"),
     ],
 )
 def test_the_judge_settles_a_rewording(judged, a, b):
@@ -75,6 +81,22 @@ def test_the_judge_settles_a_rewording(judged, a, b):
     assert compare(judged, a, b, "aligned").verdict != "same"
     assert (found.verdict, found.decided_by) == ("same", "judge")
     assert {x.kind for x in found.differences} <= {"wording", "added", "missing"}
+
+
+def test_the_verdict_is_a_cut_on_the_probability(judged):
+    found = [compare(judged, a, b) for a, b in combinations(TEXTS[:7], 2)]
+    assert {(x.verdict == "same", x.probability >= SAME_FROM) for x in found} == {(0, 0), (1, 1)}
+    assert all(x.to_dict()["probability"] == pytest.approx(x.probability) for x in found)
+    assert compare(judged, FORGOT, FORGOT).probability == 1
+    assert compare(judged, FORGOT, REMEMBER, "aligned").probability is None
+
+
+def test_the_stock_judge_still_settles_a_rewording(make_nlp):
+    nlp = make_nlp(method="contextual", contextual={"judge": STOCK_JUDGE})
+    assert [compare(nlp, FORGOT, x).verdict for x in (REMEMBER, "I changed my password.")] == [
+        "same",
+        "different",
+    ]
 
 
 def test_a_figure_that_says_more_is_not_the_judges_to_pass(judged):
