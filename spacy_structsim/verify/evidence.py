@@ -112,6 +112,7 @@ class EvidenceIndex:
         alike = sorted((k for k in cosines if cosines[k] >= _ALIKE), key=lambda k: -cosines[k])
         whole = [k for k in cited[1:] if self.contexts[k].record or not self.contexts[k].asserted]
         further = [k for k in alike if k not in cited][:_FURTHER]
+        further *= not terms <= self.terms[cited[0]]  # look-alikes would only mislead the judge
         around = [j for k in (cited[0], *whole) for j in self.neighbours(k)]
         for k in (*around, *further):
             read += [k] * (k not in read and self._length(k, *read) <= _TOKENS)

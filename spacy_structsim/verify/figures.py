@@ -4,14 +4,15 @@ import operator
 import re
 from collections.abc import Iterable
 from fractions import Fraction
-from itertools import combinations
+from itertools import combinations, takewhile
 
 from spacy_structsim.compare.aligned.conflicts.numbers import is_part_of_date
 from spacy_structsim.compare.reading.text import Text
+from spacy_structsim.compare.results import Extent
 from spacy_structsim.structure.drs.structure import Value
-from spacy_structsim.verify.claims import plain_digits
+from spacy_structsim.verify.claims import plain_digits, terms_of
 
-__all__ = ["gives_figure", "is_derived", "is_misread", "is_rival", "is_written"]
+__all__ = ["gives_figure", "is_derived", "is_misread", "is_rival", "is_written", "other_item"]
 
 _AMOUNTS = ("number", "money", "measure", "percent")
 _MEETS = {">": operator.gt, "<": operator.lt, "≥": operator.ge}  # "up to" states a limit, no fact
@@ -20,6 +21,7 @@ _HARDLY_FIGURES = ("one", "first", "second", "third")  # "one guest ..., a secon
 _TIME = re.compile(r"(?<!\d)(\d\d?):(\d\d?)")
 _DIGITS = re.compile(r"\d+(?:[.,]\d+)*")
 _SCALES = ("thousand", "million", "billion", "trillion")
+_JOINS = ("and", "but", "or", "while")
 _MOST_TERMS = 12  # figures of which two may be added
 
 
@@ -85,7 +87,28 @@ def is_misread(claim: Text, i: int, passage: Text, j: int) -> bool:
         return False
     if _are_comparable(ours, theirs):
         return ours.value != theirs.value or passage.bound(j).sign not in ("", "~", "~<")
-    return bool(ours.unit and theirs.unit)
+    after, unit = passage.extents[j][1], claim.spoken(i)[-1][:3]
+    is_noun = after < passage.bounds[1] and passage.tags[after] == "NNS"  # "2 clerks"
+    return bool(ours.unit and (theirs.unit or (is_noun and unit not in passage.token(after))))
+
+
+def other_item(claim: Text, i: int, passage: Text) -> Extent | None:
+    """For "$5 for adults", the "$10" of "$10 for adults and $5 for children"."""
+
+    def whose(text: Text, j: int) -> set[str]:
+        after = map(text.token, range(text.extents[j][1], text.bounds[1]))
+        return terms_of(" ".join(takewhile(lambda x: x.isalpha() and x not in _JOINS, after)))
+
+    own, items = whose(claim, i), {j: whose(passage, j) for j in passage.values}
+    holders = [terms for j, terms in items.items() if passage.keys[j] == claim.keys[i]]
+    if not (own and holders and all(x and x.isdisjoint(own) for x in holders)):
+        return None
+    rivals = (
+        j
+        for j, x in items.items()
+        if x == own and _are_comparable(claim.values[i], passage.values[j])
+    )
+    return next((passage.extents[j] for j in rivals if passage.keys[j] not in claim.keys), None)
 
 
 def is_written(claim: Text, i: int, text: str) -> bool:

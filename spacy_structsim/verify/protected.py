@@ -25,6 +25,7 @@ from spacy_structsim.verify.figures import (
     is_misread,
     is_rival,
     is_written,
+    other_item,
 )
 
 __all__ = ["Objection", "has_derived_figure", "objections_to"]
@@ -83,6 +84,10 @@ class _Reading:
                     and not any(is_misread(claim, i, text, j) for j in text.values)
                 )
             ]
+            items = [other_item(claim, i, self.texts[k]) for k in holders]
+            if items and all(items):
+                yield Objection("number", claim.extents[i], True, holders[0], items[0])
+                continue
             rivals = {
                 k: text.extents[j]
                 for k, text in self.texts.items()

@@ -27,6 +27,7 @@ _AT_ONCE = 32  # claims
 _ON_TOPIC = 0.4  # a cosine, from which a passage is worth showing and may contradict
 _ACCUSES, _AGREES = 0.85, 0.3  # probabilities of contradiction: alone, and beside a conflict
 _MARKED = 0.3  # the probability from which a word is unsupported
+_NEAR_TOP = 0.6  # of the highest such probability in a claim
 _GAP = 3  # words between two marked ones that are marked with them
 
 
@@ -158,9 +159,7 @@ class ClaimVerifier:
             and not any(x.kind == "unasserted" for x in objections)
             and not has_derived_figure(found.statement.claim, passages)
         )
-        for start, end in marked:
-            if not any(x.a and x.a[0] <= start + 1 and end - 1 <= x.a[1] for x in objections):
-                objections.append(Difference("missing", (start, end), None))
+        objections += _beyond(objections, marked, found)
         others = tuple(k for k in cited if k != best)
         status = "contradicted" if is_accused else "not_found"
         return Support(status, probability, best, others, tuple(objections), is_related)
@@ -173,14 +172,14 @@ def fetch_models(method: Contextual) -> None:
 
 
 def _marked(found: ClaimJudgment) -> Iterator[Extent]:
-    """The runs of unsupported words. If none is likely to be, those that are likeliest."""
+    """The runs of words that are absent, or likeliest to be unsupported."""
     words = [
         (tokens, probability)
         for (_, tokens), probability in zip(found.statement.words, found.unsupported, strict=True)
         if tokens
     ]
     absent = [x.claim for x in found.objections if x.kind != "unasserted"]
-    least = _MARKED if absent else min(_MARKED, 0.7 * max(x for _, x in words))
+    least = max(_MARKED * bool(absent), _NEAR_TOP * max(x for _, x in words))
     places = [
         k
         for k, (tokens, probability) in enumerate(words)
@@ -193,6 +192,18 @@ def _marked(found: ClaimJudgment) -> Iterator[Extent]:
             is_stop = end - first > 1 and found.statement.claim.tokens[end - 1] in ".,;:!?"
             yield first, end - is_stop
             start = k + 1
+
+
+def _beyond(
+    objections: list[Difference[Extent]], marked: list[Extent], found: ClaimJudgment
+) -> list[Difference[Extent]]:
+    """The marked runs, less those whose only new words are in an objection."""
+    known, claim, runs = terms_of(found.premise.text), found.statement.claim, []
+    for run in marked:
+        rest = [k for k in range(*run) if not any(_overlap((k, k + 1), x.a) for x in objections)]
+        if len(rest) == run[1] - run[0] or terms_of(" ".join(claim.cased[k] for k in rest)) - known:
+            runs.append(run)
+    return [Difference("missing", run, None) for run in runs]
 
 
 def _overlap(first: Extent | None, second: Extent | None) -> bool:

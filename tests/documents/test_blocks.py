@@ -91,7 +91,7 @@ def test_hidden_text_ends_where_a_browser_ends_it(page):
         ('Plan,Price\n"Basic\nline",$5\nPro,$12', "The price of the Pro plan is $12."),
         ("Founded,Price,Plan\n1902,$12,Pro", "The price of the Pro plan is $12."),
         ('[["name", "age"], ["Ola", 30]]', "The age of Ola is 30."),
-        ('Data:\n```json\n{"name": "Ola", "heightCm": 1}\n```', "The name is Ola."),
+        ('Data:\n```json\n{"name": "Ola", "heightCm": 1}\n```', "Name: Ola."),
         (
             "<table><tr><th>Name<th>City<th>Age<tr><td>Ola<td rowspan=2>Oslo<td>30"
             "<tr><td>Ben<td>52</table>",

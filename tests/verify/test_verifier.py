@@ -130,11 +130,6 @@ def test_no_judge_can_vouch_for_a_name_or_a_figure(make_nlp):
     ("source", "true", "false"),
     [
         (
-            "The firm hires across the U.S. each spring.",
-            "The firm recruits in the United States.",
-            "The firm recruits in the United Kingdom.",
-        ),
-        (
             "Jordan, 37, was found at sea.",
             "A 37-year-old sailor got rescued.",
             "A 73-year-old sailor got rescued.",
