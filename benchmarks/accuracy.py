@@ -22,11 +22,11 @@ from benchmarks.parsing import DEFAULT_CACHE, parse_pairs
 from benchmarks.peers import PEERS, peer_scores
 from benchmarks.with_models import CONTEXTUAL, RIVALS, contextual_scorer, rival_scores
 from spacy_structsim.compare.aligned import Aligned
-from spacy_structsim.models.judge import DEFAULT_JUDGE
+from spacy_structsim.models.judge import DEFAULT_JUDGE, STOCK_JUDGE
 from spacy_structsim.pipeline.passage import passages, prepared
 from spacy_structsim.pipeline.scorer import Scorer
 
-__all__ = ["Row", "ablations", "main", "measure", "verdict_rates"]
+__all__ = ["Row", "ablations", "main", "measure", "rows_for", "sampled", "verdict_rates"]
 
 OURS = ("grammar_matrix", "relation_coverage", "aligned")
 FAMILIES = {
@@ -73,6 +73,12 @@ def rows_for(data: Path, split: str, triples: Path | None, pairs: Path | None) -
         Row("CANNOT dev", "AUC", datasets.read_cannot(data, "dev")),
         Row("medical questions", "AUC", datasets.read_medical(data), verdicts=True),
     ]
+    for title, found in (
+        ("Quora questions", datasets.read_sameness(data, "qqp_gptcache")),
+        ("LangCache prompts", datasets.read_sameness(data, "langcache_sample")),
+        ("revisions dev", datasets.read_revisions(data, "dev")),
+    ):
+        rows.append(Row(title, "AUC", found, verdicts=True))
     for part in datasets.SUGARCREPE_PARTS:
         rows.append(Row(f"SugarCrepe++ {part}", "ranking", datasets.read_sugarcrepe_pp(data, part)))
     files = {triples.stem: triples} if triples else {}
@@ -93,7 +99,7 @@ def _part(pairs: Pairs, name: str, chosen: Any) -> Pairs:
     return Pairs(name, a, b, pairs.gold[chosen])
 
 
-def _sampled(row: Row, step: int) -> Row:
+def sampled(row: Row, step: int) -> Row:
     """Triples stay whole."""
     if step == 1 or isinstance(row.pairs, Triples):
         return row
@@ -163,7 +169,7 @@ def _all_results(
         for group in (PEERS, RIVALS, OURS, CONTEXTUAL)
     )
     scores = {name: peer_scores(name, pairs, options.cache) for name in peers}
-    scores |= {name: rival_scores(name, pairs, options.judge, options.cache) for name in rivals}
+    scores |= {name: rival_scores(name, pairs, STOCK_JUDGE, options.cache) for name in rivals}
     verdicts = {}
     if methods:
         ablate = not options.no_ablation
@@ -250,7 +256,7 @@ def main(args: Sequence[str] | None = None) -> None:
     parser.add_argument("--no-ablation", action="store_true", help="much quicker")
     options = parser.parse_args(args)
     rows = rows_for(options.data, options.split, options.triples, options.pairs)
-    rows = [_sampled(x, options.every) for x in rows if x.title.startswith(tuple(options.sets))]
+    rows = [sampled(x, options.every) for x in rows if x.title.startswith(tuple(options.sets))]
     if not rows:
         parser.error("no row's title starts with one of --sets, such as STS-B or PAWS")
     nlp = spacy.load("en_core_web_sm", exclude=["ner"])
