@@ -26,7 +26,7 @@ import spacy_structsim
 from benchmarks.datasets import read_stsb
 from benchmarks.speed.common import Texts, seconds, spread
 from spacy_structsim.jobs.texts import component_of
-from spacy_structsim.models.judge import DEFAULT_JUDGE
+from spacy_structsim.models.judge import STOCK_JUDGE
 
 __all__ = ["main"]
 
@@ -43,7 +43,7 @@ def _options() -> Namespace:
     add = parser.add_argument
     add("--data", type=Path, required=True, help="the folder that has stsb/")
     add("--torch-python", required=True, help="a Python that has sentence-transformers")
-    add("--judge", default=DEFAULT_JUDGE, help="a judge with three labels")
+    add("--judge", default=STOCK_JUDGE, help="one with three labels, that torch can load")
     add("--pairs", type=int, default=100, help="in a batch")
     add("--method-only", action="store_true", help="leave out the rows of each model alone")
     add("--rounds", type=int, default=3)
