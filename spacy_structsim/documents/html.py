@@ -175,8 +175,8 @@ class _HtmlReader(HTMLParser):
             self._close_select()
         if self._is_block(tag) and tag not in VOID_TAGS:
             self._close_block(tag)
-            inner = [name for name, _ in reversed(self._blocks[-_MOST_UNCLOSED:])]
-            del self._blocks[len(self._blocks) - (inner.index(tag) + 1 if tag in inner else 0) :]
+            names = [name for name, _ in reversed(self._blocks[-_MOST_UNCLOSED:])]
+            del self._blocks[len(self._blocks) - (names.index(tag) + 1 if tag in names else 0) :]
         self._open[tag] -= 1
 
     def _is_block(self, tag: str) -> bool:

@@ -147,7 +147,11 @@ class OnnxJudge(OnnxModel[_LoadedJudge]):
 
 
 def label_columns(files: ModelFiles) -> list[int]:
-    """Our column for each of the model's labels."""
+    """Our column for each of the model's labels.
+
+    Args:
+        files: A classifier's files.
+    """
     with files.reading("config.json"):
         named = files.settings("config.json").get("id2label") or {}
         labels = [named[key] for key in sorted(named, key=int)]
