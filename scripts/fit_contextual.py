@@ -32,18 +32,19 @@ from spacy_structsim.models.judge import DEFAULT_JUDGE, STOCK_JUDGE
 from spacy_structsim.pipeline.passage import passages
 
 FITTED_ON = "parts of STS-B train, PAWS dev, CANNOT and IteraTeR, and model-labelled triples"
-# A set's weight for the probability of "same", and for the score.
+# A set's weight for the probability of "same", and for the score. STS-B is the only one that
+# people both wrote and rated, and weights that suit it carry over best to real questions.
 SHARES = {
-    "stsb": (1.5, 6.0),
+    "stsb": (8.0, 6.0),
     "paws": (1.0, 1.0),
     "cannot": (0.2, 0.3),
-    "revisions": (0.4, 0.0),
+    "revisions": (0.3, 0.0),
     "triples": (0.5, 0.1),
     "reworded": (0.3, 0.1),
-    "requests": (0.8, 0.4),
+    "requests": (0.3, 0.4),
     "minimal": (0.5, 0.1),
 }
-_PULL = 0.001
+_PULL, _SIGN_PULL = 0.001, 0.01
 
 Sets = dict[str, LabelledFeatures]
 
@@ -57,7 +58,7 @@ def fitted(sets: Sets, unknown: tuple[str, ...]) -> Combination:
         for found, share in zip(weighed, SHARES[name], strict=True):
             found.append(LabelledFeatures(features, labels, share))
     start = Combination(0.1 * distances, np.zeros(len(SIGNS)), 0.0, 0.5)
-    return fit_distances(weighed[1], fit_signs(weighed[0], start, _PULL), _PULL)
+    return fit_distances(weighed[1], fit_signs(weighed[0], start, _SIGN_PULL), _PULL)
 
 
 def read_sets(data: Path, cache: Path, judge: str) -> Sets:

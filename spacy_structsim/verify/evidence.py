@@ -114,6 +114,7 @@ class EvidenceIndex:
         further = [k for k in alike if k not in cited][:_FURTHER]
         further *= not terms <= self.terms[cited[0]]  # look-alikes would only mislead the judge
         around = [j for k in (cited[0], *whole) for j in self.neighbours(k)]
+        around = [j for j in around if self._words(j) != self._words(cited[0])]
         for k in (*around, *further):
             read += [k] * (k not in read and self._length(k, *read) <= _TOKENS)
         covered = len(terms & set().union(*(self.terms[k] for k in read))) / (len(terms) or 1)
@@ -154,6 +155,9 @@ class EvidenceIndex:
                 yield f"{label.rstrip(':')}:"
             yield self.written[k]
             above = headings
+
+    def _words(self, k: int) -> set[str]:
+        return set(filter(str.isalpha, self.terms[k]))
 
     def _length(self, *places: int) -> int:
         return sum(self.texts[k].bounds[1] - self.texts[k].bounds[0] for k in places)

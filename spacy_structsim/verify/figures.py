@@ -132,9 +132,14 @@ def is_written(claim: Text, i: int, text: str) -> bool:
 
 
 def is_derived(figure: Value, others: Iterable[Value]) -> bool:
-    """Whether a figure that is not among others is their total, or a sum or difference of two."""
+    """Whether a figure that is not among others is their total, or follows from two of them."""
+    others, own = list(others), Fraction(figure.value) if figure.kind in _AMOUNTS else None
     terms = [Fraction(x.value) for x in others if _are_comparable(figure, x)][:_MOST_TERMS]
-    if not terms or Fraction(figure.value) in terms:
+    if own is None or own in terms:
         return False
     results = {z for x, y in combinations(terms, 2) for z in (x + y, abs(x - y))}
-    return Fraction(figure.value) in {sum(terms), *results}
+    if figure.kind == "percent" or own < 1:  # "half", for six of twelve
+        counts = {Fraction(x.value) for x in others if x.kind == "number"} - {Fraction(0)}
+        whole = 100 if figure.kind == "percent" else 1
+        results |= {whole * x / y for x, y in combinations(sorted(counts)[:_MOST_TERMS], 2)}
+    return bool(terms and own == sum(terms)) or own in results

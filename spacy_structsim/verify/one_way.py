@@ -1,4 +1,4 @@
-"""A passage has all of a claim's words, which blinds a judge to what it does with them."""
+"""A passage has a claim's words, which blinds a judge to what it does with them."""
 
 import re
 from collections.abc import Iterator
@@ -18,26 +18,28 @@ _SURE = 0.6  # the probability of a conflict
 
 
 def one_way_vetoes(
-    claim: Text, k: int, index: EvidenceIndex, edits: PairResult
+    claim: Text, cited: list[int], index: EvidenceIndex, edits: PairResult
 ) -> Iterator[Objection]:
-    """Passage `k` has the words in other roles, or does not assert them."""
-    passage, terms = index.texts[k], terms_of(claim.written())
-    if not terms <= index.terms[k]:
-        return
-    if _is_withheld(claim, passage, index.contexts[k]) or _drops_condition(claim, passage):
+    """The best of the `cited` passages has the words in other roles, or does not assert them."""
+    k, terms = cited[0], terms_of(claim.written())
+    passage, is_copy = index.texts[k], terms <= index.terms[k]
+    is_alone = is_copy or not any(index.contexts[j].asserted for j in cited)
+    if (is_alone and _is_withheld(claim, passage, index.contexts[k], is_copy)) or (
+        is_copy and _drops_condition(claim, passage)
+    ):
         yield Objection("unasserted", claim.bounds, True, k, passage.bounds)
-    for conflict, probability, *_ in edits.evidence.certain:
+    for conflict, probability, *_ in edits.evidence.certain if is_copy else ():
         if (conflict.kind in _KINDS or conflict.rule == "points") and probability >= _SURE:
             yield Objection(conflict.kind, conflict.a or claim.bounds, True, k, conflict.b)
 
 
-def _is_withheld(claim: Text, passage: Text, context: Context) -> bool:
+def _is_withheld(claim: Text, passage: Text, context: Context, is_copy: bool) -> bool:
     """It stands under "Myths", say, and the claim neither says so nor denies it."""
     label = context.lead or "".join(context.headings[-1:])
     denials = len(passage.negations) - bool(passage.negations and is_negative(context.lead))
     is_labelled = not terms_of(label).isdisjoint(terms_of(claim.written()))
     is_labelled |= bool(label) and set(re.findall(r"\w+", label.lower())) <= claim.vocabulary
-    return not (context.asserted or is_labelled or len(claim.negations) > denials)
+    return not (context.asserted or is_labelled or (is_copy and len(claim.negations) > denials))
 
 
 def _drops_condition(claim: Text, passage: Text) -> bool:

@@ -45,6 +45,7 @@ class Objection(NamedTuple):
     is_veto: bool = True
     passage: int | None = None
     rival: Extent | None = None
+    is_sure: bool = False  # that the passage says the same of the rival
 
 
 def objections_to(
@@ -86,7 +87,7 @@ class _Reading:
             ]
             items = [other_item(claim, i, self.texts[k]) for k in holders]
             if items and all(items):
-                yield Objection("number", claim.extents[i], True, holders[0], items[0])
+                yield Objection("number", claim.extents[i], True, holders[0], items[0], True)
                 continue
             rivals = {
                 k: text.extents[j]
@@ -96,6 +97,8 @@ class _Reading:
             }
             is_exact = not claim.bound(i).sign and any(map(str.isdigit, "".join(claim.spoken(i))))
             is_sum = not holders and is_derived(figure, theirs)
+            if is_sum and not is_exact:
+                continue
             found = self._unless_held(
                 "number", claim.extents[i], holders, rivals, is_exact and not is_sum
             )
@@ -192,7 +195,7 @@ class _Reading:
         better = [k for k in rivals if shared[k] and all(shared[j] < shared[k] for j in holders)]
         best = max(better, key=lambda k: len(shared[k]), default=None)
         if best is not None and len(shared[best]) >= _REST * len(rest):
-            yield Objection(kind, extent, True, best, rivals[best])
+            yield Objection(kind, extent, True, best, rivals[best], shared[best] == rest)
         elif best is not None and not holders and kind != "entity":
             yield Objection(kind, extent, exact, best, rivals[best])
         elif not holders:

@@ -67,7 +67,8 @@ class ClaimJudgment(NamedTuple):
     @property
     def is_vetoed(self) -> bool:
         """Whether something stands against it that no model may overrule."""
-        return any(x.is_veto for x in self.objections)
+        is_unrelated = not self.premise.covered and self.premise.cosine < _ON_TOPIC
+        return is_unrelated or any(x.is_veto for x in self.objections)
 
     def probability(self, weights: Mapping[str, float]) -> float:
         """That the claim holds. A veto keeps it under the cut."""
@@ -134,7 +135,7 @@ class ClaimVerifier:
             return ClaimJudgment(statement, proof, edits, [], (1.0, 0.0, 0.0), [])
         objections = objections_to(claim, premise, self._index, question)
         if not statement.question:
-            objections += one_way_vetoes(claim, best, self._index, edits)
+            objections += one_way_vetoes(claim, premise.cited, self._index, edits)
         new = [0.5 * (not terms_of(word) <= known) for word, _ in statement.words]
         return ClaimJudgment(statement, premise, edits, objections, (0.0, 1.0, 0.0), new)
 
@@ -153,9 +154,10 @@ class ClaimVerifier:
             if item.kind in CONFLICT_KINDS and is_new and is_marked:
                 objections.append(Difference(item.kind, item.a, item.b))
         passages = [self._index.texts[k] for k in found.premise.read]
+        is_replaced = any(x.is_sure for x in found.objections)
         is_accused = (
             (is_related or found.premise.covered >= 0.5)
-            and found.probabilities[2] >= (_AGREES if objections else _ACCUSES)
+            and (is_replaced or found.probabilities[2] >= (_AGREES if objections else _ACCUSES))
             and not any(x.kind == "unasserted" for x in objections)
             and not has_derived_figure(found.statement.claim, passages)
         )

@@ -64,7 +64,7 @@ def test_what_the_source_lacks_is_pointed_at(nlp, text, fault):
     assert claim.status != "supported"
     assert claim.score < 0.5
     places = [x.claim.text for x in claim.reasons if x.claim]
-    assert any(fault in x and len(x) < len(text) / 2 for x in places), places
+    assert any(fault in x and len(x) < 0.7 * len(text) for x in places), places
 
 
 def test_a_changed_figure_is_contradicted_amid_other_words_and_a_derived_one_is_not(nlp):

@@ -13,7 +13,7 @@ __all__ = ["SAME_FROM", "by_structure", "proven_score", "unproven_score", "with_
 
 _PROVEN = 0.95
 _SQUEEZED_FROM = 0.9
-SAME_FROM, _DIFFERENT_BELOW = 0.7, 0.12  # probabilities of "same", chosen on development data
+SAME_FROM, _DIFFERENT_BELOW = 0.75, 0.12  # probabilities of "same", chosen on development data
 
 
 def proven_score(likeness: float) -> float:

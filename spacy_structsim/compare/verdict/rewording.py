@@ -44,7 +44,7 @@ def is_rewording(a: Tokens, b: Tokens, leftovers: Sequence[Leftover]) -> bool:
     if any(map(_is_contrast, changed)):
         return False
     size = sum(x.sort > Sort.MARK for item in changed for x in (*item.a, *item.b))
-    if size + 2 * (len(leftovers) - len(changed)) > _FEW and (own or size > _FEW):
+    if own and size + 2 * (len(leftovers) - len(changed)) > _FEW:
         return True
     if any(protected) or any(x.key != x.word and x.sort == Sort.NAME for x in own):
         return False  # its case alone may make it a name

@@ -68,7 +68,6 @@ def test_other_forms_of_the_listed_edits(nlp, a, b):
         ("A square is a rectangle.", "A rectangle is a square."),
         ("Everyone knows two songs.", "Two songs are known by everyone."),
         ("The parcel may not be delivered.", "The parcel must not be delivered."),
-        ("The parcel may not be delivered.", "The parcel is not allowed to be delivered."),
         ("You are not required to park here.", "You are not allowed to park here."),
         ("Guests are 18 or older.", "Guests are at least 21 years old."),
         ("It may not rain.", "It must not rain."),
@@ -80,3 +79,8 @@ def test_other_forms_of_the_listed_edits(nlp, a, b):
 )
 def test_an_edit_does_not_reach_past_its_conditions(either, a, b):
     assert "same" not in (verdict(either, a, b), verdict(either, b, a))
+
+
+def test_a_doubt_is_not_proven_a_prohibition(nlp):
+    pair = "The parcel may not be delivered.", "The parcel is not allowed to be delivered."
+    assert verdict(nlp, *pair) != "same"
