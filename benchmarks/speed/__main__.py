@@ -25,6 +25,7 @@ ROWS = {
     "wu_palmer": "times",
     "blank": "starts",
     "first_score": "starts",
+    "command": "starts",
     "footprint": "memory",
     "matrix_memory": "memory",
     "odd_texts": "growth",

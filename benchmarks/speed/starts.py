@@ -1,6 +1,7 @@
 """The rows that time a new process."""
 
 import os
+import resource
 import subprocess
 import sys
 from argparse import Namespace
@@ -11,7 +12,7 @@ from tempfile import TemporaryDirectory
 
 from benchmarks.speed.common import MODEL, Rows, Texts, spread
 
-__all__ = ["blank", "first_score"]
+__all__ = ["blank", "command", "first_score"]
 
 # spacy.blank loads every factory's entry point. Ours are loaded just before, on their own clock.
 _BLANK = """
@@ -39,10 +40,17 @@ print(process_time())
 
 
 @contextmanager
-def _runner() -> Iterator[Callable[..., list[float]]]:
-    """Runs code in a new process. Bytecode is kept, as it is for an installed package."""
+def _keeping_bytecode() -> Iterator[dict[str, str]]:
+    """An environment in which bytecode is kept, as it is for an installed package."""
     with TemporaryDirectory() as folder:
-        env = {**os.environ, "PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": folder}
+        cache = os.environ.get("PYTHONPYCACHEPREFIX", folder)
+        yield {**os.environ, "PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": cache}
+
+
+@contextmanager
+def _runner() -> Iterator[Callable[..., list[float]]]:
+    """Runs code in a new process."""
+    with _keeping_bytecode() as env:
         prelude = "from sys import argv\nfrom time import process_time\n"
 
         def run(code: str, *arguments: str) -> list[float]:
@@ -77,3 +85,28 @@ def first_score(options: Namespace) -> Rows:
         f"`spacy.load` and one parse: {peer:.2f} s",
         spread(x / y for x, y in runs) + " as long",
     )
+
+
+def _whole(*arguments: str, env: dict[str, str]) -> float:
+    """The processor time of a Python process, with its exit."""
+    before = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
+    subprocess.run([sys.executable, *arguments], env=env, stdout=subprocess.DEVNULL, check=True)
+    return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before
+
+
+def command(options: Namespace) -> Rows:
+    """`structsim`, against a process that only loads spaCy's pipeline."""
+    pairs = zip(*Texts(options.data).take(1 + options.rounds), strict=True)
+    ours, load = ("-m", "spacy_structsim"), ("-c", f"import spacy; spacy.load({MODEL!r})")
+    with _keeping_bytecode() as env:
+        _, *runs = [
+            [_whole(*x, env=env) for x in ((*ours, "compare", *pair), (*ours, "--help"), load)]
+            for pair in pairs
+        ]
+    for k, name in enumerate(("compare", "--help")):
+        yield (
+            f"`structsim {name}`",
+            f"{median(x[k] for x in runs):.2f} s",
+            f"`spacy.load`: {median(x[-1] for x in runs):.2f} s",
+            spread(x[k] / x[-1] for x in runs) + " as long",
+        )

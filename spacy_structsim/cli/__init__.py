@@ -12,6 +12,7 @@ from contextlib import suppress
 from spacy_structsim.cli.interrupts import Interrupts
 from spacy_structsim.cli.messages import say
 from spacy_structsim.errors import StructSimError
+from spacy_structsim.startup import loading_for_good
 
 __all__ = ["main"]
 
@@ -23,10 +24,13 @@ def main(args: Sequence[str] | None = None) -> None:
     """Run a command. Results go to stdout; an error is one line on stderr, with status 2."""
     with Interrupts() as interrupts:
         try:
-            from spacy_structsim.cli.commands import run
+            from spacy_structsim.cli.commands import app_with, named_in, run
 
+            args = sys.argv[1:] if args is None else args
+            with loading_for_good():
+                app = app_with(named_in(args))
             interrupts.unwind = True
-            run(args)
+            run(app, args)
         except SystemExit:
             raise
         except BaseException as error:  # a Rust library's panic is no `Exception`

@@ -8,10 +8,11 @@ import typer
 from typer.core import TyperCommand
 
 from spacy_structsim.atomic import atomic_file, is_among
+from spacy_structsim.cli.arguments import check_argument
 from spacy_structsim.cli.check_log import check_log
 from spacy_structsim.cli.file_options import HtmlOption, InputOptions, LogOptions, OutputOptions
 from spacy_structsim.cli.files.logs import LOG_NAMES, is_log
-from spacy_structsim.cli.files.prose import check_argument, read_prose, read_sources
+from spacy_structsim.cli.files.prose import read_prose, read_sources
 from spacy_structsim.cli.files.source import name_of, notify
 from spacy_structsim.cli.gate import Gate
 from spacy_structsim.cli.messages import say, status_line

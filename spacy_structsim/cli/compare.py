@@ -7,8 +7,7 @@ import typer
 from typer.core import TyperCommand
 
 from spacy_structsim.atomic import atomic_file
-from spacy_structsim.cli.files.prose import check_argument
-from spacy_structsim.cli.files.writing import input_files
+from spacy_structsim.cli.arguments import check_argument
 from spacy_structsim.cli.options import MethodOption, Pipeline
 from spacy_structsim.documents.cleaning import clean
 from spacy_structsim.errors import InputError
@@ -57,6 +56,8 @@ def compare(
         if html == _STDOUT:
             typer.echo(page.encode(), nl=False)  # UTF-8, as the page says, in any locale
             return
+        from spacy_structsim.cli.files.writing import input_files  # with all the tables' code
+
         with atomic_file(html, input_files(pipeline.files)) as file:
             file.write(page.encode())
     print(json.dumps(comparison_data(comparison, *texts)) if as_json else comparison)

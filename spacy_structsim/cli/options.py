@@ -4,17 +4,16 @@ import json
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
-from spacy.language import Language
 
 from spacy_structsim.errors import SettingsError
-from spacy_structsim.jobs.texts import component_of
-from spacy_structsim.lexicon.vector_files import format_by_name
-from spacy_structsim.pipeline.factories import DEFAULT_METHOD
-from spacy_structsim.pipeline.loading import load_with
-from spacy_structsim.pipeline.settings import METHODS, check_choice
+from spacy_structsim.pipeline.settings import DEFAULT_METHOD, METHODS, check_choice
+from spacy_structsim.startup import loading_for_good
+
+if TYPE_CHECKING:  # `serve` has these options, and leaves spaCy to its workers
+    from spacy.language import Language
 
 __all__ = ["MethodOption", "Pipeline", "SchedulerOption", "WorkersOption"]
 
@@ -63,8 +62,13 @@ class Pipeline:
         """The inputs that these options may name."""
         return [self.weights, self.vectors, self.knowledge]
 
-    def load(self, method: str | None = None, default: str = DEFAULT_METHOD) -> Language:
+    def load(self, method: str | None = None, default: str = DEFAULT_METHOD) -> "Language":
         """The pipeline. A saved one keeps the settings that are not given, its method too."""
+        import spacy_structsim.pipeline.factories  # noqa: F401
+        from spacy_structsim.jobs.texts import component_of
+        from spacy_structsim.lexicon.vector_files import format_by_name
+        from spacy_structsim.pipeline.loading import load_with
+
         settings: dict[str, Any] = {}
         if self.judge is not None:
             settings["contextual"], method = {"judge": self.judge}, method or "contextual"
@@ -84,8 +88,9 @@ class Pipeline:
             settings["aligned"] = aligned
         if self.weights is not None:
             settings.setdefault(_method_of(self.weights), {})["weights"] = self.weights
-        nlp = load_with(self.model, settings, {"method": default})
-        component_of(nlp).initialize()  # missing weights or vectors fail now, before any output
+        with loading_for_good():
+            nlp = load_with(self.model, settings, {"method": default})
+            component_of(nlp).initialize()  # missing weights or vectors fail before any output
         return nlp
 
 

@@ -10,6 +10,7 @@ from typing import Annotated, Any
 import typer
 from spacy.language import Language
 
+from spacy_structsim.cli.arguments import check_argument
 from spacy_structsim.cli.file_options import (
     IdColumnOption,
     InputOptions,
@@ -19,7 +20,6 @@ from spacy_structsim.cli.file_options import (
 from spacy_structsim.cli.files.cells import id_text
 from spacy_structsim.cli.files.columns import entry_columns, text_columns
 from spacy_structsim.cli.files.items import read_texts
-from spacy_structsim.cli.files.prose import check_argument
 from spacy_structsim.cli.files.source import notify
 from spacy_structsim.cli.files.table import Table
 from spacy_structsim.cli.messages import counted, say, status_line

@@ -10,7 +10,7 @@ from spacy.language import Language
 from spacy.util import registry
 
 from spacy_structsim.pipeline.extensions import register_extensions
-from spacy_structsim.pipeline.settings import METHODS
+from spacy_structsim.pipeline.settings import DEFAULT_METHOD, METHODS
 
 __all__ = [
     "DEFAULT_METHOD",
@@ -23,8 +23,6 @@ __all__ = [
     "make_struct_sim",
     "make_wordllama_vectors",
 ]
-
-DEFAULT_METHOD = "aligned"
 
 _REQUIRES = ["token.dep", "token.head"]
 

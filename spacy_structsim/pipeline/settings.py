@@ -15,7 +15,7 @@ from typing import Any, NamedTuple
 
 from spacy_structsim.errors import InputError, SettingsError
 
-__all__ = ["METHODS", "MethodEntry", "Settings", "check_choice", "defaults_of"]
+__all__ = ["DEFAULT_METHOD", "METHODS", "MethodEntry", "Settings", "check_choice", "defaults_of"]
 
 
 class MethodEntry(NamedTuple):
@@ -38,6 +38,7 @@ class MethodEntry(NamedTuple):
         return getattr(import_module(self.module, "spacy_structsim"), self.class_name)
 
 
+DEFAULT_METHOD = "aligned"
 METHODS = {
     "aligned": MethodEntry(
         ".compare.aligned", "Aligned", frozenset({"structure", "vectors"}), {"weights": ("v1",)}

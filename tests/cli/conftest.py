@@ -3,7 +3,8 @@ from pathlib import Path
 
 import pytest
 
-from spacy_structsim.cli import main, options
+from spacy_structsim.cli import main
+from spacy_structsim.pipeline import loading
 
 
 @pytest.fixture
@@ -14,12 +15,13 @@ def run(capsys, monkeypatch, tmp_path, nlp):
     """
     shutil.copytree(Path(__file__).parents[2] / "examples", tmp_path / "examples")
     monkeypatch.chdir(tmp_path)
-    load = options.load
+    load = loading.load_with
 
-    def load_once(model, **settings):
-        return load(model, **settings) if settings or model != "en_core_web_sm" else nlp
+    def load_once(model, settings, defaults, *more):
+        is_plain = defaults | settings in ({}, {"method": "aligned"}) and model == "en_core_web_sm"
+        return nlp if is_plain and not more else load(model, settings, defaults, *more)
 
-    monkeypatch.setattr(options, "load", load_once)
+    monkeypatch.setattr(loading, "load_with", load_once)
 
     def run(*args):
         with pytest.raises(SystemExit) as stop:

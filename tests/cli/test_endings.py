@@ -9,7 +9,8 @@ import sysconfig
 import numpy as np
 import pytest
 
-from spacy_structsim.cli import main, options
+from spacy_structsim.cli import main
+from spacy_structsim.pipeline import loading
 
 posix = pytest.mark.skipif(os.name != "posix", reason="signals and process groups")
 MODULE = [sys.executable, "-m", "spacy_structsim"]
@@ -50,7 +51,7 @@ def test_a_truncated_pipeline(run, make_nlp, tmp_path, name, size):
 def test_a_crash_in_a_component(make_nlp, monkeypatch, capsys, fail, message):
     nlp = make_nlp()
     nlp.tokenizer = lambda text: fail()
-    monkeypatch.setattr(options, "load", lambda model: nlp)
+    monkeypatch.setattr(loading, "load_with", lambda *_: nlp)
     for wanted in ("", "1"):
         monkeypatch.setenv("STRUCTSIM_TRACEBACK", wanted)
         with pytest.raises(SystemExit, match="2"):

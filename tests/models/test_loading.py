@@ -44,7 +44,7 @@ def test_a_missing_extra_is_named(monkeypatch):
 def test_nothing_heavy_is_imported_before_first_use():
     code = (
         "import sys; sys.modules['torch'] = None\n"  # or thinc imports it, where it is installed
-        "import spacy_structsim.cli.commands\n"
+        "import spacy_structsim.cli.commands as cli; cli.app_with(cli.COMMANDS)\n"
         "from spacy_structsim.models.judge import OnnxJudge\n"
         "OnnxJudge(); spacy_structsim.load()('A dog barks.')\n"
         "print({'huggingface_hub', 'onnx', 'onnxruntime'} & set(sys.modules))"

@@ -10,7 +10,7 @@ from spacy.tokens import Doc, Span
 
 import spacy_structsim
 from spacy_structsim import errors
-from spacy_structsim.cli.commands import app
+from spacy_structsim.cli.commands import COMMANDS, app_with
 from spacy_structsim.integrations import Refusal, langchain, llama_index, veto
 from spacy_structsim.jobs.dedupe.records import Conflict, Duplicate, Kept
 from spacy_structsim.pipeline.components import StructSim
@@ -119,7 +119,7 @@ def _settings():
 
 
 def _commands():
-    group = typer.main.get_command(app)
+    group = typer.main.get_command(app_with(COMMANDS))
     for name, command in [("", group), *group.commands.items()]:
         label = f"structsim {name}".strip()
         yield label, "command"

@@ -8,13 +8,14 @@ from spacy_structsim.compare.aligned.support.aligning import OneWayAlignment
 
 import spacy_structsim as structsim
 from spacy_structsim.cli import main, options
-from spacy_structsim.cli.files.prose import check_argument
+from spacy_structsim.cli.arguments import check_argument
 from spacy_structsim.cli.files.source import Layout
 from spacy_structsim.cli.files.table import open_table
 from spacy_structsim.compare.aligned.weights import shipped_weights
 from spacy_structsim.errors import InputError, SettingsError, StructSimWarning
 from spacy_structsim.jobs.index.folder import MANIFEST
 from spacy_structsim.jobs.texts import tokenize
+from spacy_structsim.pipeline import loading
 
 PLAIN = "The dog bit the man."
 ODD = [
@@ -52,7 +53,7 @@ def test_check_tries_few_places_for_a_repeated_word(nlp, monkeypatch):
 
 @pytest.mark.parametrize("text", ODD, ids=range(len(ODD)))
 def test_compare_answers_or_refuses_in_one_line(nlp, monkeypatch, capsys, text):
-    monkeypatch.setattr(options, "load", lambda *_: nlp)
+    monkeypatch.setattr(loading, "load_with", lambda *_: nlp)
     with pytest.raises(SystemExit) as stop:
         main(["compare", "--json", "--", text, PLAIN])
     out, err = capsys.readouterr()

@@ -1,10 +1,8 @@
-"""Text that is no table: an argument, or a file as one string to give offsets into."""
+"""Text that is no table: a file as one string to give offsets into."""
 
 import os
 from collections.abc import Sequence
 from pathlib import Path
-
-from spacy.language import Language
 
 from spacy_structsim.atomic import is_among
 from spacy_structsim.cli.files.decoding import decoded_lines
@@ -15,25 +13,15 @@ from spacy_structsim.documents.elements import Document
 from spacy_structsim.documents.reading import binary_document, is_binary
 from spacy_structsim.errors import InputError
 from spacy_structsim.jobs.index.folder import MANIFEST
-from spacy_structsim.jobs.texts import check_length
 from spacy_structsim.quoting import clipped
 
-__all__ = ["check_argument", "read_prose", "read_sources"]
+__all__ = ["read_prose", "read_sources"]
 
 _READABLE = (
     ".txt", ".text", ".md", ".markdown", ".mdx", ".rst", ".html", ".htm", ".json", ".jsonl", ".csv",
     ".tsv", ".pdf", ".docx",
 )  # fmt: skip
 _HIDDEN = (".", "~$")  # Word keeps the latter beside a document that is open
-
-
-def check_argument(nlp: Language, text: str, name: str) -> str:
-    """A text from the command line, unless the pipeline cannot take it."""
-    try:
-        text.encode()
-    except UnicodeEncodeError as error:
-        raise InputError(f"{name} is not valid UTF-8. Convert it, with iconv for one.") from error
-    return check_length(nlp, text, name)
 
 
 def read_prose(
