@@ -6,11 +6,12 @@ made that pipeline for itself, has said so.
 """
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from contextvars import ContextVar
+from typing import TYPE_CHECKING
 
-from spacy.language import Language
-from spacy.pipeline import Lemmatizer
+if TYPE_CHECKING:
+    from spacy.language import Language
 
 __all__ = ["forgetting", "owning_pipelines"]
 
@@ -29,13 +30,18 @@ def owning_pipelines(owning: bool = True) -> Iterator[None]:
 
 
 @contextmanager
-def forgetting(nlp: Language) -> Iterator[None]:
+def forgetting(nlp: "Language") -> Iterator[None]:
     """An owned pipeline forgets the words that it meets in the block, so keep no Doc from it."""
     if not _OWNING.get():
         yield
         return
+    from spacy.pipeline import Lemmatizer
+
     for _, component in nlp.pipeline:
         if isinstance(component, Lemmatizer) and len(component.cache) > _LEMMAS:
             component.cache.clear()  # spaCy's has no bound, and outlives a memory zone
-    with owning_pipelines(False), nlp.memory_zone():
+    zone = ExitStack()
+    zone.enter_context(nlp.memory_zone())
+    # spaCy 3.8.4 would not close a zone that an exception passes through, so it is told of none.
+    with owning_pipelines(False), closing(zone):
         yield

@@ -5,13 +5,13 @@ functions that the script has registered, go along, as a component may look them
 """
 
 import pickle
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import cached_property
 from typing import Any
 
 import catalogue
-from spacy.tokens.underscore import Underscore
 
 from spacy_structsim.errors import SettingsError
 from spacy_structsim.forks import ForkSafeLock
@@ -29,7 +29,7 @@ def pack(state: Any) -> bytes:
     import cloudpickle
 
     entries = []
-    for entry in _registered():
+    for entry in _registered() if "spacy" in sys.modules else ():
         with suppress(Exception):  # one that cannot go may well be another pipeline's
             cloudpickle.dumps(entry)
             entries.append(entry)
@@ -45,6 +45,8 @@ def pack(state: Any) -> bytes:
 
 
 def _tables() -> tuple[dict[Any, Any], ...]:
+    from spacy.tokens.underscore import Underscore
+
     return catalogue.REGISTRY, *Underscore.get_state()
 
 
