@@ -17,7 +17,9 @@ LAYERS = [
     {"papers", "render", "training", "verify"},
     {"pipeline"},
     {"jobs"},
-    {"cli", "integrations", "__main__", "__init__"},
+    {"integrations"},
+    {"serve"},
+    {"cli", "__main__", "__init__"},
 ]
 LEVELS = {name: level for level, names in enumerate(LAYERS) for name in names}
 

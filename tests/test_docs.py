@@ -23,6 +23,10 @@ OURS = re.compile(r"(?:\$ )?(?:structsim|scripts/run) (.*)")
 FAILING = ("check", "diff")  # their samples have false claims, and changes
 CANNOT_RUN = (
     "import spacy_wordnet",  # has an environment of its own: scripts/test-spacy-wordnet
+    "import cohere",  # this and the next two likewise: scripts/test-frameworks
+    "integrations.ragas",
+    "integrations.deepeval",
+    "run serve",  # runs until it is stopped, as in tests/serve
     "--scheduler tcp:",  # needs a cluster, as in tests/parallel/test_workers.py
     "stsb-en-train.csv",  # a data set that is not shipped
     "git difftool",  # needs a repository, as in tests/cli/test_diff_command.py

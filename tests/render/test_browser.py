@@ -2,14 +2,13 @@
 
 import html
 import json
-import os
 import re
-import shutil
 import subprocess
 
 import pytest
 
 from spacy_structsim import diff
+from tests.serve.browser import chromium
 
 PAIR = ["The nurse gave the patient 500 mg.", "The patient gave the nurse 50 mg."]
 MARKUP = "<img src=x> <script>document.title=1</script> &amp; " + "w" * 150
@@ -52,9 +51,6 @@ def comparison(nlp):
 @pytest.fixture(scope="module")
 def seen(nlp, comparison, tmp_path_factory):
     """What the browser measured, by view and width."""
-    browser = shutil.which("chromium") or shutil.which("chromium-browser")
-    if browser is None:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("Install Debian's chromium.")
     views = {
         "page": comparison.to_html(),
         "dark notebook": DARK + comparison._repr_html_(),
@@ -72,11 +68,8 @@ def seen(nlp, comparison, tmp_path_factory):
     folder = tmp_path_factory.mktemp("browser")
     page = folder / "frames.html"
     page.write_text(f'<meta charset="utf-8">{frames}<script>{MEASURE}</script>', encoding="utf-8")
-    options = ["--headless", "--disable-background-networking", f"--user-data-dir={folder}/profile"]
-    if os.geteuid() == 0:
-        options.append("--no-sandbox")
     done = subprocess.run(
-        [browser, *options, "--dump-dom", page.as_uri()],
+        [*chromium(folder), "--dump-dom", page.as_uri()],
         capture_output=True,
         encoding="utf-8",
         timeout=120,

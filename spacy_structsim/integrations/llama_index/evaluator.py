@@ -8,8 +8,8 @@ from llama_index.core.evaluation import BaseEvaluator, EvaluationResult
 from spacy.language import Language
 
 from spacy_structsim.errors import InputError
+from spacy_structsim.integrations.faithfulness import faithfulness
 from spacy_structsim.jobs.arguments import as_share
-from spacy_structsim.jobs.check import check_many
 from spacy_structsim.jobs.texts import component_of
 
 __all__ = ["StructSimFaithfulness"]
@@ -46,18 +46,16 @@ class StructSimFaithfulness(BaseEvaluator):
         if response is None or contexts is None:
             raise InputError("Faithfulness needs a response and its contexts. Pass both.")
         contexts = [contexts] if isinstance(contexts, str) else list(contexts)
-        (result,) = check_many(self._nlp, [response], [contexts], [query])
-        is_empty = not (result.claims or result.declined)
-        reaches = result.supported if self._min_score is None else result.score >= self._min_score
+        found = faithfulness(self._nlp, response, contexts, query, self._min_score)
         return EvaluationResult(
             query=query,
             response=response,
             contexts=contexts,
-            passing=reaches and not is_empty,
-            score=result.score,
-            feedback=str(result),
-            invalid_result=is_empty,
-            invalid_reason="The response claims nothing to check." if is_empty else None,
+            passing=found.passes,
+            score=found.result.score,
+            feedback=str(found.result),
+            invalid_result=found.is_empty,
+            invalid_reason=found.reason if found.is_empty else None,
         )
 
     async def aevaluate(
