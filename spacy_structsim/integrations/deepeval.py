@@ -28,12 +28,12 @@ class StructSimFaithfulness(BaseMetric):
 
     Args:
         nlp: A pipeline with `struct_sim`, as `load` gives.
-        threshold: The score from which an output passes. Without it, it must be `supported`.
+        threshold: The score from which an output passes.
     """
 
-    def __init__(self, nlp: Language, *, threshold: float | None = None) -> None:
+    def __init__(self, nlp: Language, *, threshold: float = 0.5) -> None:
         self.nlp = nlp  # DeepEval copies a metric by the attributes that are named as its arguments
-        self.threshold = None if threshold is None else as_share(threshold, "threshold")
+        self.threshold = as_share(threshold, "threshold")
         self.evaluation_model = _identity(nlp)
         self.include_reason, self.verbose_mode = True, False
         self.error: str | None = None

@@ -96,10 +96,16 @@ class RerankRequest(BaseModel):
             texts.append("\n\n".join(strings))
         return texts
 
-    def shown(self) -> list[dict[str, Any]]:
-        """The documents as a reply has them, if they are asked for."""
+    def shown(self) -> str:
+        """The documents as a reply has them, if they are asked for. Pickle takes less nesting."""
         documents = self.documents if self.return_documents else []
-        return [{"text": x} if isinstance(x, str) else x for x in documents]
+        try:
+            return dumps(
+                [{"text": x} if isinstance(x, str) else x for x in documents], allow_nan=False
+            )
+        except (ValueError, RecursionError):
+            message = "A document has NaN, or is nested too deeply. Send only its text."
+            raise RefusalError(422, message) from None
 
 
 def advice_on(errors: Sequence[Any], model: Any) -> str:
@@ -119,7 +125,5 @@ def _advice(error: Any, model: Any) -> str:
         return "The body must be one JSON object."
     if name not in model.model_fields:
         return f"There is no field {clipped(str(name))!r}: use {', '.join(model.model_fields)}."
-    if kind == "string_unicode":
-        return f"{name!r} has half of a surrogate pair. Cut texts only between characters."
     fault = "is missing: give" if kind == "missing" else "must be"
     return f"{name!r} {fault} {model.model_fields[name].description}."

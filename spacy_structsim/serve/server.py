@@ -1,5 +1,6 @@
 """From an address to a running server, and its orderly end."""
 
+import logging
 import signal
 import socket
 from collections.abc import Callable, Iterator
@@ -22,6 +23,7 @@ class _Server(uvicorn.Server):
     def handle_exit(self, sig: int, frame: Any) -> None:
         """Uvicorn would raise the signal again, and so end with a failure's status."""
         if self.should_exit and sig == signal.SIGINT:
+            logging.getLogger("uvicorn.error").disabled = True  # it would report each request cut
             raise KeyboardInterrupt
         self.should_exit = True
 

@@ -1,5 +1,6 @@
 """The jobs on plain data. Each method is an endpoint, and its parameters are a request's fields."""
 
+import json
 from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
@@ -7,9 +8,10 @@ from uuid import uuid4
 
 from spacy.language import Language
 
-from spacy_structsim.errors import StructSimError
+from spacy_structsim.errors import MissingDependencyError, StructSimError
 from spacy_structsim.integrations.ranking import ranked
 from spacy_structsim.jobs.check import check
+from spacy_structsim.jobs.check.sources import checking_method
 from spacy_structsim.jobs.diff import diff
 from spacy_structsim.jobs.index import Index, folder
 from spacy_structsim.jobs.places import comparison_data
@@ -54,6 +56,10 @@ class Service:
         self, answer: str, sources: Any, question: str | None, html: bool = False
     ) -> Data | str:
         """As `check`."""
+        try:
+            checking_method(self._nlp)
+        except StructSimError as error:  # which is no fault of the request
+            raise MissingDependencyError(str(error)) from error
         with forgetting(self._nlp):
             result = check(self._nlp, answer, sources, question)
         return result.to_html() if html else result.to_dict()
@@ -72,13 +78,18 @@ class Service:
         return {"hits": [x.to_dict() for x in self._index.search(query, k, min_score=min_score)]}
 
     def rerank(
-        self, query: str, texts: list[str], top_n: int | None, shown: list[Data], version: str
+        self, query: str, texts: list[str], top_n: int | None, shown: str, version: str
     ) -> Data:
-        """As the adapters' rerankers, in Cohere's form. `shown` has the documents to give back."""
+        """As the adapters' rerankers, in Cohere's form. `shown` is the documents, as JSON."""
         with forgetting(self._nlp):
             best = ranked(self._nlp, query, texts, top_n, 0.0)
+        documents = json.loads(shown)
         results = [
-            {"index": k, "relevance_score": score, **({"document": shown[k]} if shown else {})}
+            {
+                "index": k,
+                "relevance_score": score,
+                **({"document": documents[k]} if documents else {}),
+            }
             for k, score in best
         ]
         return {

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from spacy_structsim.errors import InputError, SettingsError
+from spacy_structsim.errors import InputError, MissingDependencyError, SettingsError
 from spacy_structsim.serve.replies import Reply, json_reply
 from spacy_structsim.startup import loading_for_good
 
@@ -51,6 +51,8 @@ class Worker:
                 result = getattr(self._service, name)(**arguments)
         except (InputError, SettingsError) as error:
             reply = json_reply({"message": str(error)}, 422)
+        except MissingDependencyError as error:
+            reply = json_reply({"message": str(error)}, 500)
         except BaseException as error:  # a Rust library's panic is no `Exception`
             kind, where = type(error).__name__, "".join(traceback.format_tb(error.__traceback__))
             message = f"Unexpected {kind}. The server's log says where."

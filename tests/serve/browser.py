@@ -39,6 +39,7 @@ class Browser:
         self.call("Emulation.setDeviceMetricsOverride", **size)
         self.call("Network.enable")
         self.call("Page.navigate", url=self._url)
+        self.until("location.protocol == 'http:' && document.readyState == 'complete'")
         return self
 
     def __exit__(self, *error):

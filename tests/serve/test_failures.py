@@ -141,3 +141,10 @@ def test_new_words_are_forgotten_or_else_the_worker_is_spent(worker, own_nlp, mo
     refused = worker.answer(("compare", {"a": words, "b": "x" * (own_nlp.max_length + 1)}))
     assert (refused.reply.status, refused.is_spent) == (422, False)
     assert worker.answer(("search", {"query": words, "k": 1, "min_score": 0})).is_spent
+
+
+def test_a_model_that_cannot_be_had_is_no_fault_of_the_request(make_nlp, tmp_path):
+    nlp, worker = make_nlp(contextual={"judge": str(tmp_path)}), Worker(print)
+    worker._service = service.Service(lambda _: nlp, None)
+    reply, *_ = worker.answer(("check", {"answer": "A.", "sources": "B.", "question": None}))
+    assert reply.status == 500 and str(tmp_path) in json.loads(reply.body)["message"]

@@ -22,6 +22,7 @@ KEY = "a-key-for-the-tests"
 QUEUE, MAX_BODY = 2, 50_000
 PAIR = {"a": "The nurse gave Zebedee 500 mg.", "b": "The nurse gave Zebedee 50 mg."}
 SOURCE = "Harbour Ferries has a staff of 240. Nora Lindqvist founded it in 1987."
+ECHOED = '{"query": "A", "documents": [{"text": "B", "n": %s}], "return_documents": true}'
 FAQ = ["How do I reset my password?", "Where is my parcel?"]
 
 
@@ -164,6 +165,8 @@ def test_a_path_or_an_address_is_only_text(server, tmp_path):
         ("/search", {"query": "Zebedee", "k": 0}, 422, "a whole number from 1 up"),
         ("/v1/rerank", {"query": "A", "documents": [{"body": "B"}]}, 422, "in rank_fields"),
         ("/v2/rerank", {"query": "A", "documents": []}, 200, ""),
+        ("/v1/rerank", ECHOED % ("[" * 600 + "]" * 600), 200, ""),
+        ("/v1/rerank", ECHOED % "NaN", 422, "Send only its text"),
         ("/docs", None, 404, "/openapi.json"),
     ],
     ids=lambda x: str(x)[:30].encode(errors="replace").decode(),
