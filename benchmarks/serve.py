@@ -3,7 +3,7 @@
 python -m benchmarks.serve --data DIR [--requests N] [--clients N] [--method NAME] [--judge MODEL]
 
 The requests come in rounds, and the server and the library take turns. Each has one thread for
-arithmetic. No sentence is compared twice, and each has a code that is new to the vocabulary.
+arithmetic. The pairs are STS-B's short ones, each time with a new code, so no text comes twice.
 """
 
 import argparse
@@ -31,7 +31,7 @@ Request = tuple[str, dict[str, Any]]
 
 _ROUNDS = 10
 _WARM_UP = 50  # requests
-_LONGEST = 70  # characters of a sentence
+_LONGEST = 45  # characters of a sentence
 
 
 def _requests(data: Path, count: int) -> Iterator[Request]:

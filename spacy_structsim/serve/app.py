@@ -87,7 +87,7 @@ def _add_jobs(app: FastAPI, pool: Pool, rules: Rules) -> None:
     def post(path: str, result: Any, has_view: bool = False) -> Any:
         replies: dict[Any, Any] = {x: {"model": responses.Error} for x in ("4XX", "5XX")}
         replies |= {200: {"content": {"text/html": {}}}} if has_view else {}
-        security = {"security": [{"key": []}]} if rules.key else None
+        security: Any = {"security": [{"key": []}]} if rules.key else None
         return app.post(path, response_model=result, responses=replies, openapi_extra=security)
 
     async def run(request: Request, name: str, **arguments: Any) -> Response:

@@ -116,7 +116,8 @@ def advice_on(errors: Sequence[Any], model: Any) -> str:
 
 
 def _advice(error: Any, model: Any) -> str:
-    (part, name, *_), kind = (*error["loc"], None), error["type"]
+    part, name = [*error["loc"], None][:2]
+    kind = error["type"]
     if part == "query":
         return "format must be json or html."
     if kind == "json_invalid":
