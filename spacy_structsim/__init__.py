@@ -33,6 +33,7 @@ if TYPE_CHECKING:
     from spacy_structsim.jobs.index import Hit, Index
     from spacy_structsim.jobs.places import Place
     from spacy_structsim.jobs.score import ScoredPair, score
+    from spacy_structsim.jobs.tune import TuneResult, tune, tune_check
     from spacy_structsim.pipeline.comparison import Comparison
     from spacy_structsim.pipeline.diagrams import displacy_data, displacy_render
     from spacy_structsim.pipeline.drs import DRS
@@ -76,6 +77,7 @@ __all__ = [
     "StructSimError",
     "StructSimWarning",
     "TextDifference",
+    "TuneResult",
     "calibrate",
     "calibrate_check",
     "check",
@@ -91,6 +93,8 @@ __all__ = [
     "prepare_sources",
     "read_document",
     "score",
+    "tune",
+    "tune_check",
 ]
 
 _EXPORTS = {
@@ -122,6 +126,7 @@ _EXPORTS = {
         "prepare_sources",
     ),
     "jobs.fit": ("FitResult", "fit"),
+    "jobs.tune": ("TuneResult", "tune", "tune_check"),
 }
 
 

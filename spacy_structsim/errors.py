@@ -4,6 +4,7 @@ __all__ = [
     "ArgumentTypeError",
     "InputError",
     "MissingDependencyError",
+    "MissingFolderError",
     "SettingsError",
     "StructSimError",
     "StructSimWarning",
@@ -16,6 +17,10 @@ class StructSimError(Exception):
 
 class SettingsError(StructSimError, ValueError):
     """A setting, or the pipeline itself, cannot work as given."""
+
+
+class MissingFolderError(SettingsError):
+    """A model is named by a folder that is not there."""
 
 
 class InputError(StructSimError, ValueError):

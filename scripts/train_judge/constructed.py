@@ -8,7 +8,7 @@ from itertools import pairwise
 from spacy.language import Language
 
 from benchmarks.one_token import changes
-from scripts.train_judge.claims import changed_words
+from spacy_structsim.jobs.tune.claims import changed_words
 from spacy_structsim.lexicon.wordnet import load_wordnet
 from spacy_structsim.training.examples import Example
 

@@ -34,6 +34,7 @@ COMMANDS = {
     "check": ("check", "Check each sentence of a text against its sources."),
     "diff": ("diff", "Show what changed in meaning between two versions."),
     "fit": ("fit", "Fit a method's weights to your labelled pairs."),
+    "tune": ("tune", "Train the judge further on your labelled pairs or answers."),
     "serve": ("serve", "Compare, check, diff, search and rerank over HTTP."),
     "download": ("download", "Fetch and build the models ahead of their first use."),
 }

@@ -30,12 +30,12 @@ from spacy_structsim.jobs.calibrate import calibrate as calibrate_pairs
 from spacy_structsim.jobs.evaluate import Evaluation
 from spacy_structsim.jobs.evaluate import evaluate as evaluate_pairs
 
-__all__ = ["calibrate", "evaluate"]
+__all__ = ["PositiveFromOption", "calibrate", "evaluate"]
 
 _File = Annotated[
     str, typer.Argument(metavar="FILE", help="A table of labelled pairs; - is standard input.")
 ]
-_PositiveFrom = Annotated[
+PositiveFromOption = Annotated[
     float | None,
     typer.Option("--positive-from", metavar="RATING", help="The lowest rating that counts as yes."),
 ]
@@ -48,7 +48,7 @@ def evaluate(
         float | None,
         typer.Option(min=0, max=1, help='Accept pairs from this score, not by the verdict "same".'),
     ] = None,
-    positive_from: _PositiveFrom = None,
+    positive_from: PositiveFromOption = None,
     output: OutputOptions,
     method: MethodOption = None,
     pipeline: Pipeline,
@@ -90,7 +90,7 @@ def calibrate(
     plot: Annotated[
         str | None, typer.Option(metavar="FILE.svg", help="Plot precision and recall.")
     ] = None,
-    positive_from: _PositiveFrom = None,
+    positive_from: PositiveFromOption = None,
     output: OutputOptions,
     method: MethodOption = None,
     pipeline: Pipeline,

@@ -8,11 +8,12 @@ from typing import TypeVar
 
 from spacy_structsim.quoting import escaped
 
-__all__ = ["counted", "say", "status_line"]
+__all__ = ["counted", "lasting_status", "say", "status_line"]
 
 Difference = TypeVar("Difference")
 
 _REDRAW = 0.2  # seconds
+_LOG_EVERY = 20  # seconds
 
 
 def say(message: str) -> None:
@@ -32,6 +33,21 @@ def status_line() -> Iterator[Callable[[str], None]]:
         yield show
     finally:
         show("")
+
+
+@contextmanager
+def lasting_status() -> Iterator[Callable[[str], None]]:
+    """`status_line`, for work so long that a log also gets a line now and then."""
+    said = monotonic() - _LOG_EVERY
+
+    def log(text: str) -> None:
+        nonlocal said
+        if monotonic() - said >= _LOG_EVERY:
+            say(text)
+            said = monotonic()
+
+    with status_line() as show:
+        yield show if sys.stderr.isatty() else log
 
 
 def counted(

@@ -43,7 +43,7 @@ class Pipeline:
     ] = None
     judge: Annotated[
         str | None,
-        typer.Option(metavar="MODEL", help="Another judge: a folder, or a name on the Hub."),
+        typer.Option(metavar="MODEL", help="A folder from `structsim tune`, or another judge."),
     ] = None
     vectors: Annotated[
         str | None,

@@ -1,11 +1,12 @@
 """Logistic regression, for every probability that the methods give."""
 
+import math
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-__all__ = ["fit_logistic", "sigmoid"]
+__all__ = ["fit_logistic", "margin", "sigmoid"]
 
 _LARGEST = 20.0  # log odds of one weight
 
@@ -17,6 +18,16 @@ def sigmoid(odds: Any, xp: Any = np) -> Any:
     [0.0, 0.5, 0.75]
     """
     return 0.5 + 0.5 * xp.tanh(odds / 2)
+
+
+def margin(probability: float, cut: float) -> float:
+    """By how many log odds a probability is over a cut.
+
+    >>> round(margin(0.75, 0.5), 3)
+    1.099
+    """
+    probability = min(max(probability, 1e-12), 1 - 1e-12)
+    return math.log(probability / (1 - probability) * (1 - cut) / cut)
 
 
 def fit_logistic(

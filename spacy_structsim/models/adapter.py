@@ -15,8 +15,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from safetensors import safe_open
-from safetensors.numpy import save
+from safetensors.numpy import load, save
 
 from spacy_structsim.atomic import atomic_file
 from spacy_structsim.errors import SettingsError
@@ -36,16 +35,17 @@ class Adapter:
     tensors: Mapping[str, NDArray[Any]]
 
     @classmethod
-    def read(cls, path: Path) -> "Adapter":
-        """The adapter in a file."""
-        with safe_open(path, "np") as file:
-            about = json.loads(file.metadata()["structsim"])
-            if about["format"] != _FORMAT:
-                raise SettingsError(
-                    f"{path} is in format {about['format']!r}, and this version reads format "
-                    f"{_FORMAT}. Upgrade spacy-structsim."
-                )
-            tensors = {name: file.get_tensor(name) for name in file.keys()}  # noqa: SIM118
+    def read(cls, path: Path, data: bytes | None = None) -> "Adapter":
+        """The adapter in a file, whose `data` may have been read before."""
+        data = path.read_bytes() if data is None else data
+        tensors = load(data)  # which checks the header, but gives no metadata
+        header = json.loads(data[8 : 8 + int.from_bytes(data[:8], "little")])
+        about = json.loads(header["__metadata__"]["structsim"])
+        if about["format"] != _FORMAT:
+            raise SettingsError(
+                f"{path} is in format {about['format']!r}, and this version reads format "
+                f"{_FORMAT}. Upgrade spacy-structsim."
+            )
         return cls(about["base"], about["revision"], tensors)
 
     def write(self, path: Path) -> None:

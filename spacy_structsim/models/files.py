@@ -3,9 +3,9 @@
 import hashlib
 import json
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -13,6 +13,7 @@ from typing import Any
 from spacy_structsim.errors import InputError, SettingsError, StructSimError
 from spacy_structsim.forks import delaying_forks
 from spacy_structsim.models.adapter import ADAPTER, Adapter
+from spacy_structsim.models.cuts import TUNING, Cuts
 
 __all__ = [
     "CHECKPOINT",
@@ -21,6 +22,7 @@ __all__ = [
     "first_line",
     "in_folder",
     "sha256",
+    "tuned_files",
     "wanted_files",
 ]
 
@@ -45,13 +47,27 @@ class ModelFiles:
     weights: str
     from_hub: bool
     adapter: Path | None = None  # what is merged into the checkpoint
+    carried: Mapping[str, bytes] | None = field(default=None, repr=False)  # `tuned`, if read before
+
+    @cached_property
+    def tuned(self) -> Mapping[str, bytes]:
+        """The content of any adapter, and of the cuts beside it, by the file's name."""
+        return self.carried or (tuned_files(self.adapter.parent) if self.adapter else {})
+
+    @cached_property
+    def cuts(self) -> Cuts:
+        """Those that `tune` chose, if any."""
+        if self.adapter is None or TUNING not in self.tuned:
+            return Cuts()
+        with replace(self, folder=self.adapter.parent, from_hub=False).reading(TUNING):
+            return Cuts.from_json(self.tuned[TUNING])
 
     def read_adapter(self) -> Adapter | None:
         """The adapter, if there is one."""
         if self.adapter is None:
             return None
         with replace(self, folder=self.adapter.parent, from_hub=False).reading(self.adapter.name):
-            return Adapter.read(self.adapter)
+            return Adapter.read(self.adapter, self.tuned[ADAPTER])
 
     def settings(self, file: str) -> Any:
         """The contents of a JSON file, or an empty dict if the model has no such file."""
@@ -83,7 +99,7 @@ class ModelFiles:
         if self.adapter is None:
             return self.digest
         with self.reading(ADAPTER):
-            return hashlib.sha256(self.digest.encode() + self.adapter.read_bytes()).hexdigest()
+            return hashlib.sha256(self.digest.encode() + self.tuned[ADAPTER]).hexdigest()
 
     @contextmanager
     def reading(self, file: str, but: type[Exception] = MemoryError) -> Iterator[None]:
@@ -108,6 +124,17 @@ def sha256(*paths: Path) -> str:
             while block := file.read(1 << 20):
                 digest.update(block)
     return digest.hexdigest()
+
+
+def tuned_files(folder: Path) -> dict[str, bytes]:
+    """What training and tuning put into a folder."""
+    paths = (folder / name for name in (ADAPTER, TUNING))
+    try:
+        return {path.name: path.read_bytes() for path in paths if path.is_file()}
+    except OSError as error:
+        raise InputError(
+            f"Cannot read {error.filename}: {error.strerror}. Check its permissions."
+        ) from error
 
 
 def in_folder(name: str, folder: Path, from_hub: bool = False) -> ModelFiles:

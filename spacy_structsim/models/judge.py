@@ -7,7 +7,7 @@ window of the premise is enough to entail; every window of the hypothesis must b
 
 import os
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from heapq import nlargest
 from itertools import accumulate, pairwise
@@ -20,8 +20,9 @@ from numpy.typing import NDArray
 from spacy_structsim.errors import InputError, SettingsError
 from spacy_structsim.models.adapter import ADAPTER
 from spacy_structsim.models.base import CONTRADICTION, ENTAILMENT, NEUTRAL, Judgments
-from spacy_structsim.models.files import CHECKPOINT, ModelFiles
-from spacy_structsim.models.onnx_model import OnnxModel
+from spacy_structsim.models.cuts import TUNING, Cuts
+from spacy_structsim.models.files import CHECKPOINT, ModelFiles, tuned_files
+from spacy_structsim.models.onnx_model import OnnxModel, no_such_model
 from spacy_structsim.models.tokens import TokenRow, check_texts, split_evenly
 
 if TYPE_CHECKING:
@@ -78,6 +79,27 @@ class OnnxJudge(OnnxModel[_LoadedJudge]):
         super().__init__(model, revision, providers, threads)
         if model == DEFAULT_JUDGE:
             self._folder = None  # even if there is one of that name
+        # A folder with no model of its own is read now, and its content goes wherever this does.
+        self.carried: Mapping[str, bytes] | None = None
+        if self._folder and not (self._folder / "config.json").exists():
+            self.carried = tuned_files(self._folder) or None
+
+    def carrying(self, name: str, carried: Mapping[str, bytes]) -> "OnnxJudge":
+        """A judge that runs as this one does, for a folder that need not exist any more.
+
+        Args:
+            name: The folder's name.
+            carried: The `carried` of a judge that read it.
+        """
+        judge = OnnxJudge(providers=self.providers, threads=self.threads)
+        judge.name, judge._folder = name, Path(name)
+        judge.carried = {file: carried[file] for file in (ADAPTER, TUNING) if file in carried}
+        return judge
+
+    @property
+    def cuts(self) -> Cuts:
+        """Those that `tune` chose for it."""
+        return self.files.cuts
 
     @property
     def is_tuned(self) -> bool:
@@ -126,13 +148,17 @@ class OnnxJudge(OnnxModel[_LoadedJudge]):
     def _find(self, force: bool) -> ModelFiles:
         """An adapter that stands alone names its stock model."""
         path = self._folder / ADAPTER if self._folder else _SHIPPED
-        is_alone = path.is_file() and not path.with_name("config.json").exists()
-        if not (is_alone if self._folder else self.name == DEFAULT_JUDGE):
+        if self.carried is None and (self._folder or self.name != DEFAULT_JUDGE):
             return super()._find(force)
-        adapter = ModelFiles(self.name, path.parent, CHECKPOINT, False, path).read_adapter()
+        if self.carried == {}:
+            raise no_such_model(self.name)
+        if self.carried and ADAPTER not in self.carried:
+            raise InputError(f"{path} is missing. Copy the whole folder, or tune again.")
+        alone = ModelFiles(self.name, path.parent, CHECKPOINT, False, path, self.carried)
+        adapter, _ = alone.read_adapter(), alone.cuts  # damage shows before any work is done
         assert adapter is not None
         stock = OnnxJudge(adapter.base, revision=self.revision or adapter.revision)
-        return replace(OnnxModel._find(stock, force), adapter=path)
+        return replace(OnnxModel._find(stock, force), adapter=path, carried=alone.tuned)
 
     def _open(self, files: ModelFiles) -> _LoadedJudge:
         columns, network = label_columns(files), self._network(files, texts_per_row=2)

@@ -9,16 +9,15 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from spacy_structsim.atomic import atomic_folder
-from spacy_structsim.errors import InputError, SettingsError
+from spacy_structsim.errors import InputError, MissingFolderError, SettingsError
 from spacy_structsim.forks import ForkSafeLock, delaying_forks
-from spacy_structsim.models.adapter import ADAPTER
 from spacy_structsim.models.cxx_runtime import share_cxx_runtime
 from spacy_structsim.models.files import CHECKPOINT, ModelFiles, in_folder
 
 if TYPE_CHECKING:
     from spacy_structsim.models.network import Network
 
-__all__ = ["OnnxModel"]
+__all__ = ["OnnxModel", "no_such_model"]
 
 _HUB_NAME = re.compile(r"(\w[\w.-]*/)?\w[\w.-]*", re.ASCII)
 _COPY_MARKER = "structsim-model.txt"
@@ -107,8 +106,8 @@ class OnnxModel(ABC, Generic[Loaded]):
             for name in files.names:
                 (draft / name).parent.mkdir(exist_ok=True)
                 shutil.copyfile(files.folder / name, draft / name)
-            if files.adapter:
-                shutil.copyfile(files.adapter, draft / ADAPTER)
+            for name, data in files.tuned.items():
+                (draft / name).write_bytes(data)
             if files.weights == CHECKPOINT:
                 graph = built_graph(files).parent
                 (draft / graph.name).mkdir()
@@ -156,9 +155,14 @@ def _local_folder(model: str | os.PathLike[str]) -> Path | None:
             return Path(path).resolve()
         if isinstance(model, str) and _HUB_NAME.fullmatch(name) and not os.path.exists(name):
             return None
-    raise SettingsError(
+    raise no_such_model(name)
+
+
+def no_such_model(name: object) -> MissingFolderError:
+    """The error for a name that leads nowhere."""
+    return MissingFolderError(
         f"The model {name!r} is neither a folder nor a name on the Hugging Face Hub. Name the "
-        "folder that holds config.json, or a model as 'owner/name'."
+        "folder that holds config.json or that `structsim tune` wrote, or a model as 'owner/name'."
     )
 
 

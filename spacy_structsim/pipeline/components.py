@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Sized
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -11,9 +12,15 @@ from spacy.tokens import Doc, Span
 from spacy.util import raise_error
 
 from spacy_structsim.compare.results import Scores
-from spacy_structsim.errors import ArgumentTypeError, SettingsError, StructSimWarning
+from spacy_structsim.errors import (
+    ArgumentTypeError,
+    MissingFolderError,
+    SettingsError,
+    StructSimWarning,
+)
 from spacy_structsim.lexicon.vectors import SpacyVectors, Vectors, check_source
 from spacy_structsim.parallel.chunks import chunked
+from spacy_structsim.pipeline.carried import carried_by, restored
 from spacy_structsim.pipeline.cleaned import parse_cleaned, remember
 from spacy_structsim.pipeline.comparison import Comparison
 from spacy_structsim.pipeline.extensions import set_hooks
@@ -246,12 +253,16 @@ class StructSim(_Component):
         self._configure().digests()  # which fetches the models
 
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
-        """The files' content and the models' digests. The settings are in the config.
+        """The files' content, any tuned judge and the models' digests, but not the settings.
 
         Args:
             exclude: Is part of spaCy's protocol, and has no effect.
         """
-        return pack(self.files(), self.scorer.digests())
+        return pack(self.files(), self.scorer.digests(), self.carried())
+
+    def carried(self) -> dict[str, Any]:
+        """The content of any tuned judge's folder that the settings name, by its setting."""
+        return carried_by(self._models)
 
     def files(self) -> Contents:
         """The content of each file that the settings name, by its path."""
@@ -269,6 +280,7 @@ class StructSim(_Component):
         self._files = {
             path: saved[path] for *_, path in file_settings(self._settings) if path in saved
         }
+        self._models = restored(self._models, data)
         scorer, then = self._configure(), digests_in(data)
         now = scorer.digests() if then else {}
         if changed := [name for name in then if now.get(name, then[name]) != then[name]]:
@@ -304,13 +316,20 @@ class StructSim(_Component):
         """Configure now, unless a file is gone: `from_disk` may yet bring its content."""
         paths = [path for *_, path in file_settings(self._settings) if path not in self._files]
         if all(Path(path).expanduser().is_file() for path in paths):
-            self._configure()
+            with suppress(MissingFolderError):
+                self._configure()
 
     def _configure(self) -> Scorer:
         settings, files = pin_files(replace(self._settings, vectors=self.vectors.name), self._files)
         scorer = Scorer(settings, self.vectors, files, self._models)
         for name in [*settings.blocks, *[settings.method] * bool(METHODS[settings.method].models)]:
             scorer.method(name)  # a method checks its own settings' ranges
+        for setting in self._models:  # a tuned judge's folder is read once
+            method, _, role = setting.partition(".")
+            if method in settings.blocks:
+                model = getattr(scorer.method(method), role, None)
+                if getattr(model, "carried", None):
+                    self._models[setting] = model
         self._scorer = scorer
         return scorer
 

@@ -9,6 +9,7 @@ from typing import Any
 from spacy.language import Language
 from spacy.util import registry
 
+from spacy_structsim.errors import MissingFolderError
 from spacy_structsim.pipeline.extensions import register_extensions
 from spacy_structsim.pipeline.settings import DEFAULT_METHOD, METHODS
 
@@ -124,4 +125,7 @@ def make_onnx_judge(
     from spacy_structsim.models.judge import DEFAULT_JUDGE, OnnxJudge
 
     name = DEFAULT_JUDGE if model is None else model
-    return OnnxJudge(name, revision=revision, providers=providers, threads=threads)
+    try:
+        return OnnxJudge(name, revision=revision, providers=providers, threads=threads)
+    except MissingFolderError:  # a saved pipeline may yet bring its content
+        return OnnxJudge(providers=providers, threads=threads).carrying(str(name), {})

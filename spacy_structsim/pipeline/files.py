@@ -2,7 +2,7 @@
 
 A component reads the file once, and saves its content with the pipeline. Docs carry only a
 digest of that content, so nothing ever opens a path that was found in a Doc. Likewise they
-carry only a model's name, and the saved pipeline only its digest.
+carry only a model's name, and the saved pipeline only its digest, unless it is `carried`.
 """
 
 import json
@@ -64,9 +64,13 @@ def pin_files(settings: Settings, by_path: Contents) -> tuple[Settings, Contents
     return Settings(settings.method, settings.vectors, blocks), by_digest
 
 
-def pack(by_path: Contents, digests: Mapping[str, str] | None = None) -> bytes:
-    """What a component saves: the files' data, and the digest of each model by its setting."""
-    models = {"models": digests} if digests else {}
+def pack(
+    by_path: Contents,
+    digests: Mapping[str, str] | None = None,
+    carried: Mapping[str, Any] | None = None,
+) -> bytes:
+    """What a component saves: the files' data; and by setting, what it keeps of each model."""
+    models = {key: x for key, x in (("models", digests), ("carried", carried)) if x}
     return json.dumps({"format": FORMAT, "files": by_path, **models}).encode()
 
 

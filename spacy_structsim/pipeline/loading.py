@@ -136,16 +136,20 @@ def _change_settings(nlp: Language, name: str, settings: dict[str, Any]) -> None
     config = nlp.config.interpolate()["components"][name]
     config.pop("factory")
     old: Any = nlp.get_pipe(name)
-    files = old.files()
+    files, carried = old.files(), old.carried()
     for method, entry in METHODS.items():
         block = settings.get(method)
         for setting in entry.files:
             path = block.get(setting) if isinstance(block, dict) else None
             if isinstance(path, str) and Path(path).expanduser().is_file():
                 files.pop(path, None)
+        for setting in entry.models:
+            path = block.get(setting) if isinstance(block, dict) else None
+            if isinstance(path, str) and Path(path).expanduser().is_dir():
+                carried.pop(f"{method}.{setting}", None)
     config = spacy.Config(config).merge(settings)
     new: Any = nlp.replace_pipe(name, "struct_sim", config=config)
-    new.from_bytes(pack(files))
+    new.from_bytes(pack(files, carried=carried))
 
 
 def _is_pipeline(model: str) -> bool:

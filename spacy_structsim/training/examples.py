@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from spacy_structsim.models.base import CONTRADICTION, ENTAILMENT, NEUTRAL
 from spacy_structsim.models.tokens import Subwords
 
-__all__ = ["LABELS", "Batch", "Example", "batches_of"]
+__all__ = ["LABELS", "Batch", "Example", "batches_of", "fitting"]
 
 LABELS = {
     "entailment": (ENTAILMENT,),
@@ -68,6 +68,11 @@ def batches_of(
         batches += [_batch(rows[k : k + size], length) for k in range(0, len(rows), size)]
     rng.shuffle(batches)
     return batches
+
+
+def fitting(examples: Sequence[Example], subwords: Subwords, longest: int) -> list[Example]:
+    """Those that `batches_of` does not leave out."""
+    return [example for example in examples if len(_row(example, subwords).ids) <= longest]
 
 
 def _row(example: Example, subwords: Subwords) -> _Row:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
+from copy import copy
 from typing import NamedTuple
 
 from spacy_structsim.compare.aligned.explain import result_for
@@ -9,10 +10,13 @@ from spacy_structsim.compare.aligned.scoring import paired_batches
 from spacy_structsim.compare.base import Passage
 from spacy_structsim.compare.contextual import Contextual
 from spacy_structsim.compare.contextual.evidence import is_tuned, judgments
+from spacy_structsim.compare.logistic import margin
 from spacy_structsim.compare.reading import IndexedDoc, read_text
 from spacy_structsim.compare.reading.text import Text
 from spacy_structsim.compare.results import CONFLICT_KINDS, Difference, Extent, PairResult
 from spacy_structsim.documents.wordings import Context
+from spacy_structsim.models.base import Judge
+from spacy_structsim.models.cuts import cuts_of
 from spacy_structsim.verify.claims import Statement, statement_of, terms_of
 from spacy_structsim.verify.evidence import EvidenceIndex, Premise
 from spacy_structsim.verify.one_way import one_way_vetoes
@@ -87,8 +91,20 @@ class ClaimVerifier:
 
     def supports(self, claims: Sequence[Passage], question: str | None = None) -> Iterator[Support]:
         """What the sources say of each claim of one answer, to this question."""
-        weights = claim_weights(is_tuned(self._judge))
+        weights = self._weights()
         return (self._support(x, x.probability(weights)) for x in self.judgments(claims, question))
+
+    def margins(self, claims: Sequence[Passage], question: str | None) -> list[tuple[float, float]]:
+        """Each claim's score, and the log odds by which it passes: minus infinity under a veto."""
+        weights = self._weights()
+        found = ((x.probability(weights), x.is_vetoed) for x in self.judgments(claims, question))
+        return [(x, -math.inf if vetoed else margin(x, SUPPORTED_FROM)) for x, vetoed in found]
+
+    def with_judge(self, judge: Judge) -> "ClaimVerifier":
+        """These sources, under another judge."""
+        other = copy(self)
+        other._judge = judge
+        return other
 
     def premises(
         self, claims: Sequence[Passage], question: str | None, first: int = 0
@@ -116,6 +132,10 @@ class ClaimVerifier:
                         unsupported=found[k].unsupported if words is None else words,
                     )
             yield from found
+
+    def _weights(self) -> dict[str, float]:
+        weights = claim_weights(is_tuned(self._judge))
+        return {**weights, "": weights[""] + cuts_of(self._judge).claims}
 
     def _read(self, passages: Sequence[Passage]) -> Iterator[Text]:
         doc = None

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Mapping, Sequence
+from copy import copy
 from functools import lru_cache
 from typing import Any
 
@@ -40,9 +41,10 @@ from spacy_structsim.compare.contextual.weights import (
     shipped_combinations,
 )
 from spacy_structsim.compare.results import Extent, PairResult, Scores
-from spacy_structsim.compare.verdict.decision import unproven_score
+from spacy_structsim.compare.verdict.decision import same_margin, unproven_score
 from spacy_structsim.errors import SettingsError
 from spacy_structsim.models.base import Encoder, Judge
+from spacy_structsim.models.cuts import cuts_of
 from spacy_structsim.models.encoder import DEFAULT_ENCODER, OnnxEncoder
 from spacy_structsim.models.judge import DEFAULT_JUDGE, OnnxJudge
 
@@ -165,8 +167,22 @@ class Contextual(
         fitted = self._combination(self.weights)
         if np.isin(labels, (0, 1)).all():  # ratings do not say what is the same
             fitted = fit_signs(sets, fitted, pull)
-        changed = {self._setup: fit_distances(sets, fitted, pull)}
+        fitted = fit_distances(sets, fitted, pull)
+        changed = {self._setup: fitted._replace(prior=fitted.prior - cuts_of(self.judge).pairs)}
         return ContextualWeights({**self.weights.setups, **changed}, about)
+
+    def margins(self, a: Sequence[Encoded], b: Sequence[Encoded]) -> tuple[Scores, Scores]:
+        """The score of each pair, and the log odds by which it passes as "same"."""
+        evidence, combination = self.evidence(a, b), self._combination(self.weights)
+        said = combination.probabilities(features_of(evidence)).tolist()
+        audits = (pair.result.evidence.audit for pair in evidence)
+        return _scores(combination, evidence), np.array(list(map(same_margin, audits, said)))
+
+    def with_judge(self, judge: Judge) -> "Contextual":
+        """This method, under another judge."""
+        other = copy(self)
+        other.judge = judge
+        return other
 
     @property
     def any_judge(self) -> Judge:
@@ -178,7 +194,8 @@ class Contextual(
         return SETUPS[0 if is_tuned(self.judge) else 2 if self.judge is None else 1]
 
     def _combination(self, weights: ContextualWeights) -> Combination:
-        return weights.setups[self._setup]
+        combination = weights.setups[self._setup]
+        return combination._replace(prior=combination.prior + cuts_of(self.judge).pairs)
 
     def _without_judge(self, a: Sequence[Encoded], b: Sequence[Encoded]) -> tuple[Scores, Scores]:
         """The aligned score and the cosine of each text with each."""
@@ -200,7 +217,8 @@ def _bounds(text: Encoded) -> Extent:
 
 def _model(setting: str, given: Any, protocol: Any, onnx: Any) -> Any:
     if isinstance(given, str):
-        return _by_name(onnx, given, os.path.abspath(given))
+        path = os.path.abspath(os.path.expanduser(given))
+        return _by_name(onnx, given, path, os.path.isdir(path) and os.stat(path).st_mtime_ns)
     if not isinstance(given, protocol):
         raise SettingsError(
             f"contextual.{setting} must be a name on the Hugging Face Hub, a folder, or a "
@@ -211,6 +229,6 @@ def _model(setting: str, given: Any, protocol: Any, onnx: Any) -> Any:
 
 
 @lru_cache(4)
-def _by_name(onnx: Any, name: str, _place: str) -> Any:
-    """Pipelines that name one model share its session."""
+def _by_name(onnx: Any, name: str, _place: str, _written: int) -> Any:
+    """Pipelines that name one model share its session, until its folder is written again."""
     return onnx(name)

@@ -5,11 +5,20 @@ a protected difference, or a conflict   different
 anything else left over                 unsure, unless a model may settle it
 """
 
+import math
 from collections.abc import Mapping
 
+from spacy_structsim.compare.logistic import margin
 from spacy_structsim.compare.verdict.audit import Audit
 
-__all__ = ["SAME_FROM", "by_structure", "proven_score", "unproven_score", "with_model"]
+__all__ = [
+    "SAME_FROM",
+    "by_structure",
+    "proven_score",
+    "same_margin",
+    "unproven_score",
+    "with_model",
+]
 
 _PROVEN = 0.95
 _SQUEEZED_FROM = 0.9
@@ -48,3 +57,11 @@ def with_model(audit: Audit, verdict: str, probability: float | None) -> tuple[s
     if not audit.is_open:
         return verdict, min(probability, 0.5), True
     return "same" if probability >= SAME_FROM else "unsure", probability, False
+
+
+def same_margin(audit: Audit, probability: float) -> float:
+    """The log odds by which a pair passes as "same". They are infinite if no cut would matter."""
+    if audit.is_proven:
+        return math.inf
+    may_pass = probability > 0 and with_model(audit, "unsure", 1.0)[0] == "same"
+    return margin(probability, SAME_FROM) if may_pass else -math.inf

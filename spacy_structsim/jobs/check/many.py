@@ -26,7 +26,7 @@ from spacy_structsim.jobs.check.sources import (
 from spacy_structsim.jobs.texts import each_text
 from spacy_structsim.parallel import chunked, forgetting, map_chunks
 
-__all__ = ["Answer", "check_answers", "check_many"]
+__all__ = ["Answer", "check_answers", "check_many", "each_answer"]
 
 _ANSWERS = 16  # to a chunk
 _KEPT = 500_000  # characters of sources that stay prepared, beside the longest and the latest
@@ -64,6 +64,12 @@ def check_many(
         workers: How many local processes work; -1 is one for each core.
         scheduler: The address of a Dask cluster, to work there instead.
     """
+    answers = each_answer(texts, sources, questions)
+    return _unless_refused(check_answers(nlp, answers, workers=workers, scheduler=scheduler))
+
+
+def each_answer(texts: Any, sources: Any, questions: Any) -> Iterator[Answer]:
+    """The columns that `check_many` takes, checked and in step."""
     given: dict[str, Any] = {"texts": texts, "sources": sources, "questions": questions}
     columns = {"texts": each_text(texts, "texts"), "sources": each(sources, "sources")}
     if questions is not None:
@@ -75,8 +81,7 @@ def check_many(
             f"Each text needs its own source and question, and got {counts}. For one source and "
             "many texts, pass [source] * len(texts)."
         )
-    results = check_answers(nlp, _in_step(columns), workers=workers, scheduler=scheduler)
-    return _unless_refused(results)
+    return _in_step(columns)
 
 
 def check_answers(
