@@ -5,6 +5,7 @@ python -m tests.promises.record samples NAME      store samples, as this release
 python -m tests.promises.record contextual NAME   the same for contextual
 python -m tests.promises.record cache NAME        the same for the LangChain cache
 python -m tests.promises.record groups NAME       the same for an index with groups
+python -m tests.promises.record tuned NAME        the same for a tuned judge
 """
 
 import json
@@ -18,7 +19,7 @@ from spacy.tokens import DocBin
 
 import spacy_structsim
 from spacy_structsim.jobs.corpus import neighbours
-from tests.promises import sample_cache, sample_groups, samples
+from tests.promises import sample_cache, sample_groups, sample_tuned, samples
 from tests.promises.interface import describe
 from tests.promises.sample_texts import PARSES, build
 
@@ -92,5 +93,7 @@ if __name__ == "__main__":
             sample_cache.write(sample_cache.FOLDER / name, spacy_structsim.load())
         case ["groups", name]:
             sample_groups.write(sample_groups.FOLDER / name, spacy_structsim.load())
+        case ["tuned", name]:
+            sample_tuned.write(sample_tuned.FOLDER / name)
         case _:
             sys.exit(__doc__)

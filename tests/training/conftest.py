@@ -7,7 +7,8 @@ from safetensors.numpy import save_file
 
 from spacy_structsim.models.judge import STOCK_JUDGE, OnnxJudge
 
-NARROW = {384: 16, 1536: 32}
+PIECES = 4000
+NARROW = {384: 16, 1536: 32, 128100: PIECES}
 
 
 @pytest.fixture(scope="session")
@@ -17,7 +18,10 @@ def tiny(tmp_path_factory):
     config = json.loads((stock / "config.json").read_bytes())
     config |= {"hidden_size": 16, "num_hidden_layers": 3, "num_attention_heads": 2}
     (folder / "config.json").write_text(json.dumps(config))
-    (folder / "tokenizer.json").symlink_to(stock / "tokenizer.json")
+    tokenizer = json.loads((stock / "tokenizer.json").read_bytes())  # whole, it is slow to load
+    del tokenizer["model"]["vocab"][PIECES:]
+    tokenizer["added_tokens"] = [x for x in tokenizer["added_tokens"] if x["id"] < PIECES]
+    (folder / "tokenizer.json").write_text(json.dumps(tokenizer))
     rng, tensors = np.random.default_rng(0), {}
     with safe_open(stock / "model.safetensors", "np") as file:
         for name in file.keys():  # noqa: SIM118
