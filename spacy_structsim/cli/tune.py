@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from spacy_structsim.cli.file_options import InputOptions, LabelledColumns, LogOptions
-from spacy_structsim.cli.files.logs import LOG_NAMES, has_lists, names_a_log
+from spacy_structsim.cli.files.logs import LOG_NAMES, has_lists, has_log_names
 from spacy_structsim.cli.labelled import PositiveFromOption
 from spacy_structsim.cli.messages import lasting_status, say
 from spacy_structsim.cli.options import Pipeline
@@ -61,7 +61,7 @@ def tune(
         )
     with input.open(path, *columns.named, *log.named, *LOG_NAMES * (not has_sides)) as table:
         nlp = pipeline.load("contextual")
-        if is_log or (not has_sides and (has_lists(table) or names_a_log(table.columns))):
+        if is_log or (not has_sides and (has_lists(table) or has_log_names(table))):
             logged = list(log.read(table, columns.label_column, labelled=True)[1])
             texts, sources = [x.answer.text for x in logged], [x.answer.sources for x in logged]
             labels, asked = [x.label or 0.0 for x in logged], [x.answer.question for x in logged]

@@ -4,7 +4,7 @@ import ast
 import json
 import re
 import warnings
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any, NamedTuple
 
@@ -15,7 +15,7 @@ from spacy_structsim.cli.files.source import notify
 from spacy_structsim.cli.files.table import Row, Table
 from spacy_structsim.jobs.check.many import Answer
 
-__all__ = ["LOG_NAMES", "Logged", "contexts_in", "has_lists", "is_log", "names_a_log", "read_log"]
+__all__ = ["LOG_NAMES", "Logged", "contexts_in", "has_lists", "has_log_names", "is_log", "read_log"]
 
 LOG_NAMES = [*NAMES["logged answer"], *NAMES["logged contexts"]]
 
@@ -78,6 +78,12 @@ def has_lists(table: Table) -> bool:
     return any(isinstance(x, list) or _OPENS_LIST.match(as_text(x)) for x in cells)
 
 
+def has_log_names(table: Table) -> bool:
+    """Whether a table has columns that are named as answers and as their contexts."""
+    keys = set(map(name_key, table.columns))
+    return all(keys.intersection(NAMES[f"logged {role}"]) for role in ("answer", "contexts"))
+
+
 def is_log(text: str) -> bool:
     """Whether a file starts as a log does: with the names of answers and of their contexts."""
     head = text[:_SNIFFED].lstrip("[ \t\r\n")
@@ -85,11 +91,6 @@ def is_log(text: str) -> bool:
     names: Any = re.split("[,;\t]", line) if len(line) < 1000 else ()
     with suppress(ValueError, RecursionError):
         names = json.JSONDecoder(strict=False).raw_decode(head)[0] if head[:1] == "{" else names
-    return names_a_log(names)
-
-
-def names_a_log(names: Iterable[str]) -> bool:
-    """Whether these columns' names are those of answers and of their contexts."""
     keys = set(map(name_key, names))
     contexts = set(NAMES["logged contexts"]) - set(NAMES["not only of logs"])
     return bool(keys & set(NAMES["logged answer"]) and keys & contexts)

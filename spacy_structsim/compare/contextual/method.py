@@ -43,8 +43,9 @@ from spacy_structsim.compare.contextual.weights import (
 from spacy_structsim.compare.results import Extent, PairResult, Scores
 from spacy_structsim.compare.verdict.decision import same_margin, unproven_score
 from spacy_structsim.errors import SettingsError
+from spacy_structsim.models.adapter import ADAPTER
 from spacy_structsim.models.base import Encoder, Judge
-from spacy_structsim.models.cuts import cuts_of
+from spacy_structsim.models.cuts import TUNING, cuts_of
 from spacy_structsim.models.encoder import DEFAULT_ENCODER, OnnxEncoder
 from spacy_structsim.models.judge import DEFAULT_JUDGE, OnnxJudge
 
@@ -218,7 +219,9 @@ def _bounds(text: Encoded) -> Extent:
 def _model(setting: str, given: Any, protocol: Any, onnx: Any) -> Any:
     if isinstance(given, str):
         path = os.path.abspath(os.path.expanduser(given))
-        return _by_name(onnx, given, path, os.path.isdir(path) and os.stat(path).st_mtime_ns)
+        tuned = (os.path.join(path, name) for name in (ADAPTER, TUNING))
+        written = tuple(os.stat(file).st_mtime_ns for file in tuned if os.path.isfile(file))
+        return _by_name(onnx, given, path, written)
     if not isinstance(given, protocol):
         raise SettingsError(
             f"contextual.{setting} must be a name on the Hugging Face Hub, a folder, or a "
@@ -229,6 +232,6 @@ def _model(setting: str, given: Any, protocol: Any, onnx: Any) -> Any:
 
 
 @lru_cache(4)
-def _by_name(onnx: Any, name: str, _place: str, _written: int) -> Any:
-    """Pipelines that name one model share its session, until its folder is written again."""
+def _by_name(onnx: Any, name: str, _place: str, _written: tuple[int, ...]) -> Any:
+    """Pipelines that name one model share its session, until its folder is tuned again."""
     return onnx(name)
