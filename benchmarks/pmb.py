@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 __all__ = ["CORE_ROLES", "Meaning", "Role", "Spans", "overlap", "read_pmb"]
@@ -24,6 +24,8 @@ class Meaning:
     roles: list[Role]
     predicates: list[tuple[Spans, bool]]
     has_negation: bool
+    # Of I, we and you, which have no span: the name, the verb's characters, "speaker" or "hearer".
+    deictic_roles: list[tuple[str, Spans, str]] = field(default_factory=list)
 
 
 def overlap(a: Spans, b: Spans) -> bool:
@@ -72,4 +74,9 @@ def _meaning(text: str, block: str) -> Meaning:
         ],
         [(frozenset(spans[key]), is_negated(box)) for key, (_, box) in predicates.items()],
         bool(negated),
+        [
+            (name, frozenset(spans[verb]), argument.strip('"'))
+            for name, verb, argument in roles
+            if predicates.get(verb, ("",))[0] == "v" and argument in ('"speaker"', '"hearer"')
+        ],
     )

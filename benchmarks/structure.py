@@ -1,9 +1,13 @@
 """Core roles and negation scope on the PMB's dev split, beside Boxer's.
 
-python -m benchmarks.structure --data DIR
+python -m benchmarks.structure --data DIR [--counter DRS_parsing/evaluation]
 """
 
 import argparse
+import re
+import subprocess
+import sys
+import tempfile
 from collections import Counter
 from collections.abc import Iterable
 from pathlib import Path
@@ -12,7 +16,9 @@ import spacy
 from spacy.tokens import Doc
 
 from benchmarks.pmb import CORE_ROLES, Meaning, Role, Spans, overlap, read_pmb
+from spacy_structsim import DRS
 from spacy_structsim.structure.drs.build import build_structure
+from spacy_structsim.structure.drs.model import read_drs
 from spacy_structsim.structure.parse import Parse
 
 SPEAKERS = ("i", "you", "we")  # constants in the PMB, with no span to match
@@ -84,16 +90,33 @@ def negation_scores(pairs: Iterable[tuple[Meaning, Meaning]]) -> tuple[float, fl
     return sum(marks) / len(marks), sum(map(all, texts)) / len(texts), len(texts)
 
 
+def our_clauses(docs: list[Doc]) -> str:
+    structures = (read_drs(build_structure(Parse.from_doc(doc)), doc[:], DRS) for doc in docs)
+    return "\n".join(drs.to_clauses() for drs in structures)
+
+
+def counter_scores(tools: Path, guess: Path, gold: Path) -> tuple[float, int]:
+    """Counter's F1 over all clauses, and how many DRSs its Referee refused."""
+    options = ["-f1", guess, "-f2", gold, "-g", tools / "clf_signature.yaml", "-ill", "dummy"]
+    command = [sys.executable, tools / "counter.py", *options, "-r", "5"]
+    output = subprocess.run(command, capture_output=True, text=True, check=True).stdout
+    return float(re.findall(r"F-score *: ([\d.]+)", output)[-1]), output.count("ill-formed")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, required=True, help="the folder that holds pmb/")
     parser.add_argument("--model", default="en_core_web_sm")
+    parser.add_argument("--counter", type=Path, help="the folder that holds the PMB's counter.py")
     args = parser.parse_args()
+    if args.counter and not (args.counter / "counter.py").is_file():
+        parser.error(f"{args.counter} has no counter.py. Give RikVN/DRS_parsing's evaluation/.")
     raw = args.data / "pmb/dev-3.0.0.txt.raw"
     gold = read_pmb(args.data / "pmb/dev-3.0.0.txt", raw)
     nlp = spacy.load(args.model, exclude=["ner"])
+    docs = list(nlp.pipe(meaning.text for meaning in gold))
     systems = {
-        "ours": [our_meaning(doc) for doc in nlp.pipe(meaning.text for meaning in gold)],
+        "ours": [our_meaning(doc) for doc in docs],
         "Boxer": read_pmb(args.data / "pmb/dev-3.0.0.boxer.txt", raw),
     }
     columns = ["labelled", "unlabelled", *CORE_ROLES, "negation: predicates", "negation: texts"]
@@ -105,6 +128,13 @@ def main() -> None:
         figures = [labelled["all"], role_f1(pairs, False)["all"]]
         figures += [*(labelled[role] for role in CORE_ROLES), *negation]
         print(f"| {name} | " + " | ".join(f"{x:.3f}" for x in figures) + f" of {count} |")
+    if args.counter:
+        with tempfile.TemporaryDirectory() as folder:
+            ours = Path(folder, "ours.txt")
+            ours.write_text(our_clauses(docs), encoding="utf-8")
+            for name, path in (("ours", ours), ("Boxer", args.data / "pmb/dev-3.0.0.boxer.txt")):
+                score, refused = counter_scores(args.counter, path, raw.with_suffix(""))
+                print(f"Counter, {name}: F1 {score:.3f}; {refused} refused", flush=True)
 
 
 if __name__ == "__main__":

@@ -2,44 +2,53 @@
 
     python -m scripts.build_verb_roles --data DIR --verbnet NLTK_DATA/corpora/verbnet3
 
-Our rules find each argument's slot in the training texts, and the gold clauses give its role. A
-logistic model learns the role from the verb, its VerbNet classes and frames, its WordNet class
-and the argument's animacy. Its choices for every verb in VerbNet and WordNet are the table.
+Our rules find each argument's slot in the training texts, and the gold clauses give its role. For
+each slot, a logistic model learns the role from the verb, its VerbNet classes and frames, its
+WordNet classes and the kind of argument. Its choices for every verb in VerbNet and WordNet are the
+table.
 """
 
 import argparse
-from collections import defaultdict
-from collections.abc import Iterator
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
 from itertools import pairwise
 from pathlib import Path
 from xml.etree import ElementTree
 
+import numpy as np
 import spacy
+from scipy import sparse
 from sklearn.feature_extraction import DictVectorizer
 from sklearn.linear_model import LogisticRegression
+from spacy.tokens import Doc
 
 from benchmarks.pmb import CORE_ROLES, Meaning, overlap, read_pmb
-from spacy_structsim.lexicon.wordlists import DATA
+from spacy_structsim.lexicon.wordlists import DATA, word_table
 from spacy_structsim.lexicon.wordnet import load_wordnet
 from spacy_structsim.structure.drs.build import draft_structures
-from spacy_structsim.structure.drs.referents import is_animate
-from spacy_structsim.structure.drs.roles import DEFAULT_ROLES
+from spacy_structsim.structure.drs.clauses import is_stative
+from spacy_structsim.structure.drs.referents import argument_kind
+from spacy_structsim.structure.drs.roles import ANIMATE, DEFAULT_ROLES, KINDS, THING
 from spacy_structsim.structure.parse import Parse
 
-# The other roles that a subject or object can have. Rarer ones count as the slot's default.
+# The PMB's other roles, by our names. An example with a rarer one is left out.
 OTHER_ROLES = {
-    "sole": {"pivot": "pivot"},
-    "subject": {"pivot": "pivot", "causer": "causer"},
-    "object": {
-        "co-theme": "co-theme", "co-agent": "co-agent", "result": "result", "product": "result",
-        "topic": "topic", "source": "source", "destination": "destination", "goal": "destination",
-        "location": "location", "value": "value", "asset": "value", "beneficiary": "beneficiary",
-    },
+    "pivot": "pivot", "causer": "causer", "co-theme": "co-theme", "co-patient": "co-theme",
+    "co-agent": "co-agent", "result": "result", "product": "result", "topic": "topic",
+    "source": "source", "destination": "destination", "goal": "destination",
+    "location": "location", "path": "path", "value": "value", "asset": "value",
+    "duration": "value", "beneficiary": "beneficiary", "instrument": "instrument",
 }  # fmt: skip
-OTHER_MARGIN = 0.6  # the odds that another role needs, to displace the likeliest core role
-VERBNET_WEIGHT = 0.1  # of a VerbNet frame, against one gold example
 ROLE_PREPOSITIONS = ("to", "at", "for", "about", "of", "on", "with", "from", "in", "into")
-Example = tuple[str, str, bool, str]  # verb, slot, animate, role
+FITTED = ("sole", "subject", "object", *ROLE_PREPOSITIONS)
+# These three were chosen on dev.
+STRENGTH = 1.5  # the inverse of the penalty on weights
+VERBNET_WEIGHT = 0.2  # of a VerbNet frame, against one gold example
+# The other roles together win with this multiple of the best core role's odds: the first where most
+# of the verb's own examples have one, and else the second.
+OTHER_MARGINS = 0.6, 3.0
+DEICTICS = word_table("pmb", "deictics")
+Example = tuple[str, str, int, str]  # verb, slot, kind of argument, role
 
 
 def read_verbnet(folder: Path) -> dict[str, list[tuple[str, dict[str, str]]]]:
@@ -76,79 +85,177 @@ def frame_slots(syntax: ElementTree.Element) -> Iterator[tuple[str, str]]:
             yield from ((word, role) for word in words.split())
 
 
-def examples(meanings: list[Meaning]) -> Iterator[Example]:
-    nlp = spacy.load("en_core_web_sm", exclude=["ner"])
-    for meaning, doc in zip(meanings, nlp.pipe(m.text for m in meanings), strict=True):
-        ((draft, _),) = draft_structures([Parse.from_doc(doc)])
-        for _, head, dependent, _, slot in draft.edges:
-            if slot not in OTHER_ROLES and slot not in ROLE_PREPOSITIONS:
-                continue
-            verb, argument = (
-                frozenset({(doc[i].idx, doc[i].idx + len(doc[i]))})
-                for i in map(draft.referent, (head, dependent))
-            )
-            for name, gold_verb, gold_argument in meaning.roles:
-                if overlap(verb, gold_verb) and overlap(argument, gold_argument):
-                    role = name if name in CORE_ROLES else OTHER_ROLES.get(slot, {}).get(name, "")
-                    if role or slot in ROLE_PREPOSITIONS:
-                        concept = draft.concepts[draft.referent(head)]
-                        yield concept, slot, is_animate(draft, dependent), role
-                    break
+def examples(meaning: Meaning, doc: Doc) -> Iterator[Example]:
+    """The text's gold roles. A preposition may have "", and so may a passive that is no state."""
+    ((draft, _),) = draft_structures([Parse.from_doc(doc)])
+    for name, head, dependent, _, slot in draft.edges:
+        if name == "bearer" and slot == "sole":
+            continue
+        if slot not in FITTED and slot != "indirect":
+            continue
+        ends = [draft.referent(head), draft.referent(dependent)]
+        verb, argument = (frozenset({(doc[i].idx, doc[i].idx + len(doc[i]))}) for i in ends)
+        concept, deictic = draft.concepts[ends[0]], DEICTICS.get(draft.concepts[ends[1]])
+        gold = [
+            (role, overlap(argument, x)) for role, y, x in meaning.roles if overlap(verb, y)
+        ] + [(role, x == deictic) for role, y, x in meaning.deictic_roles if overlap(verb, y)]
+        role = next((role for role, is_ours in gold if is_ours), "")
+        kind = argument_kind(draft, dependent)
+        if slot == "object" and head in draft.passives and is_stative(draft, head):
+            yield concept, "state", THING, "" if gold else "bearer"
+        if role in CORE_ROLES:
+            yield concept, slot, kind, role
+        elif slot in ROLE_PREPOSITIONS:
+            if not deictic or role:
+                yield concept, slot, kind, ""
+        elif role in OTHER_ROLES:
+            yield concept, slot, kind, OTHER_ROLES[role]
 
 
-class Features:
-    def __init__(self, verbnet: Path) -> None:
+class Verbs:
+    """Every verb's features, as the rows of sparse matrices."""
+
+    def __init__(self, verbnet: Path, seen: Iterable[str]) -> None:
         self.classes = read_verbnet(verbnet)
-        self.wordnet = load_wordnet()
-
-    def __call__(self, verb: str, slot: str, animate: bool) -> dict[str, float]:
-        stem = verb.split(" ")[0]
-        keys = [slot, f"{slot} {animate}", f"{slot} stem {stem}", f"{slot} verb {verb}"]
-        found = defaultdict(float, dict.fromkeys(keys, 1.0))
-        found[f"{slot} {animate} verb {verb}"] = 0.5
-        if slot in ROLE_PREPOSITIONS:
-            found[f"{slot} verb {verb}"] = 3.0  # such uses are few, and particular to the verb
-        classes = self.classes.get(verb) or self.classes.get(stem, [])
-        for name, slots in classes:
-            role = slots.get(slot, "none")
-            kind = slot if slot in DEFAULT_ROLES else "preposition"
-            for key in (f"{slot} class {name}", f"{kind} frame {role}", f"{kind} {animate} {role}"):
-                found[key] += 1.5 / len(classes)
-        senses = self.wordnet.senses(verb, "v") or self.wordnet.senses(stem, "v")
-        for weight, sense in zip((1.0, 0.4), senses, strict=False):
-            found[f"{slot} {animate} {self.wordnet.lexname(sense)}"] += weight
-            for synset in (sense, *self.wordnet.hypernyms(sense)):
-                found[f"{slot} synset {synset}"] += 0.7 * weight
-        return dict(found)
-
-    def listed_examples(self) -> Iterator[Example]:
-        """The core roles on which all of a verb's VerbNet classes agree."""
-        for verb, classes in self.classes.items():
-            for slot in (*OTHER_ROLES, "to", "at"):
-                roles = {slots.get(slot) for _, slots in classes}
-                if len(roles) == 1 and (role := roles.pop()) in CORE_ROLES:
-                    yield verb, slot, True, str(role)
-                    yield verb, slot, False, str(role)
-
-    def verbs(self) -> set[str]:
-        wordnet = self.wordnet
+        self.wordnet = wordnet = load_wordnet()
         synsets = (i for i in range(len(wordnet)) if wordnet.lexname(i).startswith("verb."))
         words = {word for i in synsets for word in wordnet.words(i) if word.count(" ") < 2}
-        return words | self.classes.keys()
+        self.names = sorted(words | self.classes.keys() | set(seen))
+        self.rows = {verb: i for i, verb in enumerate(self.names)}
+        fine, coarse = zip(*map(self._features, self.names), strict=True)
+        self.fine, self.coarse = (DictVectorizer().fit_transform(x) for x in (fine, coarse))
+
+    def _classes(self, verb: str) -> list[tuple[str, dict[str, str]]]:
+        return self.classes.get(verb) or self.classes.get(verb.split(" ")[0], [])
+
+    def _features(self, verb: str) -> tuple[dict[str, float], dict[str, float]]:
+        """Those that hold for any argument, and those that are crossed with its kind."""
+        stem, wordnet = verb.split(" ")[0], self.wordnet
+        fine = defaultdict(float, {f"stem {stem}": 1.0, f"verb {verb}": 1.0})
+        coarse = defaultdict(float, {"any": 1.0, f"verb {verb}": 0.7})
+        for name, _ in (classes := self._classes(verb)):
+            fine[f"class {name}"] += 1.5 / len(classes)
+        senses = wordnet.senses(verb, "v") or wordnet.senses(stem, "v")
+        for weight, sense in zip((1.0, 0.4), senses, strict=False):
+            coarse[wordnet.lexname(sense)] += 0.7 * weight
+            for synset in (sense, *wordnet.hypernyms(sense)):
+                fine[f"synset {synset}"] += 0.7 * weight
+        return fine, coarse
+
+    def table(self, slot: str) -> sparse.csr_array:
+        """One block of all the verbs for each kind of argument."""
+        frames = []
+        for classes in map(self._classes, self.names):
+            counts = Counter(slots.get(slot, "none") for _, slots in classes)
+            frames.append({role: count / len(classes) for role, count in counts.items()})
+        roles = DictVectorizer().fit_transform(frames)
+        # A preposition's roles are few, and particular to the verb.
+        fine = self.fine * (1.0 if slot in DEFAULT_ROLES else 1.5)
+        crossed = sparse.hstack([self.coarse, roles])
+        is_animate = [[kind == ANIMATE, kind != ANIMATE] for kind in KINDS]
+        table = sparse.hstack([
+            sparse.kron(np.ones((len(KINDS), 1)), sparse.hstack([fine, crossed]), "csr"),
+            sparse.kron(np.array(is_animate, float), crossed, "csr"),
+            sparse.kron(0.7 * np.eye(len(KINDS)), crossed, "csr"),
+        ]).tocsr()  # fmt: skip
+        table.indices, table.indptr = table.indices.astype("int32"), table.indptr.astype("int32")
+        return table
+
+    def listed_examples(self, slot: str) -> Iterator[Example]:
+        """The core roles on which all of a verb's VerbNet classes agree."""
+        for verb, classes in self.classes.items() if slot in (*DEFAULT_ROLES, "to", "at") else ():
+            roles = {slots.get(slot) for _, slots in classes}
+            if len(roles) == 1 and (role := roles.pop()) in CORE_ROLES:
+                yield verb, slot, THING if slot == "object" else ANIMATE, str(role)
 
 
-def choose(odds: dict[str, float], slot: str, taken: list[str]) -> str:
-    """The slot's role. No two arguments share one: `taken` has those of the verb's other slots."""
-    core = [role for role in CORE_ROLES if role not in taken and (role != "agent" or not taken)]
-    if slot in ROLE_PREPOSITIONS:
-        best = max(core, key=odds.__getitem__)
-        return best if odds[""] < min(0.5, 1.3 * odds[best]) else ""
-    if slot == "object" and set(taken) == {"stimulus"}:
-        return "experiencer"
-    best = max(odds, key=odds.__getitem__)
-    if best in OTHER_ROLES[slot].values() and odds[best] > OTHER_MARGIN:
-        return best
-    return max(core, key=odds.__getitem__)
+def fit(verbs: Verbs, slot: str, seen: list[Example]) -> tuple[list[str], np.ndarray]:
+    """The roles, and their odds by kind of argument and verb. Each is fitted against the rest."""
+    gold = [example for example in seen if example[1] == slot]
+    listed = list(verbs.listed_examples(slot))
+    table = verbs.table(slot)
+    rows = table[[kind * len(verbs.names) + verbs.rows[v] for v, _, kind, _ in gold + listed]]
+    labels = np.array([example[3] for example in gold + listed])
+    weights = [1.0] * len(gold) + [VERBNET_WEIGHT] * len(listed)
+    roles = sorted({*labels.tolist(), DEFAULT_ROLES.get(slot, "")})
+
+    def odds_of(wanted: np.ndarray) -> np.ndarray:
+        if wanted.all() or not wanted.any():
+            return np.full(table.shape[0], float(wanted.all()))
+        model = LogisticRegression(
+            C=STRENGTH, solver="liblinear", dual=True, random_state=0, tol=0.01, max_iter=1000
+        )
+        return model.fit(rows, wanted, weights).predict_proba(table)[:, 1]
+
+    odds = np.stack([odds_of(labels == role) for role in roles], -1)
+    # The other roles are each too rare to be judged alone, so they share the odds of their group.
+    is_other = ~np.isin(roles, CORE_ROLES)
+    shares = odds[:, is_other] / (odds[:, is_other].sum(-1, keepdims=True) + 1e-9)
+    odds[:, is_other] = shares * odds_of(~np.isin(labels, CORE_ROLES))[:, None]
+    return roles, odds.reshape(len(KINDS), len(verbs.names), len(roles))
+
+
+def choose(
+    roles: list[str], odds: np.ndarray, margins: np.ndarray, taken: np.ndarray | None
+) -> np.ndarray:
+    """The role for each kind and verb, but none that an earlier slot of the verb has `taken`."""
+    if taken is not None:
+        odds = odds * np.stack([(taken != role).all(0) for role in roles], -1)
+        odds = odds * np.array([role != "agent" for role in roles])
+    is_core = np.isin(roles, CORE_ROLES)
+    core, other = odds * is_core, odds * ~is_core
+    is_other = other.sum(-1) >= margins * core.max(-1)
+    return np.array(roles, object)[np.where(is_other, other.argmax(-1), core.argmax(-1))]
+
+
+def mostly(seen: list[Example], slot: str, roles: set[str]) -> set[str]:
+    """The verbs that have one of these roles in most of their examples of the slot."""
+    votes: Counter[str] = Counter()
+    for verb, _, _, role in (example for example in seen if example[1] == slot):
+        votes[verb] += 1 if role in roles else -1
+    return set(+votes)
+
+
+def build(seen: list[Example], verbnet: Path) -> dict[str, list[str]]:
+    """Each verb's cells, but for those that hold the default."""
+    verbs = Verbs(verbnet, (example[0] for example in seen))
+    chosen: dict[str, np.ndarray] = {}
+    for slot in FITTED:
+        earlier = {"sole": None, "subject": None, "object": "subject"}.get(slot, "sole")
+        # The commonest kinds of argument speak for the earlier slot.
+        kinds = {"subject": [ANIMATE, THING], "sole": [ANIMATE]}
+        taken = None if earlier is None else chosen[earlier][kinds[earlier]]
+        attested = (
+            mostly(seen, slot, {*OTHER_ROLES.values()}) if slot in DEFAULT_ROLES else verbs.rows
+        )
+        margins = np.array([OTHER_MARGINS[verb not in attested] for verb in verbs.names])
+        found = chosen[slot] = choose(*fit(verbs, slot, seen), margins, taken)
+        if slot == "object":
+            found[1:][found[1:] == "recipient"] = "theme"
+            found[:, (taken == "stimulus").all(0)] = "experiencer"
+        elif slot in ROLE_PREPOSITIONS:
+            found[1:][found[1:] == "recipient"] = ""  # a place receives nothing: "sent it to Paris"
+    rows: dict[str, list[str]] = {verb: [] for verb in verbs.names}
+    for slot, found in chosen.items():
+        for i in np.flatnonzero((found != DEFAULT_ROLES.get(slot, "")).any(0)):
+            roles = found[:, i].tolist()
+            while len(roles) > 1 and roles[-1] == roles[-2]:
+                roles.pop()
+            rows[verbs.names[i]].append(f"{slot}={'/'.join(roles)}")
+    # These are too few to generalise from, so a verb has them only if most of its own examples do.
+    for slot, role in (("state", "bearer"), ("indirect", "beneficiary")):
+        for verb in mostly(seen, slot, {role}):
+            rows[verb].append(f"{slot}={role}")
+    return rows
+
+
+def write(rows: dict[str, list[str]]) -> None:
+    with (DATA / "verb_roles.tsv").open("w", encoding="utf-8") as file:
+        file.write("# Built by scripts/build_verb_roles.py from VerbNet 3.3 and the PMB 2.2.0.\n")
+        for verb, cells in rows.items():
+            stem = verb.split(" ")[0]
+            if cells != (rows.get(stem, []) if stem != verb else []):
+                file.write(f"{verb}\t{' '.join(cells)}\n")
 
 
 def main() -> None:
@@ -159,39 +266,12 @@ def main() -> None:
     pmb = args.data / "pmb"
     dev = set((pmb / "dev-3.0.0.txt.raw").read_text(encoding="utf-8").splitlines())
     train = read_pmb(pmb / "train-2.2.0.txt", pmb / "train-2.2.0.txt.raw")
-    seen = list(examples([meaning for meaning in train if meaning.text not in dev]))
-    features, vectorizer = Features(args.verbnet), DictVectorizer()
-    listed = list(features.listed_examples())
-    table = vectorizer.fit_transform(features(*example[:3]) for example in seen + listed)
-    weights = [1.0] * len(seen) + [VERBNET_WEIGHT] * len(listed)
-    model = LogisticRegression(C=3, max_iter=1000)
-    model.fit(table, [example[3] for example in seen + listed], sample_weight=weights)
-
-    verbs = sorted(features.verbs() | {example[0] for example in seen})
-    rows: dict[str, list[str]] = {verb: [] for verb in verbs}
-    subjects: dict[tuple[str, str], list[str]] = {}
-    for slot in (*OTHER_ROLES, *ROLE_PREPOSITIONS):
-        sides = [
-            model.predict_proba(vectorizer.transform(features(v, slot, animate) for v in verbs))
-            for animate in (True, False)
-        ]
-        for verb, *both in zip(verbs, *sides, strict=True):
-            taken = subjects.get((verb, "subject" if slot == "object" else "sole"), [])
-            taken = [] if slot == "subject" else taken
-            roles = [choose(dict(zip(model.classes_, p, strict=True)), slot, taken) for p in both]
-            subjects[verb, slot] = roles if slot == "subject" else roles[:1]
-            if slot in ROLE_PREPOSITIONS and roles[1] == "recipient":
-                roles[1] = ""  # a place receives nothing: "sent it to Paris"
-            cell = "/".join(dict.fromkeys(roles))
-            if cell != DEFAULT_ROLES.get(slot, ""):
-                rows[verb].append(f"{slot}={cell}")
-    with (DATA / "verb_roles.tsv").open("w", encoding="utf-8") as file:
-        file.write("# Built by scripts/build_verb_roles.py from VerbNet 3.3 and the PMB 2.2.0.\n")
-        for verb, cells in rows.items():
-            stem = verb.split(" ")[0]
-            if cells != (rows.get(stem, []) if stem != verb else []):
-                file.write(f"{verb}\t{' '.join(cells)}\n")
-    print(f"{len(seen)} examples, {len(verbs)} verbs")
+    train = [meaning for meaning in train if meaning.text not in dev]
+    docs = spacy.load("en_core_web_sm", exclude=["ner"]).pipe(meaning.text for meaning in train)
+    seen = [x for meaning, doc in zip(train, docs, strict=True) for x in examples(meaning, doc)]
+    rows = build(seen, args.verbnet)
+    write(rows)
+    print(f"{len(seen)} examples, {len(rows)} verbs")
 
 
 if __name__ == "__main__":

@@ -43,7 +43,7 @@ def check_structure():
     def check(text):
         drs = text._.struct_drs
         assert json.loads(json.dumps(drs.to_dict(), allow_nan=False))["text"] == text[:].text
-        for view in (str(drs), repr(drs), drs._repr_html_(), drs.to_clauses()):
+        for view in (str(drs), repr(drs), drs._repr_html_(), drs.to_clauses(), drs.to_penman()):
             assert b"\0" not in view.encode()
         inside = {token.i for token in text}
         assert {relation.head.i for relation in text._.struct_relations} <= inside

@@ -2,6 +2,7 @@ import json
 import re
 from html.parser import HTMLParser
 
+import penman
 import pytest
 from spacy.tokens import Doc
 from spacy.vocab import Vocab
@@ -149,8 +150,9 @@ def test_html_says_what_the_text_says(dose):
 def test_clauses(dose):
     found = clauses(dose)
     expected = {
-        'b1 Name x1 "ann"': "Ann [3...6]",
-        "b1 EQU x1 x2": "she [15...18]",
+        'b6 Name x1 "ann"': "Ann [3...6]",
+        'b6 female "n.02" x1': "Ann [3...6]",
+        "b6 PRESUPPOSITION b1": "Ann [3...6]",
         "b1 CONDITION b2": "If [0...2]",
         "b2 CONSEQUENCE b3": "If [0...2]",
         'b2 sleep "v.01" e1': "slept [7...12]",
@@ -158,6 +160,7 @@ def test_clauses(dose):
         "b2 Time e1 t1": "slept [7...12]",
         "b3 NECESSITY b4": "must [19...23]",
         "b4 NEGATION b5": "not [24...27]",
+        "b5 Agent e2 x1": "take [28...32]",
         "b5 Theme e2 x3": "take [28...32]",
         'b5 Quantity x3 "0.5"': "500 [33...36] mg [37...39]",
         'b5 Unit x3 "g"': "500 [33...36] mg [37...39]",
@@ -212,7 +215,8 @@ def test_text_stays_text():
         [DoubtedRange(0, 3, word)],
     )
     assert Page(drs._repr_html_()).tags == {"div"}
-    assert "\x1b" not in str(drs) + drs.to_clauses()
+    assert "\x1b" not in str(drs) + drs.to_clauses() + drs.to_penman()
+    assert len(penman.decode(drs.to_penman()).instances()) == 7
     for clause in clauses(drs):
         assert re.fullmatch(r'b\d( ([^ "]+|"[^ "]+")){2,3}', clause)
 
@@ -244,7 +248,15 @@ def nested(depth):
 
 
 @pytest.mark.parametrize(
-    "show", [str, repr, DRS._repr_html_, DRS.to_clauses, lambda drs: json.dumps(drs.to_dict())]
+    "show",
+    [
+        str,
+        repr,
+        DRS._repr_html_,
+        DRS.to_clauses,
+        DRS.to_penman,
+        lambda drs: json.dumps(drs.to_dict()),
+    ],
 )
 def test_output_grows_in_step_with_depth(show):
     shallow, deep = show(nested(500)), show(nested(2000))

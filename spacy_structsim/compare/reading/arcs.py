@@ -29,7 +29,9 @@ def read_arcs(reader: Reader) -> list[Arc]:
             subjects.setdefault(edge.head, []).append(edge.dependent)
     arcs = []
     for edge in reader.edges:
-        if edge.name == "equality" and edge.dependent in reader.antecedents:
+        if edge.slot == "asked" or (
+            edge.name == "equality" and edge.dependent in reader.antecedents
+        ):
             continue
         for head in subjects.get(edge.head, (edge.head,))[:4]:
             for dependent in subjects.get(edge.dependent, (edge.dependent,))[:4]:

@@ -1,18 +1,20 @@
 """Who does what to whom: the arguments of each predicate, spoken or understood."""
 
+from spacy_structsim.lexicon.morphology import is_portion
 from spacy_structsim.lexicon.wordlists import word_set
 from spacy_structsim.structure.drs.draft import NOMINAL, Draft
-from spacy_structsim.structure.drs.referents import is_animate
-from spacy_structsim.structure.drs.roles import role_of
+from spacy_structsim.structure.drs.referents import argument_kind, is_animate
+from spacy_structsim.structure.drs.roles import AMOUNT, ANIMATE, THING, role_of
 from spacy_structsim.structure.parse import SUBJECTS
 
-__all__ = ["add_clauses", "add_role"]
+__all__ = ["add_clauses", "add_role", "is_stative"]
 
 _SUBJECT_CONTROL = word_set("grammar", "subject control")
 _ASPECTUAL = word_set("grammar", "aspectual verbs")
 _MOST_SHARED = 12  # subjects that a conjoined verb takes over; keeps long lists from squaring
 _FINITE = {"VBD": "past", "VBZ": "present", "VBP": "present"}
 _FUTURE = frozenset({"will", "wo", "'ll", "ll"})
+_PRESENT_BE = frozenset({"is", "are", "am", "'s", "'re", "'m"})
 _PREDICATES = frozenset({"acomp", "attr", "oprd"})
 
 
@@ -33,7 +35,7 @@ def add_clauses(draft: Draft) -> None:
 def add_role(draft: Draft, verb: int, slot: str, argument: int, anchor: int | None = None) -> None:
     """Relate a verb to an argument, by the role that the verb's class gives that slot."""
     concept = draft.concepts[draft.referent(verb)]
-    name = role_of(concept, slot, is_animate(draft, argument))
+    name = role_of(concept, slot, argument_kind(draft, argument))
     draft.relate(name, verb, argument, anchor=anchor, slot=slot)
 
 
@@ -49,7 +51,7 @@ def _verb(draft: Draft, verb: int) -> None:
         spoken or draft.subjects.get(verb) or _understood_subjects(draft, verb)[:_MOST_SHARED]
     )
     _tense(draft, verb, below)
-    if draft.concepts[verb] in _ASPECTUAL and "xcomp" in below and "dobj" not in below:
+    if "xcomp" in below and "dobj" not in below and _is_aspectual(draft, verb, below["xcomp"][0]):
         return
     if draft.sorts[verb] or "light" in below:
         _arguments(draft, verb, below, subjects)
@@ -61,9 +63,17 @@ def _verb(draft: Draft, verb: int) -> None:
                     _predicate(draft, predicate, objects or subjects, verb)
 
 
+def _is_aspectual(draft: Draft, verb: int, complement: int) -> bool:
+    """In "started walking" and "went fishing", the subject has a role only in the complement."""
+    concept = draft.concepts[verb]
+    return concept in _ASPECTUAL or (concept == "go" and draft.parse.tags[complement] == "VBG")
+
+
 def _is_passive(draft: Draft, verb: int, below: dict[str, list[int]]) -> bool:
     """ "was bitten", "the man bitten by it", "was caught and bitten"; not "has bitten"."""
     parse = draft.parse
+    if parse.lower[verb] == "been":  # "he's been to Rome"
+        return False
     if parse.tags[verb] not in ("VBN", "VBD"):
         return "nsubjpass" in below and "auxpass" in below and parse.tags[verb] != "VBG"
     if (
@@ -134,7 +144,7 @@ def _arguments(draft: Draft, verb: int, below: dict[str, list[int]], subjects: l
         objects, indirect = indirect, []  # "gave Bo a hug"
     elif not objects:
         objects = _understood_objects(draft, verb, below)
-    objects = [member for i in objects for member in draft.conjuncts(i)]
+    objects = [member for i in objects for member in draft.conjuncts(_consumed(draft, verb, i))]
     indirect = [member for i in indirect for member in draft.conjuncts(i)]
     passive = verb in draft.passives
     if passive:
@@ -148,12 +158,56 @@ def _arguments(draft: Draft, verb: int, below: dict[str, list[int]], subjects: l
     transitive = passive or objects or "ccomp" in below or "xcomp" in below
     if "light" in below and ("prep" in below or parse.child(below["light"][0], "prep") is not None):
         transitive = True
+    if not transitive and (name := _role_beside_predicate(draft, verb, below)):
+        draft.edges += [(name, verb, i, verb, "sole") for i in subjects]
+        subjects = []
+    elif passive and role_of(draft.concepts[verb], "state", THING) and is_stative(draft, verb):
+        draft.edges += [("bearer", verb, i, verb, "object") for i in objects]
+        objects = []
     for i in subjects:
         add_role(draft, verb, "subject" if transitive else "sole", i)
     for i in objects:
         add_role(draft, verb, "object", i)
     for i in indirect:
         add_role(draft, verb, "indirect", i)
+
+
+def _role_beside_predicate(draft: Draft, verb: int, below: dict[str, list[int]]) -> str:
+    """The subject's role where a predicate settles it, and not the verb.
+
+    "She *is* forty" and "it *is* like a dream" are states. "He *looks* tired" is no act. In "what
+    *is* the capital?", the question word is the theme, as its answer will be.
+    """
+    parse = draft.parse
+    if draft.concepts[verb] != "be":
+        is_agent = "acomp" in below and role_of(draft.concepts[verb], "sole", ANIMATE) == "agent"
+        return "theme" if is_agent else ""
+    if "attr" not in below:
+        return "bearer" if parse.word_after(verb) == "like" else ""
+    predicate = below["attr"][0]
+    if parse.tags[predicate] == "WP" and predicate < verb and draft.sorts[predicate]:
+        draft.relate("theme", verb, predicate, slot="asked")
+        return "co-theme"
+    is_amount = argument_kind(draft, predicate) == AMOUNT
+    return "bearer" if is_amount and parse.child(predicate, "det", "poss") is None else ""
+
+
+def is_stative(draft: Draft, verb: int) -> bool:
+    """Whether a passive has the form of a state: "it is *closed*", but not "it was closed"."""
+    parse = draft.parse
+    helpers = parse.all_children(verb, "aux", "auxpass", "agent")
+    if not helpers:
+        return parse.deps[verb] == "acomp"
+    return len(helpers) == 1 and parse.lower[helpers[0]] in _PRESENT_BE
+
+
+def _consumed(draft: Draft, verb: int, noun: int) -> int:
+    """Whoever "drank a bottle of wine" drank the wine."""
+    parse = draft.parse
+    if parse.word_after(noun) != "of" or not is_portion(draft.concepts[verb], parse.lemmas[noun]):
+        return noun
+    content = parse.child(noun + 1, "pobj")
+    return noun if content is None else content
 
 
 def _passive_agents(draft: Draft, verb: int, below: dict[str, list[int]]) -> list[int]:

@@ -10,10 +10,11 @@ _RAISING = word_table("grammar", "raising")
 _RAISING_PASSIVES = word_set("grammar", "raising in the passive")
 _LIGHT = {(verb, noun): meant for verb, noun, meant in word_groups("grammar", "light verbs")}
 _LIGHT_VERBS = frozenset(verb for verb, _ in _LIGHT)
+_IDIOM_NOUNS = ("place", "part")
 _COMPOUND_PREPOSITIONS = word_set("grammar", "compound prepositions")
 _IMPERSONAL = word_set("grammar", "impersonal verbs")
 _BESIDE_AUXILIARY = ("nsubj", "neg", "advmod", "punct", "cc", "parataxis")
-_ONLY_AS = {"go": "going", "use": "used", "get": "got"}  # the forms in which these verbs raise
+_ONLY_AS = {"go": ("going", "gon"), "use": ("used",), "get": ("got",)}  # the forms that raise
 
 
 def simplify_constructions(draft: Draft) -> None:
@@ -82,7 +83,8 @@ def _existential(draft: Draft, copula: int) -> None:
     """ "There is a cat on the mat" is "a cat is on the mat"; "there is a cat purring" purrs."""
     parse = draft.parse
     thing = parse.child(copula, "attr", "nsubj")
-    if thing is None or parse.child(copula, "expl") is None:
+    holder = parse.heads[copula] if parse.deps[copula] == "xcomp" else copula  # "there used to be"
+    if thing is None or parse.child(holder, "expl") is None:
         return
     parse.deps[thing] = "nsubj"
     clause = parse.child(thing, "acl", "relcl")
@@ -163,10 +165,18 @@ def _ellipsis(draft: Draft, helper: int) -> None:
 
 
 def _light_verb(draft: Draft, verb: int) -> None:
-    """ "Ann made a decision" is "Ann decided": the noun is the event."""
+    """ "Ann made a decision" is "Ann decided": the noun is the event.
+
+    In an idiom, the noun names no event, and is part of the verb: "*took* place".
+    """
     parse = draft.parse
     for noun in parse.all_children(verb, "dobj", "nsubjpass"):
         meant = _LIGHT.get((draft.concepts[verb], draft.concepts[noun]))
+        if meant and draft.concepts[noun] in _IDIOM_NOUNS and not parse.children[noun]:
+            draft.concepts[verb] = meant
+            draft.merge(noun, verb)
+            parse.deps[noun] = "prt"
+            return
         if meant and draft.sorts[noun] in NOMINAL:
             draft.sorts[noun], draft.concepts[noun] = "event", meant
             draft.merge(verb, noun)
@@ -188,7 +198,7 @@ def _raising(draft: Draft, word: int) -> None:
         passive = parse.child(word, "auxpass") is not None
         if (concept in _RAISING_PASSIVES) != passive or parse.child(clause, *SUBJECTS) is not None:
             return
-        if concept in _ONLY_AS and parse.lower[word] != _ONLY_AS[concept]:
+        if concept in _ONLY_AS and parse.lower[word] not in _ONLY_AS[concept]:
             return
     elif holder == word and parse.deps[word] != "ROOT":  # but "unable to log in"
         return

@@ -95,7 +95,9 @@ class Draft:
 
     def is_infinitive(self, verb: int) -> bool:
         """ "to *leave*", but not "*went* to Rome"."""
-        return any(self.parse.lower[i] == "to" for i in self.parse.all_children(verb, "aux"))
+        return any(
+            self.parse.lower[i] in ("to", "na") for i in self.parse.all_children(verb, "aux")
+        )
 
     def has_word(self, head: int, *words: str) -> bool:
         """Whether one of these words depends on `head`."""

@@ -6,7 +6,7 @@ from spacy_structsim.lexicon.morphology import verb_behind
 from spacy_structsim.lexicon.wordlists import word_set
 from spacy_structsim.structure.drs.clauses import add_role
 from spacy_structsim.structure.drs.draft import Draft
-from spacy_structsim.structure.drs.referents import is_animate
+from spacy_structsim.structure.drs.referents import argument_kind
 from spacy_structsim.structure.drs.roles import role_of
 
 __all__ = ["add_modifiers"]
@@ -48,7 +48,7 @@ def _prepositional_object(draft: Draft, noun: int, prep: int) -> None:
     for member in draft.conjuncts(noun):
         role = ""
         if draft.sorts[verb] == "event" and parse.deps[noun] == "pobj":
-            role = role_of(draft.concepts[verb], name, is_animate(draft, member))
+            role = role_of(draft.concepts[verb], name, argument_kind(draft, member))
             if name == "to" and parse.deps[prep] == "dative":
                 role = "recipient"
         draft.relate(role or name, head, member, slot=name if draft.sorts[verb] == "event" else "")

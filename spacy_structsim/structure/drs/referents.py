@@ -5,9 +5,10 @@ from spacy_structsim.lexicon.negation import NEGATORS
 from spacy_structsim.lexicon.quantities import Quantity, find_quantities
 from spacy_structsim.lexicon.wordlists import word_set, word_table
 from spacy_structsim.structure.drs.draft import NOMINAL, Draft
+from spacy_structsim.structure.drs.roles import ABSTRACT, AMOUNT, ANIMATE, THING
 from spacy_structsim.structure.drs.structure import Value
 
-__all__ = ["GENDERS", "add_referents", "is_animate"]
+__all__ = ["GENDERS", "add_referents", "argument_kind", "is_animate"]
 
 GENDERS = word_table("grammar", "genders")
 _PRONOUN_CONCEPTS = word_table("grammar", "pronoun concepts")
@@ -19,6 +20,13 @@ _OPERATORS = NEGATORS.union(
 )
 _QUANTIFIERS = word_table("grammar", "quantifiers")
 _ANIMATE_PRONOUNS = frozenset({"i", "we", "you", "he", "she", "they", "who", "someone"})
+_KINDS = {  # by WordNet's class of the noun
+    **dict.fromkeys(("person", "animal"), ANIMATE),
+    **dict.fromkeys(
+        ("artifact", "body", "food", "location", "object", "plant", "substance", ""), THING
+    ),
+    **dict.fromkeys(("quantity", "time"), AMOUNT),
+}
 
 _SORTS = {
     **dict.fromkeys(("NN", "NNS", "FW", "ADD", "XX", "UH"), "entity"),
@@ -69,15 +77,22 @@ def add_referents(draft: Draft) -> None:
 
 def is_animate(draft: Draft, token: int) -> bool:
     """Whether the referent is likely a person, an animal or a body of people."""
+    return argument_kind(draft, token) == ANIMATE
+
+
+def argument_kind(draft: Draft, token: int) -> int:
+    """Whether the referent is animate, a thing, something abstract, or an amount."""
     token = draft.referent(token)
-    concept, sort = draft.concepts[token], draft.sorts[token]
+    sort = draft.sorts[token]
     if sort == "pronoun":
-        return concept in _ANIMATE_PRONOUNS
+        return ANIMATE if draft.concepts[token] in _ANIMATE_PRONOUNS else THING
     word = draft.parse.lemmas[token]
-    kind = noun_class(word)
+    if sort == "entity":
+        return ANIMATE if word in ("people", "police") else _KINDS.get(noun_class(word), ABSTRACT)
     if sort == "name":
-        return word in GENDERS or kind not in ("location", "object", "time", "communication")
-    return sort == "entity" and (kind in ("person", "animal") or word in ("people", "police"))
+        is_thing = noun_class(word) in ("location", "object", "time", "communication")
+        return THING if is_thing and word not in GENDERS else ANIMATE
+    return AMOUNT if sort == "value" else ABSTRACT
 
 
 def _value(draft: Draft, quantity: Quantity) -> None:

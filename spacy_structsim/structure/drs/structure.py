@@ -15,7 +15,7 @@ from typing import Any, NamedTuple
 __all__ = ["RULES_VERSION", "DoubtedRange", "Edge", "Node", "Scope", "Structure", "Value"]
 
 # Raise this whenever the rules' output changes: structures stored by other rules are derived anew.
-RULES_VERSION = 3
+RULES_VERSION = 4
 
 
 class Node(NamedTuple):
@@ -34,7 +34,8 @@ class Edge(NamedTuple):
     """A relation between the referents of two tokens, which holds in `box`.
 
     A verb's role also records where the active clause would put it: its `slot` is "sole" (the
-    subject of an intransitive), "subject", "object", "indirect", or a preposition.
+    subject of an intransitive), "subject", "object", "indirect", a preposition, or "asked" for
+    the "what" of "what is it?".
     """
 
     name: str

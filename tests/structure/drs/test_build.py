@@ -10,7 +10,7 @@ unless/IN to/TO to/IN from/IN of/IN by/IN instead/RB in/IN front/NN dog/NN bites
 some/DT made/VBD decision/NN able/JJ has/VBZ given/VBN going/VBG must/MD did/VBD she/PRP they/PRP
 this/DT 5/CD mg/NN 's/POS ,/, ?/. only/RB without/IN said/VBD book/NN up/RP then/RB
 non/AFX -/HYPH please/UH but/CC and/CC than/IN so/RB how/WRB much/JJ use/VBP charged/VBD do/VBP
-the/DT two/CD refund/VB"""
+the/DT two/CD refund/VB retries/NNS failed/VBD named/VBD dieting/NN her/PRP$ ./. place/NN take/VB"""
 LABELS = """nsubj nsubjpass dobj dative attr acomp prep pobj pcomp agent aux auxpass neg det
 amod conj cc relcl acl advcl xcomp ccomp mark poss compound appos advmod expl prt
 csubj oprd nummod dep npadvmod punct"""

@@ -32,7 +32,7 @@ def test_active_and_passive_agree(read, active, passive):
         ("The dog frightens the child.", "experiencer(frighten, child); stimulus(frighten, dog)"),
         ("The ice melted.", "patient(melt, ice)"),
         ("The sun melted the ice.", "patient(melt, ice)"),
-        ("The robot frobnicated the widget.", "agent(frobnicated, robot)"),
+        ("The robot frobnicated the widget.", "agent(frobnicate, robot)"),
         ("Ann is a nurse.", "is(ann, nurse)"),
         ("Ann is tall and strong.", "experiencer(tall, ann); experiencer(strong, ann)"),
         ("Ann persuaded Bo to sing.", "agent(sing, bo); content(persuade, sing)"),
@@ -105,3 +105,37 @@ def test_one_structure_for_one_meaning(read, marked, plain):
 def test_a_compound_preposition_after_a_copula_is_kept(read, phrase):
     name = phrase.replace(" ", "_")
     assert f"{name}(be, school)" in read(f"The bank is {phrase} the school.").relations
+
+
+@pytest.mark.parametrize(
+    ("tree", "expected"),
+    [
+        ("It/PRP/nsubjpass/2 is/VBZ/auxpass/2 closed/VBN/ROOT/2", "bearer(close, it)"),
+        ("It/PRP/nsubjpass/2 was/VBD/auxpass/2 closed/VBN/ROOT/2", "patient(close, it)"),
+        ("It/PRP/nsubjpass/2 is/VBZ/auxpass/2 sent/VBN/ROOT/2", "theme(send, it)"),
+        ("She/PRP/nsubj/1 is/VBZ/ROOT/1 forty/CD/attr/1", "bearer(be, she); is(she, 40)"),
+        (
+            "Who/WP/attr/1 is/VBZ/ROOT/1 Ann/NNP/nsubj/1",
+            "theme(be, who); co-theme(be, ann); is(ann, who)",
+        ),
+        (
+            "He/PRP/nsubj/1 looks/VBZ/ROOT/1 ill/JJ/acomp/1",
+            "theme(look, he); experiencer(ill, he); result(look, ill)",
+        ),
+        (
+            "Drink/VB/ROOT/0 cups/NNS/dobj/0 of/IN/prep/1 tea/NN/pobj/2",
+            "patient(drink, tea); of(cup, tea)",
+        ),
+        ("Wars/NNS/nsubj/1 take/VBP/ROOT/1 place/NN/dobj/1", "theme(occur, war)"),
+        (
+            "We/PRP/nsubj/1 went/VBD/ROOT/1 fishing/VBG/xcomp/1",
+            "agent(fish, we); content(go, fish)",
+        ),
+        (
+            "Buy/VB/ROOT/0 Ann/NNP/dative/0 books/NNS/dobj/0",
+            "beneficiary(buy, ann); theme(buy, book)",
+        ),
+    ],
+)
+def test_roles_that_the_construction_settles(read_tree, tree, expected):
+    assert read_tree(tree).relations == set(expected.split("; "))

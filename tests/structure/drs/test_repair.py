@@ -18,6 +18,15 @@ import pytest
             "are/VBP/ROOT/0 dogs/NNS/nsubj/0 chased/VBN/acl/1 by/IN/agent/2 cats/NNS/pobj/3",
             "agent(chase, cat); theme(chase, dog)",
         ),
+        (
+            "The/DT/det/2 service/NN/compound/2 retries/NNS/nsubj/3 failed/VBD/ROOT/3 "
+            "webhooks/NNS/dobj/3 three/CD/nummod/6 times/NNS/npadvmod/3 ././punct/3",
+            "agent(retry, service); theme(retry, webhook); theme(fail, webhook); "
+            "time(retry, time); quantity(time, 3)",
+        ),
+        ("The/DT/det/2 frog/NN/compound/2 hisses/NNS/ROOT/2 ././punct/2", "agent(hiss, frog)"),
+        ("Tom/NNP/poss/2 's/POS/case/0 dieting/NN/ROOT/2 ././punct/2", "agent(diet, tom)"),
+        ("Buy/VB/amod/1 books/NNS/ROOT/1", "theme(buy, book)"),
         ("dogs/NNS/nsubj/1 sleep/NN/ROOT/1", "agent(sleep, dog)"),
         (
             "fish/NN/compound/1 eat/VB/compound/2 snails/NNS/ROOT/2",
@@ -29,6 +38,80 @@ def test_a_verb_read_as_a_noun_is_restored(read_tree, tree, relations):
     reading = read_tree(tree)
     assert reading.relations == set(relations.split("; "))
     assert reading.doubts == {"repaired"}
+
+
+def slots(reading):
+    names = reading.concepts
+    return {
+        f"{x.slot or x.name}({names[x.head]}, {names[x.dependent]})"
+        for x in reading.structure.edges
+    }
+
+
+@pytest.mark.parametrize(
+    ("tree", "expected"),
+    [
+        (
+            "The/DT/det/2 cache/NN/compound/2 stores/NNS/nsubj/3 signed/VBD/ROOT/3 URLs/NNS/dobj/3",
+            "subject(store, cache); object(store, url); object(sign, url)",
+        ),
+        (
+            "The/DT/det/2 price/NN/compound/2 increases/NNS/nsubj/3 caused/VBD/ROOT/3 "
+            "protests/NNS/dobj/3",
+            "subject(cause, increase); object(cause, protest); compound(increase, price)",
+        ),
+        (
+            "server/NN/compound/1 logs/NNS/nsubj/2 contained/VBD/ROOT/2 errors/NNS/dobj/2",
+            "subject(contain, log); object(contain, error); compound(log, server)",
+        ),
+        (
+            "Retry/NNP/nsubj/1 failed/VBD/ROOT/1 jobs/NNS/dobj/1",
+            "object(retry, job); object(fail, job)",
+        ),
+        (
+            "Sue/NNP/nsubj/1 opened/VBD/ROOT/1 files/NNS/dobj/1",
+            "subject(open, sue); object(open, file)",
+        ),
+        (
+            "The/DT/det/2 sales/NNS/compound/2 reports/NNS/ROOT/2 ././punct/2",
+            "compound(report, sale)",
+        ),
+        ("Tom/NNP/poss/2 's/POS/case/0 dog/NN/ROOT/2 ././punct/2", "of(dog, tom)"),
+        (
+            "Tom/NNP/npadvmod/1 cooked/VBD/ROOT/1 rice/NN/dobj/1",
+            "subject(cook, tom); object(cook, rice)",
+        ),
+        ("Monday/NNP/npadvmod/1 rained/VBD/ROOT/1", "time(rain, monday)"),
+        ("She/PRP/nsubj/1 is/VBZ/ROOT/1 dieting/NN/attr/1", "sole(diet, she)"),
+        ("It/PRP/nsubj/1 is/VBZ/ROOT/1 evening/NN/attr/1", "sole(be, it); is(it, evening)"),
+        (
+            "Throw/VB/ROOT/0 Mary/NNP/dative/0 the/DT/det/3 ball/NN/appos/1",
+            "indirect(throw, mary); object(throw, ball)",
+        ),
+        (
+            "Name/VB/ROOT/0 your/PRP$/poss/3 dog/NN/compound/3 Rex/NNP/dobj/0",
+            "object(name, dog); of(dog, you); result(name, rex); is(dog, rex)",
+        ),
+        (
+            "Call/VB/ROOT/0 me/PRP/dative/0 a/DT/det/3 taxi/NN/dobj/0",
+            "indirect(call, i); object(call, taxi)",
+        ),
+        (
+            "Ann/NNP/nsubj/1 paid/VBD/ROOT/1 Bo/NNP/dobj/1 and/CC/cc/1 left/JJ/conj/1",
+            "subject(pay, ann); object(pay, bo); sole(leave, ann)",
+        ),
+    ],
+)
+def test_each_repair_beside_its_look_alike(read_tree, tree, expected):
+    assert slots(read_tree(tree)) == set(expected.split("; "))
+
+
+def test_the_real_pipeline_finds_a_verb_before_a_participle(nlp):
+    drs = nlp("The service retries failed webhooks three times.")._.struct_drs
+    assert [(x.concept, x.tense) for x in drs.referents if x.sort == "event"] == [
+        ("retry", "present"),
+        ("fail", ""),
+    ]
 
 
 def test_an_unknown_word_after_to_is_no_infinitive(read_tree):

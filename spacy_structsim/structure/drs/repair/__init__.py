@@ -22,9 +22,13 @@ _BY_WORD: dict[str, _Rule] = {
     **dict.fromkeys(("not", "n't"), coordination.contrast),
 }
 _BY_LABEL: dict[str, tuple[_Rule, ...]] = {
-    "appos": (coordination.listed_name,),
+    "ROOT": (arguments.lost_subject,),
+    **dict.fromkeys(("acomp", "attr"), (arguments.progressive,)),
+    "appos": (coordination.listed_name, arguments.second_object),
+    "dobj": (arguments.name_given,),
+    "npadvmod": (arguments.second_object,),
     "ccomp": (coordination.spliced_clause, arguments.clause_of_cleft),
-    "conj": (coordination.gapped_conjunct,),
+    "conj": (coordination.gapped_conjunct, coordination.past_conjunct),
     "dep": (coordination.following_command,),
     "nsubj": (arguments.bare_passive,),
     **dict.fromkeys(("nmod", "compound"), (arguments.recipient_before_number,)),
@@ -47,5 +51,6 @@ def repair_parse(draft: Draft) -> None:
                 rule(parse, i)
             for rule in _BY_LABEL.get(parse.deps[i], ()):
                 rule(parse, i)
+        root = parse.heads[root]  # a rule may have made it an auxiliary
         draft.doubts += [DoubtedRange(start, end, why) for why in doubts_about(parse, words, root)]
     draft.conjoined = "conj" in parse.deps

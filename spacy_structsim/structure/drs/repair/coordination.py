@@ -5,7 +5,14 @@ from spacy_structsim.lexicon.wordlists import word_set
 from spacy_structsim.lexicon.wordnet import load_wordnet
 from spacy_structsim.structure.parse import SUBJECTS, Parse
 
-__all__ = ["contrast", "following_command", "gapped_conjunct", "listed_name", "spliced_clause"]
+__all__ = [
+    "contrast",
+    "following_command",
+    "gapped_conjunct",
+    "listed_name",
+    "past_conjunct",
+    "spliced_clause",
+]
 
 _REPORTING = word_set("grammar", "reporting")
 _NOT_CONTRASTS = word_set("grammar", "after a not that is no contrast")
@@ -77,6 +84,15 @@ def listed_name(parse: Parse, i: int) -> None:
         return
     if "," in parse.lower[first:i] and {"(", ":"}.isdisjoint(parse.lower[first:i]):
         parse.deps[i] = "conj"
+
+
+def past_conjunct(parse: Parse, i: int) -> None:
+    """In "took his bag and *left*", the last word is a verb, like the one that it joins."""
+    head, word = parse.heads[i], parse.lower[i]
+    if (parse.tags[head], parse.tags[i]) != ("VBD", "JJ") or parse.lower[head] in ("was", "were"):
+        return
+    if lemma_of(word, "VBD") != word and parse.child(head, "acomp") is None:
+        parse.tags[i] = "VBD"
 
 
 def gapped_conjunct(parse: Parse, i: int) -> None:

@@ -85,7 +85,10 @@ def _attach_complements(parse: Parse, verb: int, end: int) -> None:
         if parse.heads[i] == i or parse.heads[i] <= verb:
             dep = parse.deps[i]
             if tags[i][:2] in ("NN", "PR", "CD") and not has_object:
-                dep, has_object = "dobj", True
+                is_copula = lemma_of(parse.lower[verb], tags[verb]) == "be"
+                dep, has_object = "attr" if is_copula else "dobj", True
+            elif dep == "ROOT" and tags[i] == "VBG":
+                dep = "xcomp"
             elif dep in ("ROOT", "amod", "acl"):
                 dep = "acomp" if tags[i][:2] == "JJ" else "dep"
             parse.attach(i, verb, dep)
