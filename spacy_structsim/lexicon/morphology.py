@@ -90,10 +90,11 @@ def _unknown_lemma(word: str, tag: str) -> str:
     is_participle = tag in ("VBD", "VBN", "VBG") and word.endswith(("ed", "ing"))
     if len(word) > _LONGEST_WORD or (tag == "NNS" and not is_plain):
         return word
-    if (is_plain or is_participle) and (lemma := _known_stem(word, "nv" if is_plain else "vn")):
-        return lemma
     wordnet = load_wordnet()
     is_known = any(wordnet.senses(word, pos) for pos in "nar")
+    # "Incoming" is a word in its own right, and no form of "income".
+    if (is_plain or (is_participle and not is_known)) and (lemma := _known_stem(word, "nv")):
+        return lemma
     # "Unlimited" is an adjective, and there is no verb "unlimit".
     if tag in _INFLECTED and tag[0] in "NV" and not (is_known and (is_plain or word[:2] == "un")):
         for prefix in _PREFIXES:

@@ -28,6 +28,7 @@ from spacy_structsim.lexicon.morphology import lemma_of
         ("planes", "VBZ", "plane"),
         # To cut the ending would leave no word.
         ("unlimited", "VBN", "unlimited"),
+        ("incoming", "VBG", "incoming"),
         ("overseas", "NNS", "overseas"),
         ("themselves", "NNS", "themselves"),
         ("surpass", "NNS", "surpass"),
