@@ -128,7 +128,9 @@ def _objects(draft: Draft, verb: int, below: dict[str, list[int]]) -> tuple[list
     """The direct and indirect objects of "sent Bo it" and "that I sent Bo"."""
     parse = draft.parse
     objects = below.get("dobj", [])
-    indirect = [i for i in below.get("dative", ()) if parse.tags[i] not in ("IN", "TO")]
+    indirect = below.get("dative", [])
+    if indirect:
+        indirect = [i for i in indirect if parse.tags[i] not in ("IN", "TO")]
     if len(objects) > 1 and not indirect:
         if objects[0] > verb:
             return objects[1:], objects[:1]
@@ -144,8 +146,11 @@ def _arguments(draft: Draft, verb: int, below: dict[str, list[int]], subjects: l
         objects, indirect = indirect, []  # "gave Bo a hug"
     elif not objects:
         objects = _understood_objects(draft, verb, below)
-    objects = [member for i in objects for member in draft.conjuncts(_consumed(draft, verb, i))]
-    indirect = [member for i in indirect for member in draft.conjuncts(i)]
+    if objects and "of" in parse.lower[objects[-1] + 1 : objects[-1] + 2]:
+        objects = [_consumed(draft, verb, i) for i in objects]
+    if draft.conjoined:
+        objects = [member for i in objects for member in draft.conjuncts(i)]
+        indirect = [member for i in indirect for member in draft.conjuncts(i)]
     passive = verb in draft.passives
     if passive:
         if objects and (

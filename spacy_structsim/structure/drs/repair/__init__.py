@@ -52,5 +52,6 @@ def repair_parse(draft: Draft) -> None:
             for rule in _BY_LABEL.get(parse.deps[i], ()):
                 rule(parse, i)
         root = parse.heads[root]  # a rule may have made it an auxiliary
-        draft.doubts += [DoubtedRange(start, end, why) for why in doubts_about(parse, words, root)]
+        for reason in doubts_about(parse, words, root):
+            draft.doubts.append(DoubtedRange(start, end, reason))
     draft.conjoined = "conj" in parse.deps

@@ -28,8 +28,11 @@ def missed_verb(parse: Parse, words: list[int], root: int) -> tuple[int, str] | 
     """The word that should head the sentence, and its tag, if that is not the root as it is."""
     if not 1 < len(words) <= _LONGEST_REROOTED:
         return None
-    if parse.tags[root] in ("VBD", "VBN") and (verb := _verb_before_participle(parse, words, root)):
+    tag = parse.tags[root]
+    if tag in ("VBD", "VBN") and (verb := _verb_before_participle(parse, words, root)):
         return verb
+    if tag[:2] in ("VB", "MD"):
+        return _verb_of_question(parse, words, root)
     return (
         _verb_of_question(parse, words, root)
         or _verb_of_command(parse, words, root)
@@ -73,8 +76,6 @@ def _verb_of_question(parse: Parse, words: list[int], root: int) -> tuple[int, s
 def _verb_of_command(parse: Parse, words: list[int], root: int) -> tuple[int, str] | None:
     """ "*Book* a flight", "*reset* password", "*Archive* old messages"; not "book review"."""
     first = words[1] if parse.lower[words[0]] == "please" else words[0]
-    if parse.tags[root][:2] in ("VB", "MD"):
-        return None
     word, tag = parse.lower[first], parse.tags[first]
     if (tag != "VB" and tag[:2] not in ("NN", "JJ", "UH")) or first + 1 not in words:
         return None
@@ -100,8 +101,6 @@ def _verb_of_command(parse: Parse, words: list[int], root: int) -> tuple[int, st
 def _verb_of_headline(parse: Parse, words: list[int], root: int) -> tuple[int, str] | None:
     """ "Court *blocks* merger", "Police *arrest* protesters", "the dog *bit* the man"."""
     tags = parse.tags
-    if tags[root][:2] in ("VB", "MD"):
-        return None
     best, highest = None, _LIKELY_VERB
     for i in words[1:]:
         if tags[i][:2] == "VB":
@@ -154,7 +153,7 @@ def _verb_by_tagger(parse: Parse, words: list[int], root: int) -> tuple[int, str
 def _verb_of_statement(parse: Parse, words: list[int], root: int) -> tuple[int, str] | None:
     """ "The frog *croaks*.", "Tom *bit* Mary.": a full stop, and no verb at all before it."""
     tags, lower = parse.tags, parse.lower
-    if tags[root][:2] in ("VB", "MD") or parse.word_after(words[-1]) not in (".", "!"):
+    if parse.word_after(words[-1]) not in (".", "!"):
         return None
     if any(tags[i] in ("VBZ", "VBP", "MD") for i in words):
         return None
