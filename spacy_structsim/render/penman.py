@@ -56,7 +56,7 @@ def _referent(referent: Referent, edges: list[Condition]) -> str:
 
 def _members(box: Box, numbers: Iterator[int]) -> Iterator[str]:
     edges: dict[str, list[Condition]] = {referent.name: [] for referent in box.referents}
-    nodes = []
+    nodes: list[Condition] = []
     for condition in box.conditions:
         if len(condition.arguments) == 2:
             is_edge = condition.arguments[0].name in edges and _can_be_edge(condition)
