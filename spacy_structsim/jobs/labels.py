@@ -82,11 +82,11 @@ def is_binary(labels: Scores) -> bool:
 
 def agreement(scores: Scores, labels: Scores, binary: bool) -> float:
     """AUC for yes-or-no labels, else Spearman's correlation. NaN where that is undefined."""
-    from scipy.stats import mannwhitneyu, spearmanr
-
     if np.ptp(labels) == 0:
         return math.nan
-    if binary:  # U counts the pairs of a yes and a no that are in the right order
-        yes, no = scores[labels == 1], scores[labels == 0]
-        return float(mannwhitneyu(yes, no, method="asymptotic").statistic / (yes.size * no.size))
+    if binary:  # the share of the pairs of a yes and a no that are in order, with a tie as half
+        yes, no = scores[labels == 1], np.sort(scores[labels == 0])
+        return float((no.searchsorted(yes) + no.searchsorted(yes, "right")).mean() / 2 / no.size)
+    from scipy.stats import spearmanr
+
     return float(spearmanr(scores, labels).statistic) if np.ptp(scores) else math.nan

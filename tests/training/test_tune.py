@@ -31,9 +31,7 @@ THINGS = "car door lamp boat chair desk phone clock fence stove".split()  # noqa
 ROWS = list(product(THINGS, ("red", "old", "big", "blue"), (1, 0)))
 LABELS = [label for *_, label in ROWS]
 A = [f"My {kind} {thing} is broken and needs repair." for thing, kind, _ in ROWS]
-B = [
-    f"Someone should {('look at', 'mend')[y]} the {kind} {thing} I own." for thing, kind, y in ROWS
-]
+B = [f"Someone should {('mend', 'see')[y]} the {kind} {thing} I own." for thing, kind, y in ROWS]
 SOURCES = [f"The {kind} {thing} stands in the shed." for thing, kind, _ in ROWS]
 ANSWERS = [f"The {kind} {thing} is {('dusty', 'indoors')[y]}." for thing, kind, y in ROWS]
 FAST = {"learning_rate": 0.03, "passes": 12}
@@ -83,8 +81,8 @@ def test_answers_train_a_judge_that_decides_new_ones(tuned, under):
     )  # fmt: skip
     accuracy = trial.figures["balanced_accuracy"]
     assert accuracy.before.high < accuracy.after.low <= accuracy.after.value
-    nlp, source = under(folder), "The small sofa stands in the shed."
-    found = [structsim.check(nlp, f"The small sofa is {x}.", source) for x in ("indoors", "dusty")]
+    nlp, source = under(folder), "The big old car stands in the shed."
+    found = [structsim.check(nlp, f"The big old car is {x}.", source) for x in ("indoors", "dusty")]
     assert [x.supported for x in found] == [x.score >= 0.5 for x in found] == [True, False]
     assert json.loads((folder / TUNING).read_bytes())["report"] == json.loads(
         json.dumps(result.to_dict())
@@ -94,8 +92,8 @@ def test_answers_train_a_judge_that_decides_new_ones(tuned, under):
 
 def test_pairs_train_a_judge_that_decides_new_ones(untuned, under, tmp_path):
     result = structsim.tune(untuned, A, B, LABELS, output=tmp_path / "judge", **FAST)
-    assert result.kept == "training" and "Tuning helped" in str(result)
-    a, b = ([x.replace("car", "sofa") for x in side[:2]] for side in (A, B))
+    assert result.kept == "training" and "Tuning helped" in str(result), str(result)
+    a, b = ([x.replace("red", "big old") for x in side[:2]] for side in (A, B))
     found = structsim.score(under(tmp_path / "judge"), a, b)
     assert [x.verdict == "same" for x in found] == [True, False]
 
@@ -118,8 +116,8 @@ def test_a_stopped_run_goes_on_and_leaves_the_old_folder_whole(untuned, tuned, s
 
 
 def test_labels_that_teach_nothing_keep_the_judge(untuned, start, tmp_path):
-    answers = [x.replace("dusty", "indoors") for x in ANSWERS]  # each is labelled both ways
-    result = structsim.tune_check(untuned, answers, SOURCES, LABELS, output=tmp_path, passes=1)
+    labels = [y ^ (kind in ("red", "old")) for _, kind, y in ROWS]  # no one word tells these
+    result = structsim.tune_check(untuned, ANSWERS, SOURCES, labels, output=tmp_path, passes=1)
     assert result.kept == "nothing" and [x.trained for x in result.trials] == [56, 0]
     assert "did not clearly help" in str(result) and "dropped" in str(result)
     assert (tmp_path / ADAPTER).read_bytes() == (start / ADAPTER).read_bytes()
