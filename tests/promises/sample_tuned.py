@@ -8,6 +8,7 @@ from tempfile import TemporaryDirectory
 import spacy
 
 import spacy_structsim
+from spacy_structsim.models.cuts import TUNING, Cuts
 from spacy_structsim.models.judge import STOCK_JUDGE, OnnxJudge
 from spacy_structsim.training.examples import Example
 from tests.promises.samples import NOT_OURS
@@ -34,6 +35,7 @@ def write(folder):
     with TemporaryDirectory() as start:
         examples = [Example(a[0], b[0], same=1.0)]
         train(OnnxJudge(STOCK_JUDGE), examples, Path(start), Recipe(rank=1, frozen=0.9))
+        Path(start, TUNING).write_bytes(Cuts(0.5, -3).to_json({}))  # so that there is a cut to mend
         nlp = spacy_structsim.load(contextual={"judge": start})
         print(spacy_structsim.tune(nlp, a, b, labels, output="tuned"))
     under("./tuned").to_disk("component", exclude=NOT_OURS)

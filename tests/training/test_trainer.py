@@ -42,7 +42,7 @@ def test_the_merged_graph_agrees_with_torch(tiny, trained):
         tiny / "model.safetensors", config, RECIPE.rank, 1, torch.device("cpu"), torch.float32
     )
     network.start_from(Adapter.read(trained / ADAPTER).tensors)
-    example = Example("Bo did not pay. " * 40, "Ann was sad", unsupported=())
+    example = Example("Bo did not pay. " * 40, "It was good", unsupported=())
     (batch,) = batches_of([example], Subwords(judge.files, 2), 512, 512, 0)
     logits, tokens = (x[0].detach() for x in network(batch.ids, batch.mask))
     found = judge.judgments([example.premise], [example.hypothesis])

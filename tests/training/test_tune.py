@@ -31,7 +31,8 @@ THINGS = "car door lamp boat chair desk phone clock fence stove".split()  # noqa
 ROWS = list(product(THINGS, ("red", "old", "big", "blue"), (1, 0)))
 LABELS = [label for *_, label in ROWS]
 A = [f"My {kind} {thing} is broken and needs repair." for thing, kind, _ in ROWS]
-B = [f"Someone should {('mend', 'see')[y]} the {kind} {thing} I own." for thing, kind, y in ROWS]
+WORDINGS = "Go and get that {} {} working again.", "Someone should see to the {} {} I own."
+B = [WORDINGS[y].format(kind, thing) for thing, kind, y in ROWS]
 SOURCES = [f"The {kind} {thing} stands in the shed." for thing, kind, _ in ROWS]
 ANSWERS = [f"The {kind} {thing} is {('dusty', 'indoors')[y]}." for thing, kind, y in ROWS]
 FAST = {"learning_rate": 0.03, "passes": 12}
@@ -154,7 +155,7 @@ def test_what_is_measured_is_what_the_jobs_say(start, under, tmp_path, cut):
 
     a = [A[0], "Ann paid Bo.", "It costs $5.", "It is late.", "Ann paid."]
     b = [B[0], "Bo was paid by Ann.", "It costs $6.", "Whales eat krill.", "Ann paid."]
-    said = [(x.score, x.verdict == "same") for x in structsim.score(nlp, a, b)]
+    said = [(x.probability, x.verdict == "same") for x in structsim.score(nlp, a, b)]
     assert outcomes(LabelledPairs(nlp, method, a, b, np.ones(5))) == said
     texts = [f"{ANSWERS[0]} It is dry.", SOURCES[0], "It costs $6.", "I don't know.", "It is."]
     sources = [SOURCES[0], SOURCES[0], "It costs $5.", SOURCES[0], ""]

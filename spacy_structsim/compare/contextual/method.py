@@ -173,11 +173,12 @@ class Contextual(
         return ContextualWeights({**self.weights.setups, **changed}, about)
 
     def margins(self, a: Sequence[Encoded], b: Sequence[Encoded]) -> tuple[Scores, Scores]:
-        """The score of each pair, and the log odds by which it passes as "same"."""
+        """Each pair's probability of "same", and the log odds by which it passes."""
         evidence, combination = self.evidence(a, b), self._combination(self.weights)
         said = combination.probabilities(features_of(evidence)).tolist()
         audits = (pair.result.evidence.audit for pair in evidence)
-        return _scores(combination, evidence), np.array(list(map(same_margin, audits, said)))
+        probabilities, margins = np.array(list(map(same_margin, audits, said))).T
+        return probabilities, margins
 
     def with_judge(self, judge: Judge) -> "Contextual":
         """This method, under another judge."""

@@ -59,9 +59,10 @@ def with_model(audit: Audit, verdict: str, probability: float | None) -> tuple[s
     return "same" if probability >= SAME_FROM else "unsure", probability, False
 
 
-def same_margin(audit: Audit, probability: float) -> float:
-    """The log odds by which a pair passes as "same". They are infinite if no cut would matter."""
+def same_margin(audit: Audit, probability: float) -> tuple[float, float]:
+    """The probability of "same", and the log odds by which it passes: infinite if no cut counts."""
     if audit.is_proven:
-        return math.inf
+        return 1.0, math.inf
+    shown = with_model(audit, "unsure", probability)[1]
     may_pass = probability > 0 and with_model(audit, "unsure", 1.0)[0] == "same"
-    return margin(probability, SAME_FROM) if may_pass else -math.inf
+    return shown, margin(probability, SAME_FROM) if may_pass else -math.inf
