@@ -16,10 +16,11 @@ TICKED, UNTICKED = "ticked", "unticked"
 _EMPTY = "☐□▢◻◽⬜❏❐❑❒◯\U0001f78e-\U0001f791\uf0a8\uf06f"
 _FULL = "☒☑⊠⌧⮽◉\U0001f518\U0001f5f5\U0001f5f7\U0001f5f9\uf0fe\uf0fd"
 _TICKS = "✓✔✅"  # a box only at the start of a line, or in brackets
+_CROSSES = "❌❎✗✘"  # likewise, and not ticked
 _TYPED = r"(?<!\S)(?:\[[ _]\]|\( \)|\[[{}]\])(?![^\s.,;])"
 _BOX = re.compile(rf"[{_EMPTY}{_FULL}][\ufe0e\ufe0f]?|{_TYPED.format('xX' + _TICKS)}")
-_OPENING = re.compile(rf"(?:{_BOX.pattern}|[{_TICKS}]\ufe0f?|(?:\[\]|\([X*•]\))(?= ))\s*")
-_IS_EMPTY = re.compile(rf"[{_EMPTY}]|\[[ _]?\]|\( \)")
+_OPENING = re.compile(rf"(?:{_BOX.pattern}|[{_TICKS}{_CROSSES}]\ufe0f?|(?:\[\]|\([X*•]\))(?= ))\s*")
+_IS_EMPTY = re.compile(rf"[{_EMPTY}{_CROSSES}]|\[[ _]?\]|\( \)")
 
 
 def box_of(is_ticked: bool) -> str:

@@ -196,12 +196,12 @@ def _judge(loaded: _LoadedJudge, pairs: list[tuple[str, str]]) -> list[tuple[_Ar
     subwords, labels = loaded.network.subwords, len(loaded.columns)
     ids = {text: subwords.ids(text) for text in {text for pair in pairs for text in pair}}
     words = {text: subwords.by_word(text) for _, text in pairs} if loaded.is_tuned else {}
-    ids |= {text: [i for word in found for i in word] for text, found in words.items()}
+    claims = ids | {text: [i for word in found for i in word] for text, found in words.items()}
     rows: list[TokenRow] = []
     sizes: list[int] = []  # of each row's hypothesis
     parts: dict[tuple[str, str], list[slice]] = {pair: [] for pair in pairs}
     for (premise, hypothesis), slices in parts.items():
-        for windows, claim in _windows(ids[premise], ids[hypothesis], loaded.room):
+        for windows, claim in _windows(ids[premise], claims[hypothesis], loaded.room):
             slices.append(slice(len(rows), len(rows) + len(windows)))
             rows.extend(subwords.row(window, claim) for window in windows)
             sizes += [len(claim)] * len(windows)

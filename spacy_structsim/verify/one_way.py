@@ -24,7 +24,7 @@ def one_way_vetoes(
     k, terms = cited[0], terms_of(claim.written())
     passage, is_copy = index.texts[k], terms <= index.terms[k]
     is_alone = is_copy or not any(index.contexts[j].asserted for j in cited)
-    if (is_alone and _is_withheld(claim, passage, index.contexts[k], is_copy)) or (
+    if (is_alone and _is_withheld(claim, passage, index.contexts[k])) or (
         is_copy and _drops_condition(claim, passage)
     ):
         yield Objection("unasserted", claim.bounds, True, k, passage.bounds)
@@ -33,13 +33,14 @@ def one_way_vetoes(
             yield Objection(conflict.kind, conflict.a or claim.bounds, True, k, conflict.b)
 
 
-def _is_withheld(claim: Text, passage: Text, context: Context, is_copy: bool) -> bool:
+def _is_withheld(claim: Text, passage: Text, context: Context) -> bool:
     """It stands under "Myths", say, and the claim neither says so nor denies it."""
     label = context.lead or "".join(context.headings[-1:])
     denials = len(passage.negations) - bool(passage.negations and is_negative(context.lead))
     is_labelled = not terms_of(label).isdisjoint(terms_of(claim.written()))
     is_labelled |= bool(label) and set(re.findall(r"\w+", label.lower())) <= claim.vocabulary
-    return not (context.asserted or is_labelled or (is_copy and len(claim.negations) > denials))
+    is_repeated = terms_of(passage.written()) <= terms_of(f"{claim.written()} {label}")
+    return not (context.asserted or is_labelled or (is_repeated and len(claim.negations) > denials))
 
 
 def _drops_condition(claim: Text, passage: Text) -> bool:

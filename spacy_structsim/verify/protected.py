@@ -92,7 +92,9 @@ class _Reading:
             rivals = {
                 k: text.extents[j]
                 for k, text in self.texts.items()
-                for j in text.values
+                for j in sorted(
+                    text.values, key=lambda j: self._is_in_place(claim.extents[i], k, [j])
+                )
                 if k not in holders and text.keys[j] not in own and self._is_rival(i, k, j)
             }
             is_exact = not claim.bound(i).sign and any(map(str.isdigit, "".join(claim.spoken(i))))

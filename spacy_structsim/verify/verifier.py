@@ -179,7 +179,7 @@ class ClaimVerifier:
             (is_related or found.premise.covered >= 0.5)
             and (is_replaced or found.probabilities[2] >= (_AGREES if objections else _ACCUSES))
             and not any(x.kind == "unasserted" for x in objections)
-            and not has_derived_figure(found.statement.claim, passages)
+            and (is_replaced or not has_derived_figure(found.statement.claim, passages))
         )
         objections += _beyond(objections, marked, found)
         others = tuple(k for k in cited if k != best)

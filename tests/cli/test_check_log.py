@@ -32,7 +32,6 @@ def test_each_answer_gets_a_row_and_the_worst_leads_the_report(run):
     )
     assert rows[1]["claims"][0]["evidence"]["source"] == 1
     assert "3 of 5 answers supported" in err
-    assert "--method contextual" in err
     page = Path("report.html").read_text("utf-8")
     shown = sorted(rows, key=lambda row: page.index(f"id {row['id']}"))
     ranks = [(row["supported"], row["score"]) for row in shown]

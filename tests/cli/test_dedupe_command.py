@@ -17,12 +17,12 @@ def saved(name):
     return rows(Path(name).read_text("utf-8-sig"))
 
 
-@pytest.mark.parametrize("method", [(), ("--method", "contextual")])
+@pytest.mark.parametrize("method", [(), ("--method", "aligned")])
 def test_every_row_gets_a_cluster(run, method):
     status, out, err = run(*TICKETS, *method, "--clusters", "all.csv")
     found = saved("all.csv")
     assert "".join(row["cluster"] for row in found[:6]) == "112344"
-    assert (found[6]["cluster"] == found[7]["cluster"]) == bool(method)
+    assert (found[6]["cluster"] == found[7]["cluster"]) == (not method)
     assert [row["outcome"] for row in found[:4]] == ["kept", "duplicate", "kept", "empty"]
     copy = [found[1][x] for x in ("Subject", "Status", "cluster_size", "duplicate_of")]
     assert copy == ["PRINTER JAM", "open", "2", "T-101"]

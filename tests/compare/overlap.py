@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from spacy_structsim.compare.base import FittableMethod, VerdictMethod
-from spacy_structsim.compare.results import Difference, PairResult, Support
+from spacy_structsim.compare.results import Difference, PairResult
 
 
 class Bag(NamedTuple):
@@ -35,31 +35,12 @@ class Overlap(VerdictMethod, FittableMethod):
     def results(self, a, b):
         return list(map(_account, a, b))
 
-    def index_sources(self, sentences, contexts):
-        return Bags(self, self.prepare(sentences))
-
     def fit(self, a, b, labels, about):
         options = [Power(power, about) for power in (0.5, 1.0, 2.0)]
         return min(options, key=lambda x: np.abs(self.paired_under(x, a, b) - labels).sum())
 
     def paired_under(self, weights, a, b):
         return self.paired(a, b) ** weights.power
-
-
-class Bags(NamedTuple):
-    method: Overlap
-    bags: list
-
-    def overall(self, scores):
-        return min(scores)
-
-    def supports(self, claims, question=None):
-        for claim in self.method.prepare(claims):
-            lacking = [claim.lemmas.keys() - bag.lemmas.keys() for bag in self.bags]
-            k = lacking.index(min(lacking, key=len))
-            missing = tuple(Difference("missing", claim.lemmas[x], None) for x in lacking[k])
-            status = "not_found" if missing else "supported"
-            yield Support(status, k, self.bags[k].bounds, missing, score=1 / (1 + len(missing)))
 
 
 def _bag(passage):

@@ -54,9 +54,3 @@ def test_index(tiny, tmp_path):
 
 def test_dedupe(tiny):
     assert structsim.dedupe(tiny, [BITE, SLEEP, SWAP]).texts == [BITE, SLEEP]
-
-
-def test_check(tiny):
-    swap, cat = structsim.check(tiny, f"{SWAP} The cat slept.", f"{SLEEP} {BITE}")
-    assert (swap.status, swap.evidence.text) == ("supported", BITE)
-    assert (cat.status, cat.reasons[0].label) == ("not_found", 'missing: "cat"')

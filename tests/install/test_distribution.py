@@ -96,7 +96,7 @@ def test_both_methods_run_from_the_wheel_outside_the_checkout(wheel, tmp_path):
 def test_every_import_is_declared():
     (config := ConfigParser()).read(ROOT / "setup.cfg")
     lines = config["options"]["install_requires"].split()
-    for extra in ("models", "documents", "langchain", "llama-index", "ragas", "deepeval", "serve"):
+    for extra in ("documents", "langchain", "llama-index", "ragas", "deepeval", "serve", "train"):
         lines += config["options.extras_require"][extra].split()
     declared = {canonicalize_name(Requirement(line).name) for line in lines}
     imported = set()

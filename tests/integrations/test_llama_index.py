@@ -76,7 +76,6 @@ def test_the_given_nodes_keep_their_scores(nlp):
         processor.postprocess_nodes(given)
 
 
-@pytest.mark.parametrize("adapter", [StructSimFaithfulness, StructSimPostprocessor])
-def test_a_method_without_verdicts_is_refused(make_nlp, adapter):
+def test_a_method_without_verdicts_is_refused(make_nlp):
     with pytest.raises(SettingsError, match="needs the aligned method"):
-        adapter(make_nlp(method="relation_coverage"))
+        StructSimPostprocessor(make_nlp(method="relation_coverage"))

@@ -396,7 +396,7 @@ def test_a_long_lead_in_keeps_its_end_in_the_context(nlp):
 def test_only_a_ticked_item_supports_a_claim(nlp, source, boxes):
     claim = "The landlord pays for heating."
     results = [check(nlp, claim, text) for text in toggled(source, *boxes)]
-    assert [x.claims[0].status for x in results] == ["supported", "not_found"]
+    assert [x.supported for x in results] == [True, False]
 
 
 @pytest.mark.parametrize(

@@ -7,6 +7,7 @@ from numpy.testing import assert_allclose
 from spacy_structsim.errors import ArgumentTypeError, SettingsError
 from spacy_structsim.models.base import Encoder
 from spacy_structsim.models.encoder import OnnxEncoder
+from spacy_structsim.models.judge import STOCK_JUDGE
 
 TEXTS = ["A man is eating pizza.", "Zoë paid €30 at the café.", ""]
 MEANS = [[-0.01077, 0.05858, -0.01057], [-0.00594, 0.01809, 0.01613], [-0.11884, 0.0483, -0.00255]]
@@ -40,9 +41,9 @@ def test_a_step_that_the_onnx_file_lacks_is_refused(variant):
         OnnxEncoder(folder).load()
 
 
-def test_a_judge_is_no_encoder(judge):
+def test_a_judge_is_no_encoder():
     with pytest.raises(SettingsError, match="Name an encoder"):
-        OnnxEncoder(judge.name).load()
+        OnnxEncoder(STOCK_JUDGE).load()
 
 
 def test_any_text_gets_the_same_unit_row_in_any_batch(encoder):

@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from numpy.testing import assert_allclose
 
-from spacy_structsim.errors import InputError, MissingDependencyError, SettingsError
+from spacy_structsim.errors import InputError, SettingsError
 from spacy_structsim.models.encoder import OnnxEncoder
 from spacy_structsim.models.judge import OnnxJudge
 
@@ -35,16 +35,10 @@ def test_bad_arguments_are_refused_at_once(arguments, fix):
         OnnxJudge(**arguments)
 
 
-def test_a_missing_extra_is_named(monkeypatch):
-    monkeypatch.setitem(sys.modules, "onnxruntime", None)
-    with pytest.raises(MissingDependencyError, match=r"extra 'models'.*pip install onnxruntime"):
-        OnnxEncoder()
-
-
 def test_nothing_heavy_is_imported_before_first_use():
     code = (
         "import sys; sys.modules['torch'] = None\n"  # or thinc imports it, where it is installed
-        "import spacy_structsim.cli.commands as cli; cli.app_with(cli.COMMANDS)\n"
+        "import spacy_structsim, spacy_structsim.cli.commands as cli; cli.app_with(cli.COMMANDS)\n"
         "from spacy_structsim.models.judge import OnnxJudge\n"
         "OnnxJudge(); spacy_structsim.load()('A dog barks.')\n"
         "print({'huggingface_hub', 'onnx', 'onnxruntime'} & set(sys.modules))"

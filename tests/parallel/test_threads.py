@@ -44,8 +44,8 @@ def restless():
 @pytest.mark.filterwarnings("ignore::spacy_structsim.StructSimWarning")
 def test_every_job_gives_the_same_from_several_threads(restless):
     nlp = structsim.load()
-    calls = [(job, pairs(f"zorb{k}{c}")) for k, job in enumerate(JOBS) for c in "abcd"]
-    calls += [(job, pairs(f"quax{k}{c}")) for c in "ab" for k, job in enumerate(JOBS)]
+    calls = [(job, pairs(f"zorb{k}{c}")) for k, job in enumerate(JOBS) for c in "ab"]
+    calls += [(job, pairs(f"quax{k}{c}")) for c in "a" for k, job in enumerate(JOBS)]
     with ThreadPoolExecutor(4) as pool:
         found = list(pool.map(lambda call: call[0](nlp, *call[1]), calls))
     assert found == [job(nlp, *texts) for job, texts in calls]

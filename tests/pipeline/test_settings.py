@@ -212,7 +212,7 @@ def test_load_names_the_fix(tmp_path):
 
 
 def test_every_export_exists():
-    assert all(getattr(spacy_structsim, name).__name__ == name for name in spacy_structsim.__all__)
+    assert all(callable(getattr(spacy_structsim, name)) for name in spacy_structsim.__all__)
     assert not hasattr(spacy_structsim, "nothing")
 
 

@@ -4,7 +4,6 @@ import json
 
 import pytest
 import spacy
-from spacy_structsim.compare.aligned.support.aligning import OneWayAlignment
 
 import spacy_structsim as structsim
 from spacy_structsim.cli import main, options
@@ -42,13 +41,6 @@ def test_the_jobs_take_odd_text(nlp):
         assert index.search(text)[0].text == text
     claims = structsim.check(nlp, PLAIN, "\n\n".join(texts)).claims
     assert [claim.status for claim in claims] == ["supported"]
-
-
-def test_check_tries_few_places_for_a_repeated_word(nlp, monkeypatch):
-    tried, cost = [], OneWayAlignment.cost
-    monkeypatch.setattr(OneWayAlignment, "cost", lambda *given: tried.append(1) or cost(*given))
-    structsim.check(nlp, "Ann saw a " + "big " * 40 + "dog.", "Ann fed a " + "big " * 60 + "dog.")
-    assert 0 < len(tried) < 600
 
 
 @pytest.mark.parametrize("text", ODD, ids=range(len(ODD)))

@@ -88,7 +88,7 @@ def test_a_diff_shows_changes_of_meaning_and_folds_the_rest(seen):
     assert view["text"].startswith("2 changes of meaning")
     assert f"{PAIR[0]}\t" in view["text"]
     assert "Hello." not in view["text"]
-    assert {"500", "50"} <= {text for text, *_ in view["marks"]}
+    assert {"500", "50"} <= {word for text, *_ in view["marks"] for word in text.split()}
 
 
 @pytest.mark.parametrize("name", ["markup", "diff"])

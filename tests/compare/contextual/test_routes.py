@@ -161,15 +161,12 @@ def test_a_large_indexs_graph_may_be_loaded_before_the_models():
     assert printed == "different\n"
 
 
-def test_aligned_imports_no_model_code_and_a_missing_extra_is_named():
+def test_aligned_imports_no_model_code():
     printed = python(
         "import sys, spacy_structsim as s\n"
         "nlp = s.load()\n"
         "list(s.score(nlp, ['Ann paid.'], ['Bo paid.']))\n"
         "theirs = ('onnx', 'spacy_structsim.models', 'spacy_structsim.compare.contextual')\n"
         "print([name for name in sys.modules if name.startswith(theirs)])\n"
-        "sys.modules['onnxruntime'] = None\n"
-        "try: nlp.add_pipe('struct_sim', 'second', config={'method': 'contextual'})\n"
-        "except ImportError as error: print(error)"
     )
-    assert printed.startswith("[]\n") and "pip install onnxruntime" in printed
+    assert printed == "[]\n"
