@@ -29,7 +29,7 @@ STATUSES = ("supported", "contradicted", "not_found")
 _AT_ONCE = 32  # claims
 # These were chosen on development data.
 _ON_TOPIC = 0.4  # a cosine, from which a passage is worth showing and may contradict
-_ACCUSES, _AGREES = 0.85, 0.3  # probabilities of contradiction: alone, and beside a conflict
+_ACCUSES, _AGREES = 0.98, 0.7  # probabilities of contradiction: alone, and beside a conflict
 _MARKED = 0.3  # the probability from which a word is unsupported
 _NEAR_TOP = 0.6  # of the highest such probability in a claim
 _GAP = 3  # words between two marked ones that are marked with them
