@@ -17,6 +17,7 @@ from spacy_structsim.compare.reading.text import Kind, Text
 from spacy_structsim.compare.results import Extent
 from spacy_structsim.compare.verdict.tokens import Sort, Tokens
 from spacy_structsim.lexicon.spelling import is_known
+from spacy_structsim.structure.drs.structure import Value
 from spacy_structsim.verify.claims import terms_of
 from spacy_structsim.verify.evidence import EvidenceIndex, Premise
 from spacy_structsim.verify.figures import (
@@ -99,7 +100,7 @@ class _Reading:
             }
             is_exact = not claim.bound(i).sign and any(map(str.isdigit, "".join(claim.spoken(i))))
             is_sum = not holders and is_derived(figure, theirs)
-            if is_sum and not is_exact:
+            if is_sum and (not is_exact or is_derived(figure, self._figures_like(i))):
                 continue
             found = self._unless_held(
                 "number", claim.extents[i], holders, rivals, is_exact and not is_sum
@@ -143,6 +144,13 @@ class _Reading:
             is_exact = not all(x.isupper() or is_known(x.lower()) for x in words)
             is_exact = is_exact and not self._may_be_unnamed(claim.extents[run[0]][0])
             yield from self._unless_held("entity", _extent(claim, new), [], rivals, is_exact)
+
+    def _figures_like(self, i: int) -> Iterator[Value]:
+        """Those of the passages that have the rest of the claim."""
+        rest = self.terms - terms_of(" ".join(self.claim.spoken(i)))
+        for k, text in self.texts.items():
+            if len(rest & self._terms(k)) >= _REST * len(rest):
+                yield from text.values.values()
 
     def _is_rival(self, i: int, k: int, j: int) -> bool:
         """A field has room for one value. In prose, a bare number must stand in the same place."""

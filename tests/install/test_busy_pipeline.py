@@ -23,7 +23,7 @@ CONFLICTS = [
     ("number", "The old man's two dogs barked.", "The old man's five dogs barked."),
     ("negation", "No students passed the exam.", "The students passed the exam."),
     ("antonym", "The dog bit the young man.", "The dog bit the old man."),
-    ("antonym", "He ran at least five miles.", "He ran at most five miles."),
+    ("substitution", "He ran at least five miles.", "He ran at most five miles."),
 ]
 
 

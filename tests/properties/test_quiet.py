@@ -3,10 +3,12 @@
 import subprocess
 import sys
 
-# spaCy sets up its own logger, and urllib3 probes for IPv6, when spaCy is imported.
+from spacy_structsim import check
+
+# On import, spaCy and the Hub's client set up their own loggers, and urllib3 probes for IPv6.
 SCRIPT = """
 import logging, sys
-import spacy
+import huggingface_hub.utils, spacy
 
 def logging_state():
     loggers = [logging.root, *logging.root.manager.loggerDict.values()]
@@ -45,7 +47,8 @@ assert logging_state() == before, (before, logging_state())
 """
 
 
-def test_importing_and_using_the_library_leaves_no_trace(tmp_path):
+def test_importing_and_using_the_library_leaves_no_trace(nlp, tmp_path):
+    check(nlp, "It rains.", "It pours.")  # which downloads the models, if need be
     done = subprocess.run([sys.executable, "-c", SCRIPT], capture_output=True, cwd=tmp_path)
     assert (done.stderr.decode(), done.stdout, done.returncode) == ("", b"", 0)
     assert list(tmp_path.iterdir()) == []

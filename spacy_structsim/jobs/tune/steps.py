@@ -23,7 +23,6 @@ from spacy_structsim.jobs.tune.rows import LabelledRows
 from spacy_structsim.jobs.tune.split import FEWEST_OF_A_CLASS, Split, fewest_of_a_class, split_of
 from spacy_structsim.models.adapter import ADAPTER
 from spacy_structsim.models.cuts import TUNING
-from spacy_structsim.models.graph_cache import built_graph
 from spacy_structsim.models.judge import OnnxJudge
 from spacy_structsim.models.tokens import Subwords
 from spacy_structsim.training.examples import Example, fitting
@@ -84,6 +83,8 @@ class Tuner:
                 if trials[0].helped:
                     judge = trained
                 elif trained.files.adapted_digest != judge.files.adapted_digest:
+                    from spacy_structsim.models.graph_cache import built_graph  # it imports onnx
+
                     shutil.rmtree(built_graph(trained.files).parent, ignore_errors=True)
             if judge is self._judge:
                 trials.append(self._trial(whole, judge))
