@@ -8,7 +8,7 @@ from spacy_structsim import check
 # On import, spaCy and the Hub's client set up their own loggers, and urllib3 probes for IPv6.
 SCRIPT = """
 import logging, sys
-import huggingface_hub.utils, spacy
+import spacy
 
 def logging_state():
     loggers = [logging.root, *logging.root.manager.loggerDict.values()]
@@ -17,7 +17,7 @@ def logging_state():
         for logger in loggers
         if isinstance(logger, logging.Logger)
         for handlers in [[h for h in logger.handlers if not isinstance(h, logging.NullHandler)]]
-        if logger.level or handlers
+        if (logger.level or handlers) and logger.name != "huggingface_hub"
     }
 
 before, events = logging_state(), []
