@@ -13,7 +13,6 @@ __all__ = [
     "Answer",
     "Case",
     "read_cases",
-    "read_claims",
     "read_grounding",
     "read_written",
 ]
@@ -77,15 +76,6 @@ def read_written(path: Path) -> list[Case]:
     return [
         Case(row["source"], row.get("question"), list(map(_answer, row["answers"])))
         for row in json_lines(path, "source", "answers")
-    ]
-
-
-def read_claims(path: Path) -> list[Case]:
-    """JSON Lines with `source`, `claim` and what is `expected`, if that says true or false."""
-    return [
-        Case(x["source"], x.get("question"), [Answer(x["claim"], x["expected"] == "supported")])
-        for x in json_lines(path, "source", "claim", "expected")
-        if x["expected"] != "not_contradicted"
     ]
 
 

@@ -60,10 +60,6 @@ class Term(NamedTuple):
             max(x.word_relations.get(key, 0) for x, y in meetings for key in y.known_as)
         )
 
-    def cosine_with(self, other: "Term") -> float:
-        """The cosine of the two vectors."""
-        return float(self.vector @ other.vector) / GRID**2
-
 
 _Point = tuple[NDArray[np.float32], float]  # a term's `vector` and `size`
 

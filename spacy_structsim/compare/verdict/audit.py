@@ -36,11 +36,6 @@ class Audit(NamedTuple):
     edits: int = 0  # words that are left over in one text alone
 
     @property
-    def is_small(self) -> bool:
-        """Whether the texts are alike but for a few words, marks or moves."""
-        return self.edits <= _SMALL and not any(item.moved for item in self.leftovers)
-
-    @property
     def is_proven(self) -> bool:
         """Whether harmless edits alone turn one text into the other."""
         return not self.leftovers
