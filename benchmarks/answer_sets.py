@@ -24,7 +24,7 @@ GROUPS = {
 }
 
 # No part of these was trained or fitted on.
-OTHER_KINDS = ("q2", "factcheck_bench", "wice", "contractnli", "infotabs")
+OTHER_KINDS = ("q2", "wice", "contractnli", "infotabs")
 
 
 class Answer(NamedTuple):

@@ -2,8 +2,10 @@
 
 import random
 import re
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from itertools import pairwise
+from functools import cache
+from itertools import pairwise, permutations
 
 from spacy.language import Language
 
@@ -11,13 +13,15 @@ from benchmarks.one_token import changes
 from spacy_structsim.jobs.tune.claims import changed_words
 from spacy_structsim.lexicon.wordnet import load_wordnet
 from spacy_structsim.training.examples import Example
+from spacy_structsim.verify.claims import terms_of
 
-__all__ = ["falsified", "hidden_changes", "retyped"]
+__all__ = ["falsified", "hidden_changes", "neighbouring", "retyped", "unevidenced"]
 
 _NUMBER = re.compile(r"(?<![\w.,:-])\d+(?:[.,]\d+)*(?![\w:-])")
 _NAME = re.compile(r"(?<=[a-z,] )[A-Z][a-z]+(?: [A-Z][a-z]+)*\b")
 _AUXILIARY = re.compile(r"\b(?:is|are|was|were|will|should|would|could)\b(?! not|n't)")
 _NEGATION = re.compile(r" not\b|\bnever ")
+_SENTENCE_END = re.compile(r"(?<=[a-z0-9)][.!?]) (?=[A-Z.])")
 _OPENINGS = (
     "Hi,", "Hello team,", "Hey there!", "Good morning.", "Quick question:", "Sorry to bother you.",
     "Hope you are well.", "Dear Sir or Madam,", "Not sure if this is the right place, but", "Ok so",
@@ -28,6 +32,11 @@ _CLOSINGS = (
     "Kind regards, {} Osei, Head of Purchasing", "Best, {}", "Sent from my phone", "- {}", "thx",
     "Many thanks, {} Lund | Accounts | Brightwell Ltd", "I look forward to your reply.",
 )  # fmt: skip
+_CONCRETE = [
+    f"noun.{x}" for x in ("animal", "artifact", "body", "food", "plant", "state", "substance")
+]
+_GROUP = 25  # nouns at most; a wider class says little of them
+_LOST = 3  # terms of a claim that only the omitted sentence has
 _SIGNERS = ("Maya", "Tom", "Priya", "Jonas", "Wei", "Carla", "Idris", "Beth")
 
 
@@ -82,6 +91,52 @@ def _opposed(claim: str, premise: str, rng: random.Random) -> str:
 
 
 _FALSIFIERS = (_borrowing(_NUMBER), _borrowing(_NAME), _swapped, _negated, _opposed)
+
+
+def neighbouring(examples: Sequence[Example], rng: random.Random) -> Iterator[Example]:
+    """True claims with a noun of the premise replaced by one of its class, or one spelt alike."""
+    for premise, claim, label, *_ in examples:
+        words, known = claim.split(), terms_of(premise)
+        for k in rng.sample(range(len(words)), len(words)) if label == "entailment" else ():
+            word = words[k].rstrip(".,")
+            others = [x for x in _neighbours().get(word, ()) if x not in premise]
+            if others and word in premise and terms_of(word) <= known:
+                words[k] = words[k].replace(word, rng.choice(others))
+                yield Example(premise, " ".join(words), "not_entailment", unsupported=[k])
+                break
+
+
+@cache
+def _neighbours() -> dict[str, list[str]]:
+    """For each concrete noun, those that share its hypernym or its first letters, and no sense."""
+    wordnet, groups = load_wordnet(), defaultdict(set)
+    for synset in range(len(wordnet)):
+        word, kind = wordnet.words(synset)[0], wordnet.lexname(synset)
+        is_noun = word.isalpha() and word.islower() and wordnet.senses(word, "n")[:1] == (synset,)
+        if is_noun and kind in _CONCRETE and not any(wordnet.senses(word, x) for x in "var"):
+            if len(word) > 8:
+                groups[kind, word[:4]].add(word)
+            if wordnet.frequency(word, "n"):
+                groups[wordnet.hypernyms(synset)].add(word)
+    found = defaultdict(list)
+    for group in groups.values():
+        for word, other in permutations(sorted(group), 2) if len(group) <= _GROUP else ():
+            if set(wordnet.senses(word, "n")).isdisjoint(wordnet.senses(other, "n")):
+                found[word].append(other)
+    return found
+
+
+def unevidenced(examples: Sequence[Example], rng: random.Random) -> Iterator[Example]:
+    """True claims, without the one sentence of the premise that has several of their words."""
+    for premise, claim, label, *_ in examples:
+        parts, terms = _SENTENCE_END.split(premise), terms_of(claim)
+        for k in rng.sample(range(len(parts)), len(parts)) if label == "entailment" else ():
+            rest = " ".join(parts[:k] + parts[k + 1 :])
+            lost = (terms & terms_of(parts[k])) - terms_of(rest)
+            if len(lost) >= _LOST and len(terms & terms_of(rest)) >= len(terms) / 3:
+                words = [i for i, word in enumerate(claim.split()) if terms_of(word) & lost]
+                yield Example(rest, claim, "neutral", unsupported=words)
+                break
 
 
 def hidden_changes(nlp: Language, pairs: Sequence[Example], seed: int) -> Iterator[Example]:

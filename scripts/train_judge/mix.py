@@ -4,21 +4,28 @@ import json
 import random
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
+from typing import NamedTuple
 
 from benchmarks.answer_sets import GROUPS, read_cases, read_grounding, read_written
 from benchmarks.datasets import CASES
 from benchmarks.with_models import cached_pipeline
 from scripts.train_judge.claims import as_checked, as_given
-from scripts.train_judge.constructed import falsified, hidden_changes, retyped
+from scripts.train_judge.constructed import (
+    falsified,
+    hidden_changes,
+    neighbouring,
+    retyped,
+    unevidenced,
+)
 from scripts.train_judge.pairs import as_examples, pair_sets
 from spacy_structsim.atomic import atomic_file
 from spacy_structsim.models.judge import STOCK_JUDGE, OnnxJudge
 from spacy_structsim.training.examples import LABELS, Example
 
-__all__ = ["FURTHER", "MIX", "Sets"]
+__all__ = ["RUNS", "Run", "Sets"]
 
 # How many true and how many false examples. Where a set has too few, they come again.
-MIX = {
+_FIRST = {
     "ragtruth": (3600, 1584),
     "summedits": (864, 864),
     "defacto": (1080, 936),
@@ -42,11 +49,61 @@ MIX = {
     "retyped": (1080, 1080),
 }
 # A short second run, on texts that differ by little, with some of the first so that it is kept.
-FURTHER = {name: (true // 7, false // 7) for name, (true, false) in MIX.items()} | {
+_CLOSE = {name: (true // 7, false // 7) for name, (true, false) in _FIRST.items()} | {
     "close claims": (2200, 2600),
     "minimal": (1800, 2700),
 }
-_WRITTEN = {"written claims": "claims-fit.jsonl", "close claims": "claims-close-fit.jsonl"}
+# The third adds abstractive summaries, loose rewordings and copy edits.
+_BROAD = {
+    "ragtruth": (4400, 1240),
+    "summedits": (750, 640),
+    "defacto": (1100, 900),
+    "factcheck_bench": (640, 800),
+    "vitaminc_real": (7000, 7000),
+    "fm2": (1000, 1000),
+    "begin": (700, 700),
+    "conjnli": (300, 400),
+    "med": (400, 400),
+    "written claims": (2200, 2200),
+    "close claims": (1100, 1200),
+    "summaries": (2200, 2000),
+    "answers": (1100, 1100),
+    "reported kinds": (2400, 2400),
+    "falsified": (0, 1200),
+    "neighbouring": (0, 700),
+    "unevidenced": (0, 1300),
+    "stock": (432, 648),
+    "requests": (4500, 4500),
+    "loose": (7200, 8400),
+    "minimal": (1200, 1500),
+    "triples": (600, 700),
+    "reworded": (500, 700),
+    "paws": (3600, 4200),
+    "cannot": (200, 200),
+    "revisions": (1000, 700),
+    "stsb": (1500, 5000),
+    "hidden changes": (0, 800),
+    "retyped": (600, 600),
+}
+
+
+class Run(NamedTuple):
+    """One pass. `rate` is a share of the recipe's, and `kept` as in `Recipe`."""
+
+    mix: Mapping[str, tuple[int, int]]
+    rate: float
+    kept: float
+
+
+RUNS = (Run(_FIRST, 1.0, 1.0), Run(_CLOSE, 0.5, 0.6), Run(_BROAD, 0.5, 1.0))
+_WRITTEN = {
+    "written claims": "claims-fit.jsonl",
+    "close claims": "claims-close-fit.jsonl",
+    "summaries": "summaries-fit.jsonl",
+    "reported kinds": "claims-kinds-fit.jsonl",
+    "answers": "answers-fit.jsonl",
+}
+_MADE_FALSE = {"falsified": falsified, "neighbouring": neighbouring, "unevidenced": unevidenced}
 _SHORT_SOURCES = ("vitaminc_real", "fm2", "begin", "conjnli", "med")
 _SOURCES = 1600  # at most, of a set that has to be parsed
 _SURE = 0.95  # a probability at which the stock judge's label is kept
@@ -88,9 +145,9 @@ class Sets:
             return as_checked(self._nlp, read_written(CASES / _WRITTEN[name]))
         if name in _SHORT_SOURCES:
             return as_given(read_grounding(data, name))
-        if name == "falsified":
-            real = ("ragtruth", "summedits", "defacto", "factcg_cg2c", "fm2")
-            return falsified([y for x in real for y in self.examples(x)], rng)
+        if name in _MADE_FALSE:
+            real = ("ragtruth", "summedits", "defacto", "fm2")
+            return _MADE_FALSE[name]([y for x in real for y in self.examples(x)], rng)
         if name == "stock":
             return _as_the_stock_judge_has_it(self.examples("stsb")[::3])
         if name == "hidden changes":

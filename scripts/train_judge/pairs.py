@@ -27,6 +27,7 @@ def pair_sets(data: Path, *, held: bool) -> dict[str, Pairs]:
         "reworded": datasets.read_triples(CASES / "reworded-fit.jsonl"),
         "requests": datasets.read_triples(CASES / "requests-fit.jsonl"),
         "minimal": datasets.read_triples(CASES / "minimal-fit.jsonl"),
+        "loose": datasets.read_triples(CASES / "loose-fit.jsonl"),
     }
     return {name: _part(pairs, held) for name, pairs in sets.items()}
 

@@ -64,10 +64,10 @@ class AdaptedDeberta:
             start[f"{name}.up"] = torch.zeros(rows, rank)
         self.parameters = {k: x.to(device).requires_grad_() for k, x in start.items()}
 
-    def tensors(self) -> dict[str, NDArray[np.float16]]:
-        """What has been trained, as an `Adapter` holds it."""
+    def tensors(self, kept: float = 1.0) -> dict[str, NDArray[np.float16]]:
+        """What has been trained, as an `Adapter` holds it, with a share of the low-rank changes."""
         return {
-            name: (x.detach() * _gain(name)).to("cpu", torch.float16).numpy()
+            name: (x.detach() * _gain(name, kept)).to("cpu", torch.float16).numpy()
             for name, x in self.parameters.items()
         }
 
@@ -143,5 +143,5 @@ def _by_distance(vectors: Tensor, table: Tensor) -> Tensor:
     return shifted.unflatten(-1, (count, -1))[..., :n]
 
 
-def _gain(name: str) -> float:
-    return _GAIN if name.endswith(".up") else 1.0
+def _gain(name: str, kept: float = 1.0) -> float:
+    return _GAIN * kept if name.endswith(".up") else 1.0

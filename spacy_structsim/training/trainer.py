@@ -39,13 +39,18 @@ _FAULTY = 2.0  # the weight of an unsupported token, since they are few
 
 @dataclass(frozen=True)
 class Recipe:
-    """`frozen` is the share of the layers, from the lowest, that get no adapter."""
+    """`frozen` is the share of the layers, from the lowest, that get no adapter.
+
+    `kept` is the share of the adapter's change that is saved. A judge between the stock one and the
+    trained one does better on other kinds of text than either (Wortsman et al. 2022, "WiSE-FT").
+    """
 
     rank: int = 32
     frozen: float = 1 / 3
     learning_rate: float = 6e-4
     batch_tokens: int = 1024
     longest: int = 320
+    kept: float = 1.0
     seed: int = 0
 
 
@@ -98,12 +103,12 @@ def train(
             state = {"run": run, "done": done, "optimizer": optimizer.state_dict()}
             with atomic_file(folder / _STATE) as file:
                 torch.save({**state, "parameters": network.parameters}, file)
-            Adapter(*judge.stock, network.tensors()).write(folder / ADAPTER)
+            Adapter(*judge.stock, network.tensors(recipe.kept)).write(folder / ADAPTER)
             saved = time.monotonic()
             left = timedelta(seconds=round((saved - began) / (done - first) * (len(steps) - done)))
             mean, losses = sum(losses) / len(losses), []
             progress(f"Step {done:,} of {len(steps):,}: loss {mean:.3f}, {left} left")
-    Adapter(*judge.stock, network.tensors()).write(folder / ADAPTER)
+    Adapter(*judge.stock, network.tensors(recipe.kept)).write(folder / ADAPTER)
 
 
 def _hardware() -> tuple[torch.device, torch.dtype]:
