@@ -5,7 +5,7 @@ shortlist is encoded, so a long source costs no more than a short one.
 """
 
 from collections.abc import Iterator, Sequence
-from itertools import takewhile
+from itertools import product, takewhile
 from typing import NamedTuple
 
 import numpy as np
@@ -24,6 +24,8 @@ _BY_TERMS, _BY_VECTOR = 8, 4  # passages on a shortlist
 _TIE_BREAK = 0.1  # what a cosine of 1 adds to a count of shared terms
 _TOKENS, _RECORD = 160, 50  # at most: of a premise, and of a record that is read whole
 _LIKENESS = 0.6  # what a cosine of 1 adds, beside 1 for all of the statement's terms
+# Where so many terms are lacking, the passages up to so far away fill a premise to so many tokens.
+_REWORDED, _AROUND, _ENOUGH = 2, 8, 110
 _NEAR = 100  # passages of one source. Beyond them, and in another source, a passage must be alike
 _ALIKE, _FURTHER = 0.4, 2  # a cosine, and how many passages are read for that alone
 
@@ -117,8 +119,21 @@ class EvidenceIndex:
         around = [j for j in around if self._words(j) != self._words(cited[0])]
         for k in (*around, *further):
             read += [k] * (k not in read and self._length(k, *read) <= _TOKENS)
-        covered = len(terms & set().union(*(self.terms[k] for k in read))) / (len(terms) or 1)
+        for k in self._setting(cited) if len(self._lacking(terms, read)) >= _REWORDED else ():
+            read += [k] * (k not in read and self._length(k, *read) <= _ENOUGH)
+        covered = (len(terms) - len(self._lacking(terms, read))) / (len(terms) or 1)
         return Premise(" ".join(self._parts(sorted(read))), cited, read, cosines[cited[0]], covered)
+
+    def _lacking(self, terms: set[str], places: list[int]) -> set[str]:
+        return terms.difference(*(self.terms[k] for k in places))
+
+    def _setting(self, cited: list[int]) -> Iterator[int]:
+        """The prose around some passages, the nearest first: it may say the rest in other words."""
+        for step, k, side in product(range(1, _AROUND + 1), cited, (-1, 1)):
+            if 0 <= (j := k + side * step) < len(self.texts):
+                own, other = self.contexts[k], self.contexts[j]
+                if own.source == other.source and own.record is other.record is None:
+                    yield j
 
     def _covering(self, terms: set[str], cosines: dict[int, float]) -> list[int]:
         """In turn, the passage that is alike and brings most of the terms still lacking."""
