@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-__all__ = ["fit_logistic", "margin", "sigmoid"]
+__all__ = ["fit_logistic", "log_odds", "margin", "sigmoid"]
 
 _LARGEST = 20.0  # log odds of one weight
 
@@ -20,14 +20,19 @@ def sigmoid(odds: Any, xp: Any = np) -> Any:
     return 0.5 + 0.5 * xp.tanh(odds / 2)
 
 
+def log_odds(probability: float, least: float = 1e-12) -> float:
+    """The inverse of `sigmoid`, for a probability that is kept `least` away from 0 and 1."""
+    probability = min(max(probability, least), 1 - least)
+    return math.log(probability / (1 - probability))
+
+
 def margin(probability: float, cut: float) -> float:
     """By how many log odds a probability is over a cut.
 
     >>> round(margin(0.75, 0.5), 3)
     1.099
     """
-    probability = min(max(probability, 1e-12), 1 - 1e-12)
-    return math.log(probability / (1 - probability) * (1 - cut) / cut)
+    return log_odds(probability) - log_odds(cut)
 
 
 def fit_logistic(

@@ -24,6 +24,7 @@ class Statement(NamedTuple):
     claim: Text
     words: list[tuple[str, Extent | None]]
     question: str  # what a short answer answers
+    terms: set[str]  # of the claim as it was written
 
     @property
     def text(self) -> str:
@@ -44,7 +45,8 @@ def statement_of(claim: Text, question: str | None) -> Statement:
     if name := _antecedent(claim):
         words[:1] = [(part, words[0][1]) for part in name]
     asked = question.split()[-_QUESTION:] if question and _is_short_answer(claim) else []
-    return Statement(claim, [*((word, None) for word in asked), *words], " ".join(asked))
+    words[:0] = [(word, None) for word in asked]
+    return Statement(claim, words, " ".join(asked), terms_of(claim.written()))
 
 
 def terms_of(text: str) -> set[str]:

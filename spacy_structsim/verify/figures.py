@@ -85,11 +85,21 @@ def is_misread(claim: Text, i: int, passage: Text, j: int) -> bool:
     digits = [_DIGITS.findall(" ".join(x.spoken(k))) for x, k in ((claim, i), (passage, j))]
     if digits[0] != digits[1] or not {ours.kind, theirs.kind} <= set(_AMOUNTS):
         return False
+    symbols = _symbol(claim, i), _symbol(passage, j)
+    if {x[:1] for x in symbols} == {"m", "M"} and symbols[0][1:] == symbols[1][1:] != "":
+        return True  # milli and mega, whether or not the unit is listed
     if _are_comparable(ours, theirs):
         return ours.value != theirs.value or passage.bound(j).sign not in ("", "~", "~<")
     after, unit = passage.extents[j][1], claim.spoken(i)[-1][:3]
     is_noun = after < passage.bounds[1] and passage.tags[after] == "NNS"  # "2 clerks"
     return bool(ours.unit and (theirs.unit or (is_noun and unit not in passage.token(after))))
+
+
+def _symbol(text: Text, i: int) -> str:
+    """The letters after a figure's digits."""
+    start, end = text.extents[i]
+    found = re.search(r"\d ?([A-Za-z]+)", " ".join(text.cased[start : end + 1]))
+    return found[1] if found else ""
 
 
 def other_item(claim: Text, i: int, passage: Text) -> Extent | None:

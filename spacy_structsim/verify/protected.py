@@ -18,7 +18,7 @@ from spacy_structsim.compare.results import Extent
 from spacy_structsim.compare.verdict.tokens import Sort, Tokens
 from spacy_structsim.lexicon.spelling import is_known
 from spacy_structsim.structure.drs.structure import Value
-from spacy_structsim.verify.claims import terms_of
+from spacy_structsim.verify.claims import Statement, terms_of
 from spacy_structsim.verify.evidence import EvidenceIndex, Premise
 from spacy_structsim.verify.figures import (
     gives_figure,
@@ -33,9 +33,7 @@ __all__ = ["Objection", "has_derived_figure", "objections_to"]
 
 _LABEL = 5  # tokens of a passage that only labels the next, as a flag does in a manual
 _REST = 0.65  # the share of its terms from which a passage has the rest of a claim
-_SUBJECT = 2  # tokens that may stand before the name that a claim is about
 _SHORT = re.compile(r"(?<=[,:] )[A-Z]{2}\b|\b[A-Z][a-z]{2}(?=\. [A-Z])")
-_UNNAMED = re.compile(r"(?:^|, )(?i:it|he|she|they|its|his|her|the(?= (?-i:[a-z])))\b")
 
 
 class Objection(NamedTuple):
@@ -50,10 +48,10 @@ class Objection(NamedTuple):
 
 
 def objections_to(
-    claim: Text, premise: Premise, index: EvidenceIndex, question: str
+    statement: Statement, premise: Premise, index: EvidenceIndex, question: str
 ) -> list[Objection]:
     """A name or a figure may also come from the question."""
-    reading = _Reading(claim, premise, index, question)
+    reading = _Reading(statement, premise, index, question)
     return [*reading.figures(), *reading.codes(), *reading.names()]
 
 
@@ -64,10 +62,12 @@ def has_derived_figure(claim: Text, passages: Sequence[Text]) -> bool:
 
 
 class _Reading:
-    def __init__(self, claim: Text, premise: Premise, index: EvidenceIndex, question: str) -> None:
-        self.claim, self.premise, self.index, self.question = claim, premise, index, question
+    def __init__(
+        self, statement: Statement, premise: Premise, index: EvidenceIndex, question: str
+    ) -> None:
+        self.claim, self.terms = statement.claim, statement.terms
+        self.premise, self.index, self.question = premise, index, question
         self.texts = {k: index.texts[k] for k in premise.read}
-        self.terms = terms_of(claim.written())
 
     def figures(self) -> Iterator[Objection]:
         """A count in words and a bound may be worked out, unless a passage has another."""
@@ -142,7 +142,6 @@ class _Reading:
             }
             words = _spelt(claim, new).split()
             is_exact = not all(x.isupper() or is_known(x.lower()) for x in words)
-            is_exact = is_exact and not self._may_be_unnamed(claim.extents[run[0]][0])
             yield from self._unless_held("entity", _extent(claim, new), [], rivals, is_exact)
 
     def _figures_like(self, i: int) -> Iterator[Value]:
@@ -182,13 +181,6 @@ class _Reading:
         return bool(
             re.search(rf"{before}{re.escape(_spelt(self.claim, [i]))}\b", self.premise.text)
         )
-
-    def _may_be_unnamed(self, start: int) -> bool:
-        """Whether the claim's subject may be the "it" or "the film" with which a source opens."""
-        k, contexts = min(self.texts), self.index.contexts
-        opens = not k or contexts[k - 1].source != contexts[k].source
-        is_subject = start - self.claim.bounds[0] <= _SUBJECT
-        return opens and is_subject and bool(_UNNAMED.search(self.index.labelled[k]))
 
     def _is_respelt(self, code: str) -> bool:
         """ "COVID19" for "Covid-19", or a key in words."""

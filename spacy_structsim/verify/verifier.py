@@ -10,7 +10,7 @@ from spacy_structsim.compare.aligned.scoring import paired_batches
 from spacy_structsim.compare.base import Passage
 from spacy_structsim.compare.contextual import Contextual
 from spacy_structsim.compare.contextual.evidence import is_tuned, judgments
-from spacy_structsim.compare.logistic import margin
+from spacy_structsim.compare.logistic import log_odds, margin
 from spacy_structsim.compare.reading import IndexedDoc, read_text
 from spacy_structsim.compare.reading.text import Text
 from spacy_structsim.compare.results import CONFLICT_KINDS, Difference, Extent, PairResult
@@ -27,6 +27,7 @@ __all__ = ["STATUSES", "ClaimJudgment", "ClaimVerifier", "Support", "fetch_model
 
 STATUSES = ("supported", "contradicted", "not_found")
 _AT_ONCE = 32  # claims
+_SURE = 1e-3  # the least doubt that a judge is taken to have
 # These were chosen on development data.
 _ON_TOPIC = 0.4  # a cosine, from which a passage is worth showing and may contradict
 _ACCUSES, _AGREES = 0.98, 0.7  # probabilities of contradiction: alone, and beside a conflict
@@ -60,9 +61,9 @@ class ClaimJudgment(NamedTuple):
     def features(self) -> dict[str, float]:
         """Each is higher for a better supported claim."""
         return {
-            "entailment": _odds(self.probabilities[0]),
-            "no contradiction": -_odds(self.probabilities[2]),
-            "words supported": -_odds(max(self.unsupported, default=0.0)),
+            "entailment": log_odds(self.probabilities[0], _SURE),
+            "no contradiction": -log_odds(self.probabilities[2], _SURE),
+            "words supported": -log_odds(max(self.unsupported, default=0.0), _SURE),
             "terms covered": self.premise.covered,
             "cosine": self.premise.cosine,
             "no doubt": -float(bool(self.objections)),
@@ -148,14 +149,14 @@ class ClaimVerifier:
         self, statement: Statement, premise: Premise, edits: PairResult, question: str
     ) -> ClaimJudgment:
         """Until a judge says otherwise, a word is unsupported if the premise lacks it."""
-        best, claim, known = premise.cited[0], statement.claim, terms_of(premise.text)
+        best, known = premise.cited[0], terms_of(premise.text)
         is_asserted = self._index.contexts[best].asserted
         if edits.verdict == "same" and is_asserted and not statement.question:
             proof = premise._replace(cited=[best], cosine=1.0, covered=1.0)
             return ClaimJudgment(statement, proof, edits, [], (1.0, 0.0, 0.0), [])
-        objections = objections_to(claim, premise, self._index, question)
+        objections = objections_to(statement, premise, self._index, question)
         if not statement.question:
-            objections += one_way_vetoes(claim, premise.cited, self._index, edits)
+            objections += one_way_vetoes(statement, premise.cited, self._index, edits)
         new = [0.5 * (not terms_of(word) <= known) for word, _ in statement.words]
         return ClaimJudgment(statement, premise, edits, objections, (0.0, 1.0, 0.0), new)
 
@@ -230,8 +231,3 @@ def _beyond(
 
 def _overlap(first: Extent | None, second: Extent | None) -> bool:
     return bool(first and second and first[0] < second[1] and second[0] < first[1])
-
-
-def _odds(probability: float) -> float:
-    probability = min(max(probability, 1e-3), 1 - 1e-3)
-    return math.log(probability / (1 - probability))

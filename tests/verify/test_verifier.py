@@ -104,6 +104,13 @@ def test_a_true_sum_is_not_contradicted(make_nlp):
             "The warranty is void.",
         ),
         ("The dose is 5 mg a day.", "The daily dose is 5 mg.", "The daily dose is 5 g."),
+        ("The cell stores 500 mWh.", "The cell holds 500 mWh.", "The cell holds 500 MWh."),
+        (
+            "The nurse gave hydralazine at night.",
+            "A nurse administered hydralazine at night.",
+            "A nurse gave hydroxyzine at night.",
+        ),
+        ("The mayor opened the bridge.", "A mayor opened it.", "Mayor Okafor opened the bridge."),
     ],
 )
 def test_no_judge_passes_a_borrowed_fact(make_nlp, source, true, false):

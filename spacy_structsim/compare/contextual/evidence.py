@@ -17,6 +17,7 @@ from spacy_structsim.compare.contextual.synonyms import synonyms_between, writte
 from spacy_structsim.compare.reading.prepared import LONG, Prepared
 from spacy_structsim.compare.reading.text import Text
 from spacy_structsim.compare.results import PairResult
+from spacy_structsim.compare.verdict.audit import Audit
 from spacy_structsim.errors import SettingsError
 from spacy_structsim.lexicon.vectors import unit_rows
 from spacy_structsim.models.base import Encoder, Judge, Judgments, TunedJudge
@@ -33,6 +34,7 @@ __all__ = [
 ]
 
 UNRELATED = 0.3  # a cosine up to which the judge and the conflicts have nothing to add
+_SURE = 0.6  # the probability of a conflict
 
 
 class Encoded(NamedTuple):
@@ -57,6 +59,13 @@ class PairEvidence(NamedTuple):
     cosines: NDArray[np.float64]
     probabilities: NDArray[np.float64]  # of shape (pieces, 2, 3)
     ratings: NDArray[np.float64] | None  # of shape (pieces, 2, 2): sameness and likeness
+
+    @property
+    def audit(self) -> Audit:
+        """The structure's, closed to the models if it is sure that two roles were swapped."""
+        found = self.result.evidence
+        swaps = (x.probability for x in found.certain if x.conflict.kind == "role_swap")
+        return found.audit._replace(is_open=found.audit.is_open and max(swaps, default=0) < _SURE)
 
 
 class _Piece(NamedTuple):

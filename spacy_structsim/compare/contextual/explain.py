@@ -21,7 +21,7 @@ def result_with_models(
     """`aligned`'s differences at new costs. Conflicts bear the share `of_conflicts` at least."""
     old, model = pair.result, "judge" if pair.probabilities.any() else "encoder"
     said = probability if len(pair.sizes) else None
-    verdict, probability, is_vetoed = with_model(old.evidence.audit, str(old.verdict), said)
+    verdict, probability, is_vetoed = with_model(pair.audit, str(old.verdict), said)
     decided_by = "structure" if is_vetoed else model
     items = as_rewording(old.differences) if verdict == "same" else list(old.differences)
     if score < 1 and not any(item.cost for item in items):

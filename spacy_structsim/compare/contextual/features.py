@@ -17,6 +17,7 @@ from numpy.typing import NDArray
 from spacy_structsim.compare.aligned.conflicts import EXACT_RULES
 from spacy_structsim.compare.aligned.scoring import WeighedConflict
 from spacy_structsim.compare.contextual.evidence import UNRELATED, PairEvidence
+from spacy_structsim.compare.logistic import log_odds
 from spacy_structsim.compare.verdict.tokens import Sort
 from spacy_structsim.models.base import CONTRADICTION, ENTAILMENT
 
@@ -91,7 +92,7 @@ def _features(pair: PairEvidence) -> tuple[Any, ...]:
     ratings = np.zeros((len(sizes), 2, 2)) if pair.ratings is None else pair.ratings
     likeness = related @ ratings[:, :, 1].mean(axis=1) + (1 - related.sum()) * alike
     mean = related @ np.sqrt(pair.probabilities.mean(axis=1))  # the root spreads near certainties
-    probabilities, audit = _by_group(structure.conflicts), structure.audit
+    probabilities, audit = _by_group(structure.conflicts), pair.audit
     distances = [
         _distance(alike),
         1 - likeness,
@@ -138,5 +139,4 @@ def _by_group(conflicts: list[WeighedConflict]) -> dict[str, float]:
 
 
 def _odds(probability: float) -> float:
-    probability = min(max(probability, 1e-4), 1 - 1e-4)
-    return float(np.log(probability / (1 - probability))) / 4
+    return log_odds(probability, 1e-4) / 4

@@ -176,7 +176,7 @@ class Contextual(
         """Each pair's probability of "same", and the log odds by which it passes."""
         evidence, combination = self.evidence(a, b), self._combination(self.weights)
         said = combination.probabilities(features_of(evidence)).tolist()
-        audits = (pair.result.evidence.audit for pair in evidence)
+        audits = (pair.audit for pair in evidence)
         probabilities, margins = np.array(list(map(same_margin, audits, said))).T
         return probabilities, margins
 

@@ -143,5 +143,6 @@ def _audit(ours: Sequence[Text], theirs: Sequence[Text]) -> Audit:
         return Audit()
     leftovers = leftovers_of(a, b)
     words = [{x.key for x in side.items if x.sort > Sort.MARK} for side in (a, b)]
-    is_open = reach == Reach.ORDINARY and is_rewording(a, b, leftovers)
+    is_open = reach == Reach.ORDINARY or (not own and (a.is_english or b.is_english))
+    is_open = is_open and is_rewording(a, b, leftovers)
     return Audit(leftovers, is_open, len((words[0] ^ words[1]) - {"a", "the", "do", "does", "did"}))

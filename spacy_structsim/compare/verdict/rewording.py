@@ -4,7 +4,6 @@ A judge follows other words, but is blind to a small edit: another tense, a hedg
 swapped. Nor may it pass one number, name or code for another, or a new symbol.
 """
 
-from collections import Counter
 from collections.abc import Iterable, Sequence
 from difflib import SequenceMatcher
 
@@ -17,13 +16,16 @@ from spacy_structsim.lexicon.quantities.numbers import CARDINALS, ORDINALS
 from spacy_structsim.lexicon.spelling import is_known
 from spacy_structsim.lexicon.wordlists import word_table
 
-__all__ = ["is_rewording"]
+__all__ = ["is_rewording", "look_alike", "same_ends"]
 
 _CLASSES = word_table("harmless", "contrasts")
 _NUMERALS = (CARDINALS | ORDINALS) - {"one", "first"}
 _ANYONE = {"person i", "person you", "person they"}
+_OF_A_FRAME = ("asks", "person")  # "How do I" is "What should you do to" reworded
 _NESTED = ("ccomp", "relcl")
+_STEM = 3  # letters
 _ALIKE = 0.7  # the share of their letters that two words have in common
+_ENDS = 0.15  # what is taken off that if their ends are the same
 _FEW = 4  # words that are left over in both texts together, up to which an edit is small
 
 
@@ -41,26 +43,33 @@ def is_rewording(a: Tokens, b: Tokens, leftovers: Sequence[Leftover]) -> bool:
         return False
     if not {x.word for x in own}.isdisjoint(y for x in own for y in formed_opposites(x.word)):
         return False
-    if any(map(_is_contrast, changed)):
-        return False
     size = sum(x.sort > Sort.MARK for item in changed for x in (*item.a, *item.b))
-    if own and size + 2 * (len(leftovers) - len(changed)) > _FEW:
+    is_free = bool(own) and size + 2 * (len(leftovers) - len(changed)) > _FEW
+    if {_contrast(item) for item in changed} - {"", *_OF_A_FRAME * is_free}:
+        return False
+    if is_free:
         return True
-    if any(protected) or any(x.key != x.word and x.sort == Sort.NAME for x in own):
-        return False  # its case alone may make it a name
-    if _is_rebuilt(a, b, leftovers, own):
+    is_scattered = sum(any(y.sort > Sort.MARK for y in (*x.a, *x.b)) for x in leftovers) > 1
+    is_recased = any(x.key != x.word and x.sort == Sort.NAME for x in own)  # it may be a name
+    if any(protected) or (is_recased and not is_scattered):
+        return False
+    if (is_scattered or len(changed) < len(leftovers)) and _is_rebuilt(a, b, leftovers):
         return True
     if mentions_words(a) or not all(x.sort == Sort.CONTENT and is_known(x.word) for x in own):
         return False
-    is_scattered = sum(any(y.sort > Sort.MARK for y in (*x.a, *x.b)) for x in leftovers) > 1
     if ours and theirs and not is_scattered:
-        return not _look_alike(*("".join(x.word for x in side) for side in (ours, theirs)))
+        return not look_alike(*("".join(x.word for x in side) for side in (ours, theirs)))
     return bool(own) and is_scattered
 
 
-def _look_alike(first: str, second: str) -> bool:
+def look_alike(first: str, second: str) -> bool:
     """A model reads words in pieces, and so takes "proscribe" for "prescribe"."""
-    return SequenceMatcher(None, first, second).ratio() >= _ALIKE
+    return SequenceMatcher(None, first, second).ratio() >= _ALIKE - _ENDS * same_ends(first, second)
+
+
+def same_ends(first: str, second: str) -> bool:
+    """Whether two words differ only inside, as "hydroxyzine" and "hydralazine" do."""
+    return first[:2] == second[:2] and first[-2:] == second[-2:]
 
 
 def _own_words(tokens: Iterable[Token], other: Tokens) -> list[Token]:
@@ -86,43 +95,38 @@ def _is_protected(side: Tokens, token: Token, other: Tokens) -> bool:
     return token.sort > Sort.NUMBER
 
 
-def _is_contrast(item: Leftover) -> bool:
-    """ "Was" for "is", "their" for "my" or "oldest" for "old", whatever else is reworded."""
+def _contrast(item: Leftover) -> str:
+    """What it contrasts in, if it is "was" for "is", "their" for "my" or "oldest" for "old"."""
     if len(item.a) != 1 or len(item.b) != 1:
-        return False
+        return ""
     (x,), (y,) = item.a, item.b
     if not lemmas_of(x.word).isdisjoint(lemmas_of(y.word)) and {x.tag, y.tag} & {"JJR", "JJS"}:
-        return True
-    classes = [_CLASSES.get(token.word, " ").rpartition(" ") for token in (x, y)]
-    return bool(classes[0][0]) and classes[0][0] == classes[1][0] and classes[0] != classes[1]
+        return "degree"
+    ours, theirs = (_CLASSES.get(token.word, " ").rpartition(" ") for token in (x, y))
+    return ours[0] if ours[0] == theirs[0] and ours != theirs else ""
 
 
-def _is_rebuilt(a: Tokens, b: Tokens, leftovers: Sequence[Leftover], own: set[Token]) -> bool:
+def _is_rebuilt(a: Tokens, b: Tokens, leftovers: Sequence[Leftover]) -> bool:
     """Whether the same words are in another construction, and keep their grammar and their steps.
 
     "A joke about cats" is "a cat joke" rebuilt. "Milk chocolate" is only "chocolate milk" turned.
     """
-    moves = [item for item in leftovers if item.moved]
-    ours, theirs = Counter(a.keys), Counter(b.keys)
-    added = {key for key in (ours - theirs) + (theirs - ours) if key[0].isalpha() or key == "'s"}
-    forms = any(  # a plural is no other construction
-        x.sort == Sort.CONTENT and not theirs[x.key] and not _is_recounted(x, b)
-        for item in leftovers
-        for x in item.a
-    )
-    if not (moves or (forms and len(added) > 3 and not own)):
-        return False
     if not _agree(a, b) or _in_order(a, b) != _in_order(b, a):
         return False
-    if len(a.items) == len(b.items) and sum(map(str.__ne__, a.keys, b.keys)) <= 2:
+    is_swap = len(a.items) == len(b.items) and sum(map(str.__ne__, a.keys, b.keys)) <= 2
+    if is_swap and sorted(a.keys) == sorted(b.keys):
         return False
+    if not any(item.moved for item in leftovers):  # a plural is no other construction
+        return not any(_is_recounted(x, b) for item in leftovers for x in item.a)
     is_nested = a.labelled(*_NESTED) or b.labelled(*_NESTED)  # a phrase may have left its clause
-    return bool(added - {"a", "the"}) or (all(len(item.a) > 1 for item in moves) and not is_nested)
+    return not is_nested or len(leftovers) > 1
 
 
 def _is_recounted(noun: Token, other: Tokens) -> bool:
     twins = (x for x in other.items if not lemmas_of(x.word).isdisjoint(lemmas_of(noun.word)))
-    return any("s" in (noun.word[-1], x.word[-1]) and "NN" in (noun.tag, x.tag) for x in twins)
+    return noun.sort == Sort.CONTENT and any(
+        (noun.word[-1] == "s") != (x.word[-1] == "s") and "NN" in (noun.tag, x.tag) for x in twins
+    )
 
 
 def _agree(a: Tokens, b: Tokens) -> bool:
@@ -145,7 +149,10 @@ def _grammar(side: Tokens) -> set[str]:
 
 
 def _in_order(side: Tokens, other: Tokens) -> list[list[str]]:
-    """The shared verbs of joined clauses, the shared figures, and what has scope, in order."""
+    """The shared verbs of joined clauses, the shared figures, and what has scope, in order.
+
+    A word with scope comes with the start of the next content word: "only managers", "only view".
+    """
     theirs, heads = set(other.keys), side.text.token_heads
     joined = {k for i in side.labelled("conj") for k in (i, heads[i])}
     joined |= set(side.labelled("ROOT")) if side.keys.count(".") > 1 else set()
@@ -154,4 +161,10 @@ def _in_order(side: Tokens, other: Tokens) -> list[list[str]]:
         [x.key for x in shared if x.start in joined and x.tag[:2] == "VB"],
         [x.key for x in shared if x.sort == Sort.NUMBER and x.word.isdigit() and len(x.word) < 4],
         [x.key for x in shared if x.word in _NUMERALS or is_scoped([x])],
+        [_next_content(side, x) for x in shared if is_scoped([x]) or x.word == "then"],
     ]
+
+
+def _next_content(side: Tokens, token: Token) -> str:
+    later = (x for x in side.items if x.start > token.start and x.sort > Sort.FUNCTION)
+    return next((x.word[:_STEM] for x in later), "")
