@@ -26,7 +26,7 @@ import spacy_structsim
 from benchmarks.datasets import read_stsb
 from benchmarks.speed.common import Texts, seconds, spread
 from spacy_structsim.jobs.texts import component_of
-from spacy_structsim.models.judge import STOCK_JUDGE
+from spacy_structsim.models.judge import DEFAULT_JUDGE, STOCK_JUDGE
 
 __all__ = ["main"]
 
@@ -108,6 +108,9 @@ def main() -> None:
     nlp = spacy_structsim.load(method="contextual", contextual=models)
     method: Any = component_of(nlp).scorer.method()
     encoder, judge = method.encoder, method.judge
+    if options.judge == STOCK_JUDGE:  # ours is that network, with other weights
+        models["judge"] = {**models["judge"], "model": DEFAULT_JUDGE}
+        nlp = spacy_structsim.load(method="contextual", contextual=models)
     roles = {
         "encoder": lambda a, b: encoder.encode(a + b),
         "judge": lambda a, b: judge.judge(a + b, b + a),

@@ -43,6 +43,7 @@ SHARES = {
     "reworded": (0.3, 0.1),
     "requests": (0.3, 0.4),
     "minimal": (0.5, 0.1),
+    "loose": (1.0, 0.2),
 }
 _PULL, _SIGN_PULL = 0.001, 0.01
 

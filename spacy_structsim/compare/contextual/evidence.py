@@ -20,7 +20,7 @@ from spacy_structsim.compare.results import PairResult
 from spacy_structsim.compare.verdict.audit import Audit
 from spacy_structsim.errors import SettingsError
 from spacy_structsim.lexicon.vectors import unit_rows
-from spacy_structsim.models.base import Encoder, Judge, Judgments, TunedJudge
+from spacy_structsim.models.base import ENTAILMENT, Encoder, Judge, Judgments, TunedJudge
 
 __all__ = [
     "UNRELATED",
@@ -34,6 +34,7 @@ __all__ = [
 ]
 
 UNRELATED = 0.3  # a cosine up to which the judge and the conflicts have nothing to add
+_DENIED = 0.1  # a probability
 _SURE = 0.6  # the probability of a conflict
 
 
@@ -87,7 +88,7 @@ def gather(
     a: Sequence[Encoded],
     b: Sequence[Encoded],
 ) -> list[PairEvidence]:
-    """The evidence on each text and the one beside it. Each model is called once."""
+    """The evidence on each text and the one beside it."""
     aligned = results(weights, [x.read for x in a], [y.read for y in b])
     parts = [
         (0.0, []) if result.verdict == "same" else _pieces(weights, x, y)
@@ -100,18 +101,37 @@ def gather(
     cosines = np.array([np.dot(vectors[x], vectors[y]) for x, y, _ in pieces], np.float64)
     probabilities, ratings = np.zeros((len(pieces), 2, 3)), np.zeros((len(pieces), 2, 2))
     if judge is not None and (related := np.flatnonzero(cosines > UNRELATED).tolist()):
-        left, right = [pieces[k].a for k in related], [pieces[k].b for k in related]
-        both = judgments(judge, left + right, right + left)
-        probabilities[related] = both.probabilities.reshape(2, -1, 3).swapaxes(0, 1)
-        if both.same is not None and both.likeness is not None:
-            ratings[related] = np.reshape([both.same, both.likeness], (2, 2, -1)).T
+        said = _both_ways(judge, [pieces[k] for k in related])
+        probabilities[related], ratings[related] = said[..., :3], said[..., 3:]
     found, done = [], 0
     for x, y, result, (share, own) in zip(a, b, aligned, parts, strict=True):
         rows, done = slice(done, done + len(own)), done + len(own)
         sizes, asks = np.array([piece.size for piece in own]), _asks(x.read) and _asks(y.read)
-        said = probabilities[rows], ratings[rows] if is_tuned(judge) else None
-        found.append(PairEvidence(result, share, asks, sizes, cosines[rows], *said))
+        judged = probabilities[rows], ratings[rows] if is_tuned(judge) else None
+        found.append(PairEvidence(result, share, asks, sizes, cosines[rows], *judged))
     return found
+
+
+def _both_ways(judge: Judge, pieces: list[_Piece]) -> NDArray[np.float64]:
+    """For each piece and each way: the three labels, sameness and likeness.
+
+    If a tuned judge finds that the longer text neither gives the shorter nor means the same, that
+    stands for the other way too.
+    """
+
+    def asked(pairs: Sequence[Sequence[str]]) -> NDArray[np.float64]:
+        found = judgments(judge, *map(list, zip(*pairs, strict=True)))
+        ratings = (np.zeros(len(pairs)) if x is None else x for x in (found.same, found.likeness))
+        return np.column_stack([found.probabilities, *ratings]).astype(np.float64)
+
+    pairs = [sorted(piece[:2], key=lambda x: (-len(x), x)) for piece in pieces]
+    said = np.repeat(asked(pairs)[:, None], 2, axis=1)
+    is_denied = (said[:, 0, [ENTAILMENT, 3]].max(axis=1) < _DENIED) & is_tuned(judge)
+    if again := np.flatnonzero(~is_denied).tolist():
+        said[again, 1] = asked([pairs[k][::-1] for k in again])
+    turned = [pair[0] != piece.a for pair, piece in zip(pairs, pieces, strict=True)]
+    said[turned] = said[turned, ::-1]
+    return said
 
 
 def _pieces(weights: Weights, a: Encoded, b: Encoded) -> tuple[float, list[_Piece]]:

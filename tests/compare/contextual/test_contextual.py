@@ -154,7 +154,7 @@ def test_the_judge_reads_only_what_is_related_and_differs(make_nlp):
     unrelated = compare(nlp, "The cat sleeps.", "Stocks fell in Tokyo.")
     assert (unrelated.verdict, unrelated.decided_by, judge.read) == ("different", "encoder", [])
     compare(nlp, SHARED + FORGOT, SHARED + REMEMBER)
-    assert judge.read == [FORGOT, REMEMBER]
+    assert judge.read == [REMEMBER, FORGOT]
 
 
 def test_shared_sentences_do_not_dilute_the_verdict(judged):
@@ -207,3 +207,22 @@ def test_long_texts_that_share_no_sentence_are_read_in_pairs(judged):
     assert found.score > changed.score > 0.5 and changed.verdict == "different"
     assert sum(x.cost for x in changed.differences) == pytest.approx(1 - changed.score)
     assert compare(judged, b, a).score == pytest.approx(found.score, abs=1e-5)
+
+
+def test_what_our_judge_denies_one_way_is_not_read_the_other(make_nlp, monkeypatch):
+    nlp, read = make_nlp(method="contextual"), []
+    judge = nlp.get_pipe("struct_sim").scorer.method().judge
+    real = type(judge).judgments
+    monkeypatch.setattr(type(judge), "judgments", lambda *x: read.extend(x[1]) or real(*x))
+    other = "How long must my new password be?"
+    there, back = compare(nlp, FORGOT, other), compare(nlp, other, FORGOT)
+    assert read == [other, other]
+    assert there.score == pytest.approx(back.score, abs=1e-6)
+    assert compare(nlp, FORGOT, REMEMBER).verdict == "same"
+    assert read[2:] == [REMEMBER, FORGOT]
+
+
+def test_no_judge_passes_a_sure_swap_amid_a_rewording(make_nlp):
+    nlp = counted(make_nlp, says=[1, 0, 0])
+    found = compare(nlp, "Yesterday the dog bit the man.", "The man bit the dog just a day ago.")
+    assert (found.verdict, found.decided_by) == ("different", "structure")
