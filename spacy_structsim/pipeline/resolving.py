@@ -20,7 +20,7 @@ def resolve_pair(text: Doc | Span, other: object) -> tuple[Scorer, DocPassage, D
     """Two passages, and the scorer for the settings that their Docs carry."""
     a, b = users_passages([text, other])
     key_a, key_b = a.record.get("settings"), b.record.get("settings")
-    if key_a and key_b and key_a != key_b:
+    if key_a and key_b and not _agree(key_a, key_b):
         raise SettingsError(
             f"These Docs come from pipelines with different settings: {key_a} and {key_b}. "
             "Choose one pipeline, and call nlp.get_pipe('struct_sim').compare(a, b)."
@@ -36,6 +36,11 @@ def resolve_pair(text: Doc | Span, other: object) -> tuple[Scorer, DocPassage, D
     return scorer, a, b
 
 
+def _agree(a: str, b: str) -> bool:
+    """Whether two keys name the same settings. One may state what has since become the default."""
+    return a == b or Settings.from_json(a) == Settings.from_json(b)
+
+
 def _find_scorer(key: str, vocab: Vocab) -> Scorer:
     """A Doc only names its vectors and files, so it can never make us open one or run code."""
     live = live_scorers()
@@ -43,6 +48,9 @@ def _find_scorer(key: str, vocab: Vocab) -> Scorer:
         if scorer.key == key:
             return scorer
     settings = Settings.from_json(key)
+    for scorer in live:
+        if scorer.settings == settings:
+            return scorer
     loaded = {digest: data for scorer in live for digest, data in scorer.files.items()}
     files = {}
     for method, name, digest in file_settings(settings):

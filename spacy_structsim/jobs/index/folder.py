@@ -34,7 +34,7 @@ from spacy_structsim.jobs.index.graph import VectorGraph
 from spacy_structsim.jobs.index.shortlist import Shortlist
 from spacy_structsim.jobs.texts import component_of
 from spacy_structsim.pipeline.components import StructLinks
-from spacy_structsim.pipeline.settings import METHODS
+from spacy_structsim.pipeline.settings import METHODS, defaults_of
 
 __all__ = [
     "FORMAT",
@@ -222,7 +222,13 @@ def _check_origin(path: PathLike, manifest: dict[str, Any], nlp: Language) -> No
         )
     then, now = manifest["settings"], _settings(nlp)
     names = [name for name in {**then, **now} if name != "contextual.judge"]  # it stores nothing
-    changed = [name for name in names if then.get(name) != now.get(name)]
+    # What the index states may have become the default, which today's settings leave out.
+    defaults = {f"{now['method']}.{k}": x for k, x in defaults_of(now["method"]).items()}
+    changed = [
+        name
+        for name in names
+        if then.get(name, defaults.get(name)) != now.get(name, defaults.get(name))
+    ]
     if changed:
         listed = "; ".join(
             f"{name} was {_shown(then, name)} and is {_shown(now, name)}"
