@@ -1,7 +1,11 @@
 """One structure for one meaning: constructions whose grammatical head says nothing itself."""
 
+from bisect import bisect_left
+from itertools import pairwise
+
 from spacy_structsim.lexicon.wordlists import word_groups, word_set, word_table
 from spacy_structsim.structure.drs.draft import NOMINAL, Draft
+from spacy_structsim.structure.drs.structure import Value
 from spacy_structsim.structure.parse import SUBJECTS
 
 __all__ = ["simplify_constructions"]
@@ -13,12 +17,17 @@ _LIGHT_VERBS = frozenset(verb for verb, _ in _LIGHT)
 _IDIOM_NOUNS = ("place", "part")
 _COMPOUND_PREPOSITIONS = word_set("grammar", "compound prepositions")
 _IMPERSONAL = word_set("grammar", "impersonal verbs")
+_ARITHMETIC = word_table("meaning", "arithmetic")
+_OPERATORS = frozenset({*_ARITHMETIC, *_ARITHMETIC.values()})
 _BESIDE_AUXILIARY = ("nsubj", "neg", "advmod", "punct", "cc", "parataxis")
 _ONLY_AS = {"go": ("going", "gon"), "use": ("used",), "get": ("got",)}  # the forms that raise
 
 
 def simplify_constructions(draft: Draft) -> None:
     """Merge copulas, clefts, raising verbs and light verbs into the words that they support."""
+    for left, right in pairwise(draft.values):
+        if _is_operation(draft, left, right):
+            _operation(draft, left.token, left.end, right.token)
     for i, concept in enumerate(draft.concepts):
         if draft.sorts[i] == "event":
             if concept in ("be", "do", "have"):
@@ -36,6 +45,39 @@ def simplify_constructions(draft: Draft) -> None:
             _ellipsis(draft, i)
         if concept in _RAISING and draft.sorts[i] in ("event", "state"):
             _raising(draft, i)
+
+
+def _is_operation(draft: Draft, left: Value, right: Value) -> bool:
+    """ "7 - 3" is one. "7-3", "5 mg - 10 mg", "from 5 - 10" and "5 - 10 people" are not."""
+    parse, sign = draft.parse, left.end
+    if sign + 1 != right.start or parse.lower[sign] not in _OPERATORS:
+        return False
+    if parse.lower[sign] == "-":
+        is_spaced = parse.spaces[sign - 1] and parse.spaces[sign]
+        if not is_spaced or parse.word_before(left.start) in ("from", "between"):
+            return False
+    above = parse.heads[right.token]
+    if above >= right.end and draft.sorts[above] == "entity":
+        return False
+    _, end = draft.sentences[bisect_left(draft.sentences, (left.start + 1,)) - 1]
+    return left.kind == right.kind == "number" and right.end <= end
+
+
+def _operation(draft: Draft, first: int, sign: int, second: int) -> None:
+    """The sign joins two numbers as a preposition would, however they were parsed."""
+    parse = draft.parse
+    for word in (sign, second):
+        if parse.dominates(word, first):
+            above = parse.heads[word]
+            parse.attach(first, first if above == word else above, parse.deps[word])
+            parse.attach(word, first, "dep")
+    parse.attach(sign, first, "prep")
+    parse.attach(second, sign, "pobj")
+    draft.sorts[sign] = ""
+    verb = parse.heads[first]
+    has_predicate = parse.child(verb, "attr") not in (None, first)
+    if verb != first and has_predicate and parse.child(verb, *SUBJECTS, "expl") is None:
+        parse.attach(first, verb, "nsubj")  # "What is 7 - 3?"
 
 
 def _drop_dummy_subject(draft: Draft, verb: int) -> None:

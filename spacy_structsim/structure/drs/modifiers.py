@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from spacy_structsim.lexicon.morphology import verb_behind
-from spacy_structsim.lexicon.wordlists import word_set
+from spacy_structsim.lexicon.wordlists import word_set, word_table
 from spacy_structsim.structure.drs.clauses import add_role
 from spacy_structsim.structure.drs.draft import Draft
 from spacy_structsim.structure.drs.referents import argument_kind
@@ -15,6 +15,7 @@ _COMPOUND_PREPOSITIONS = word_set("grammar", "compound prepositions")
 _LAST_WORDS = frozenset(phrase.rsplit(" ", 1)[1] for phrase in _COMPOUND_PREPOSITIONS)
 _OBJECT_PREPOSITIONS = word_set("grammar", "object prepositions")
 _TIME_NOUNS = word_set("grammar", "time nouns")
+_ARITHMETIC = word_table("meaning", "arithmetic")
 _ADVERB_NAMES = {"where": "location", "here": "location", "there": "location", "when": "time"}
 _SUBORDINATORS = ("when", "whenever", "where", "once")
 
@@ -68,7 +69,7 @@ def _preposition(draft: Draft, prep: int) -> tuple[str, int]:
                 while parse.heads[top] in words and parse.heads[top] != top:
                     top = parse.heads[top]
                 return ("because" if phrase == "because of" else phrase.replace(" ", "_")), top
-    return parse.lower[prep], prep
+    return _ARITHMETIC.get(parse.lower[prep], parse.lower[prep]), prep
 
 
 def _as_event(draft: Draft, noun: int) -> bool:

@@ -15,7 +15,7 @@ from typing import Any, NamedTuple
 __all__ = ["RULES_VERSION", "DoubtedRange", "Edge", "Node", "Scope", "Structure", "Value"]
 
 # Raise this whenever the rules' output changes: structures stored by other rules are derived anew.
-RULES_VERSION = 4
+RULES_VERSION = 5
 
 
 class Node(NamedTuple):

@@ -199,3 +199,29 @@ def test_a_comma_splice_is_no_report(read):
     }
     assert "content(say, full)" in read("The disk is full, she said.").relations
     assert "content(concede, dead)" in read("The plan is dead, officials conceded.").relations
+
+
+@pytest.mark.parametrize(
+    ("sum_", "relation"),
+    [
+        ("7/CD/npadvmod/1 -/SYM/punct/4 3/CD/prep/2", "minus(7, 3)"),
+        ("7/CD/nsubj/1 +/CD/cc/2 3/CD/conj/2", "plus(7, 3)"),
+        ("7/CD/nummod/4 minus/IN/prep/2 3/CD/nsubj/1", "minus(7, 3)"),
+        ("7/CD/nummod/3 */NN/nsubj/1 3/CD/nummod/3", "times(7, 3)"),
+    ],
+)
+def test_arithmetic_has_one_structure_however_it_is_parsed(read_tree, sum_, relation):
+    found = read_tree(f"What/WP/attr/1 is/VBZ/ROOT/1 {sum_}").relations
+    assert found == {"theme(be, what)", "co-theme(be, 7)", "is(7, what)", relation}
+
+
+@pytest.mark.parametrize(
+    "tree",
+    [
+        "5/CD/nummod/3 -/SYM/punct/2 10/CD/nummod/3 people/NNS/nsubj/4 came/VBD/ROOT/4",
+        "Count/VB/ROOT/0 from/IN/prep/0 5/CD/pobj/1 -/SYM/punct/4 10/CD/prep/2",
+        "Take/VB/ROOT/0 5/CD/dobj/0 -/:/punct/4 10/CD/nsubj/4 remain/VBP/ROOT/4",
+    ],
+)
+def test_a_range_or_a_dash_between_sentences_is_no_subtraction(read_tree, tree):
+    assert not any(name.startswith("minus") for name in read_tree(tree).relations)
