@@ -2,8 +2,8 @@
 
 python -m benchmarks.links --data DIR
 
-A link counts if the default selection takes it, and is right if its type and both words are.
-Texts in which Link Grammar failed on a sentence are left out.
+A link is right if its type and both words are. The figures are for all links, and for those that
+`grammar_matrix` selects by default. Texts in which Link Grammar failed are left out.
 """
 
 import argparse
@@ -43,7 +43,7 @@ class LinkCounts:
         self.both: Counter[str] = Counter()
         for pair in pairs:
             ours, theirs = (
-                {(link_type(label), left, right) for label, left, right in select(linkage)}
+                {(link_type(label), left, right) for label, left, right in linkage}
                 for linkage in pair
             )
             self.ours.update(kind for kind, _, _ in ours)
@@ -73,7 +73,7 @@ def reference(parse: Parse) -> Linkage | None:
 def references(name: str, parses: Sequence[Parse], cache: Path) -> list[Linkage | None]:
     """`reference` for each parse, kept on disk."""
     state = json.dumps([(parse.words, parse.spaces, parse.heads, parse.deps) for parse in parses])
-    path = cache / f"{name}-reference-links-v1-{sha256(state.encode()).hexdigest()[:12]}.json"
+    path = cache / f"{name}-reference-links-v2-{sha256(state.encode()).hexdigest()[:12]}.json"
     if not path.is_file():
         print(f"Running Link Grammar on {len(parses)} texts of {name}", file=sys.stderr)
         start = time.perf_counter()
@@ -87,6 +87,11 @@ def references(name: str, parses: Sequence[Parse], cache: Path) -> list[Linkage 
         path.with_suffix(".part").replace(path)
     stored = json.loads(path.read_text(encoding="utf-8"))
     return [None if links is None else list(map(LinkArc._make, links)) for links in stored]
+
+
+def _row(name: str, pairs: Sequence[tuple[Linkage, Linkage]], left_out: str = "") -> list[str]:
+    selected = LinkCounts((select(ours), select(theirs)) for ours, theirs in pairs)
+    return [name, str(len(pairs)), left_out, *LinkCounts(pairs).cells(), *selected.cells()]
 
 
 def main(args: Sequence[str] | None = None) -> None:
@@ -115,17 +120,16 @@ def main(args: Sequence[str] | None = None) -> None:
             for parse, links in zip(parses, found, strict=True)
             if links is not None
         ]
-        counts = LinkCounts(pair for _, pair in kept)
-        rows.append([name, str(len(kept)), str(len(parses) - len(kept)), *counts.cells()])
+        rows.append(_row(name, [pair for _, pair in kept], str(len(parses) - len(kept))))
         judged += kept
-    total = LinkCounts(pair for _, pair in judged)
-    rows.append(["all", str(len(judged)), str(sum(int(row[2]) for row in rows)), *total.cells()])
+    rows.append(_row("all", [pair for _, pair in judged], str(sum(int(row[2]) for row in rows))))
     for name, lengths in LENGTHS.items():
-        part = [pair for length, pair in judged if length in lengths]
-        rows.append([name, str(len(part)), "", *LinkCounts(part).cells()])
+        rows.append(_row(name, [pair for length, pair in judged if length in lengths]))
 
     figures = ["links", "precision", "recall", "F1"]
-    table("Against Link Grammar", ["set", "texts", "left out", *figures], rows)
+    header = ["set", "texts", "left out", *figures, *(f"selected: {x}" for x in figures)]
+    table("Against Link Grammar", header, rows)
+    total = LinkCounts(pair for _, pair in judged)
     kinds = (total.theirs + total.ours).most_common()
     table("By type", ["type", *figures], ([kind, *total.cells(kind)] for kind, _ in kinds))
 

@@ -55,7 +55,7 @@ def struct_drs(text: Doc | Span) -> "DRS":
 
 
 def struct_links(text: Doc | Span) -> "list[Link]":
-    """The selected links that have both ends in the text."""
+    """The links that have both ends in the text."""
     return _module("views").links_of(text)
 
 

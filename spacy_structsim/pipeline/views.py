@@ -39,15 +39,16 @@ def drs_of(text: Doc | Span) -> DRS:
 
 
 def links_of(text: Doc | Span) -> list[Link]:
-    """The links in the text that `grammar_matrix` selects under the Doc's settings."""
-    from spacy_structsim.structure.links.selection import DEFAULT_LINKS, link_type, select
+    """The links in the text: all of them, unless the Doc's settings choose some."""
+    from spacy_structsim.structure.links.selection import link_type, select
 
     passage = DocPassage(text, as_is=True)
     stored = passage.record.get("settings")
     block = Settings.from_json(stored).blocks.get("grammar_matrix", {}) if stored else {}
     doc, inside = passage.doc, range(passage.start, passage.end)
+    linkage = select(passage.linkage, block["links"]) if "links" in block else passage.linkage
     return [
         Link(link_type(label), label, None if left == WALL else doc[left], doc[right])
-        for label, left, right in select(passage.linkage, tuple(block.get("links", DEFAULT_LINKS)))
+        for label, left, right in linkage
         if right in inside and (left == WALL or left in inside)
     ]

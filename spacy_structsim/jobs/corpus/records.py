@@ -36,8 +36,9 @@ def unpack(record: bytes) -> DetachedPassage:
     structure = (
         Structure.from_data(data) if rules == RULES_VERSION else build.build_structure(parse)
     )
-    # Links that were read off Universal Dependencies labels as they stood are no good.
-    linkage = list(map(LinkArc._make, links)) if parse.deps == lists[4] else None
+    # Links by other rules, or read off Universal Dependencies labels as they stood, are no good.
+    is_good = parse.deps == lists[4] and (rules == RULES_VERSION or not links)
+    linkage = list(map(LinkArc._make, links)) if is_good else None
     text = parse.text(0, len(parse)).strip()
     return DetachedPassage(parse, Bounds(0, len(parse)), structure, linkage, text)
 

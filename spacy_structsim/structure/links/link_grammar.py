@@ -124,7 +124,7 @@ def require_link_grammar() -> None:
 
 
 def links_from_link_grammar(parse: Parse) -> Linkage:
-    """Link Grammar's links between tokens, without those inside idioms or to the right wall."""
+    """Link Grammar's links between tokens, without those to the right wall."""
     offsets = parse.offsets()
     linkage: Linkage = []
     mapped: Linkage | None = None
@@ -152,14 +152,20 @@ def links_from_link_grammar(parse: Parse) -> Linkage:
 def _arcs(parse: Parse, offsets: list[int], origin: int, links: list[Any]) -> Linkage:
     arcs = set()
     for label, left, right in links:
-        if label.startswith(("_", "ID")) or any(w and w[0] >= w[1] for w in (left, right)):
+        if any(word and word[0] >= word[1] for word in (left, right)):
             continue
         first, second = (
             _token(parse, offsets, origin + word[0], origin + word[1]) if word else WALL
             for word in (left, right)
         )
         if first < second:
-            arcs.add(LinkArc(label, first, second))
+            # Each idiom, such as "as well as", has labels of its own, which mean nothing.
+            arcs.add(LinkArc("ID" if label.startswith(("_", "ID")) else label, first, second))
+        # "Didn't" is one word to Link Grammar. Its "n't" gets the link that "did not" has.
+        for i in (first, second):
+            is_joined = i != WALL and parse.words[i].isalpha() and not parse.spaces[i]
+            if is_joined and parse.word_after(i) in ("n't", "not"):
+                arcs.add(LinkArc("N", i, i + 1))
     return sorted(arcs, key=lambda arc: (arc.right, arc.left, arc.label))
 
 

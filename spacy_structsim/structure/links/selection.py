@@ -54,7 +54,9 @@ def _matches(label: str, pattern: str) -> bool:
 @lru_cache(maxsize=4096)
 def is_selected(label: str, patterns: tuple[str, ...] = DEFAULT_LINKS) -> bool:
     """Whether one of the patterns takes this label."""
-    return any(_matches(label, pattern) for pattern in patterns)
+    # The paper's Link Grammar had Mp for "quarter of", which has since become Mf.
+    names = (label, "Mp") if label.startswith("Mf") else (label,)
+    return any(_matches(name, pattern) for name in names for pattern in patterns)
 
 
 def select(linkage: Iterable[LinkArc], patterns: Sequence[str] = DEFAULT_LINKS) -> Linkage:

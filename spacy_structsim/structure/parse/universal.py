@@ -300,6 +300,15 @@ def _coordination(tree: _Tree, first: int) -> None:
             tree.attach(i, before)
 
 
+def _comma(tree: _Tree, mark: int) -> None:
+    """ "If it rains*,* we stay": the comma that sets a clause off hangs on that clause's head."""
+    clause = tree.heads[mark]
+    if tree.lower[mark] == "," and tree.kind(clause) == "advcl":
+        head, members = tree.heads[clause], [clause, *tree.children(clause)]
+        if mark == (max(members) if clause < head else min(members)):
+            tree.attach(mark, head)
+
+
 # A step for "" is called for every token.
 _STEPS: tuple[tuple[str, Callable[[_Tree, int], None]], ...] = (
     ("", _name),
@@ -314,6 +323,7 @@ _STEPS: tuple[tuple[str, Callable[[_Tree, int], None]], ...] = (
     ("obl", _oblique),
     ("advmod", _adverb),
     ("parataxis", _side_by_side),
+    ("punct", _comma),
 )
 
 

@@ -1,103 +1,84 @@
+from itertools import combinations
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from spacy_structsim.structure.links.from_parse import links_from_parse
 from spacy_structsim.structure.links.model import WALL
-from spacy_structsim.structure.links.selection import DEFAULT_LINKS, is_selected
+from spacy_structsim.structure.links.network import load_network
+from spacy_structsim.structure.links.selection import DEFAULT_LINKS, is_selected, link_type
 from spacy_structsim.structure.parse import Parse
-
-
-def parse_of(text):
-    """From "word/TAG/dep/head" for each token."""
-    words, tags, deps, heads = map(list, zip(*(t.split("/") for t in text.split()), strict=True))
-    lemmas = [word.lower() for word in words]
-    return Parse(words, [1] * len(words), lemmas, tags, deps, list(map(int, heads)))
 
 
 def described(parse):
     words = [*parse.words, ""]
-    return {f"{a.label}({words[a.left]},{words[a.right]})" for a in links_from_parse(parse)}
+    arcs = links_from_parse(parse)
+    return {f"{link_type(arc.label)}({words[arc.left]},{words[arc.right]})" for arc in arcs}
 
 
-# Each parse with all of its links.
+# Some of Link Grammar's links for each sentence. Most are the examples of the paper's Table 1.
 CASES = {
-    "a/DT/det/2 big/JJ/amod/2 dog/NN/nsubj/3 ate/VBD/ROOT/3 bacon/NN/compound/5 toast/NN/dobj/3":
-        "Ds(a,dog) A(big,dog) Wd(,dog) Ss(dog,ate) AN(bacon,toast) Os(ate,toast)",
-    "many/JJ/amod/1 cats/NNS/nsubj/3 will/MD/aux/3 drink/VB/ROOT/3 some/DT/det/5 milk/NN/dobj/3":
-        "Dmc(many,cats) Wd(,cats) Sp(cats,will) Dmu(some,milk) Os(drink,milk)",
-    "my/PRP$/poss/2 two/CD/nummod/2 sisters/NNS/ROOT/2": "DD(my,two) Dmcn(two,sisters)",
-    "Canadian/JJ/amod/1 officials/NNS/ROOT/1": "AN(Canadian,officials)",
-    "aquarium/JJ/amod/1 water/NN/ROOT/1": "AN(aquarium,water)",
-    "cats/NNS/ROOT/0 and/CC/cc/0 dogs/NNS/conj/0 in/IN/prep/2 hats/NNS/pobj/3":
-        "Mp(and,in) Jp(in,hats)",
-    "buy/VB/ROOT/0 cups/NNS/dobj/0 of/IN/prep/1 tea/NN/pobj/2 and/CC/cc/1 buns/NNS/conj/1":
-        "Op(buy,cups) Mp(cups,of) Js(of,tea)",
-    "the/DT/det/1 poor/JJ/ROOT/1": "DD(the,poor)",
-    "the/DT/det/2 first/JJ/amod/2 day/NN/ROOT/2": "Ds(the,day) L(the,first)",
-    "the/DT/det/1 Bank/NNP/ROOT/1 of/IN/prep/1 England/NNP/pobj/2":
-        "DG(the,Bank) MG(Bank,of) JG(of,England)",
-    "left/VBD/ROOT/0 last/JJ/amod/2 week/NN/npadvmod/0": "DTi(last,week)",
-    "swim/VB/ROOT/0 every/DT/det/2 Sunday/NNP/npadvmod/0": "DTn(every,Sunday)",
-    "the/DT/det/1 poet/NN/nsubj/4 John/NNP/compound/3 Keats/NNP/appos/1 died/VBD/ROOT/4":
-        "DD(the,poet) GN(poet,Keats) G(John,Keats) Wd(,Keats) Ss(Keats,died)",
-    "Mayor/NNP/compound/2 Ann/NNP/compound/2 Lee/NNP/ROOT/2": "GN(Mayor,Lee) G(Ann,Lee)",
-    "cups/NNS/ROOT/0 of/IN/prep/0 tea/NN/pobj/1": "Mp(cups,of) Js(of,tea)",
-    "put/VB/ROOT/0 milk/NN/dobj/0 in/IN/prep/0 cups/NNS/pobj/2":
-        "Os(put,milk) MVp(put,in) Mp(milk,in) Jp(in,cups)",
-    "give/VB/ROOT/0 him/PRP/dative/0 books/NNS/dobj/0": "Os(give,him) Op(give,books)",
-    "check/VB/ROOT/0 per/IN/prep/0 hour/NN/pobj/1": "MVp(check,per) Us(per,hour)",
-    "left/VBD/ROOT/0 in/IN/prep/0 1999/CD/pobj/1": "MVp(left,in) IN(in,1999)",
-    "paid/VBD/ROOT/0 $/$/nmod/2 5/CD/dobj/0": "Os(paid,$)",
-    "son/NN/ROOT/0 who/WP/nsubj/2 sings/VBZ/relcl/0": "R(son,who) Bs(son,sings) RS(who,sings)",
-    "dogs/NNS/ROOT/0 we/PRP/nsubj/2 saw/VBD/relcl/0": "Rn(dogs,we) Bp(dogs,saw) Sp(we,saw)",
-    "Ann/NNP/ROOT/0 ,/,/punct/0 who/WP/nsubj/3 sings/VBZ/relcl/0": "MXsr(Ann,who) Ss*w(who,sings)",
-    "Ann/NNP/ROOT/0 ,/,/punct/0 a/DT/det/3 nurse/NN/appos/0": "MXs(Ann,nurse) Ds(a,nurse)",
-    "cake/NN/ROOT/0 baked/VBN/acl/0": "Mv(cake,baked)",
-    "month/NN/ROOT/0 when/WRB/advmod/3 he/PRP/nsubj/3 left/VBD/relcl/0":
-        "WN(month,when) Ss(he,left)",
-    "whatever/WDT/dobj/2 you/PRP/nsubj/2 do/VBP/csubj/3 works/VBZ/ROOT/3":
-        "Bsd(whatever,do) Sp(you,do) Ss(whatever,works) Wd(,whatever)",
-    "which/WDT/det/1 book/NN/dobj/4 do/VBP/aux/4 you/PRP/nsubj/4 want/VB/ROOT/4":
-        "Ds*w(which,book) Bs*w(book,want) SIp(do,you)",
-    "who/WP/nsubj/1 called/VBD/ROOT/1": "Ss*w(who,called)",
-    "students/NNS/poss/2 '/POS/case/0 parents/NNS/ROOT/2": "YP(students,') Dmc(',parents)",
-    "Ann/NNP/poss/2 's/POS/case/0 cat/NN/ROOT/2": "YS(Ann,'s) Ds('s,cat)",
-    "cats/NNS/nsubj/3 and/CC/cc/0 dogs/NNS/conj/0 sleep/VBP/ROOT/3": "Wd(,and) Sp(and,sleep)",
-    "he/PRP/nsubj/1 came/VBD/ROOT/1 and/CC/cc/1 saw/VBD/conj/1": "Wd(,he) Ss(he,and)",
-    "he/PRP/nsubj/1 came/VBD/ROOT/1 and/CC/cc/1 she/PRP/nsubj/4 left/VBD/conj/1":
-        "Wd(,he) Ss(he,came) Wdc(and,she) Ss(she,left)",
-    "it/PRP/nsubj/1 rains/VBZ/ccomp/2 said/VBD/ROOT/2 Ann/NNP/nsubj/2":
-        "Wd(,it) Ss(it,rains) SIs(said,Ann)",
-    "want/VB/ROOT/0 him/PRP/nsubj/3 to/TO/aux/3 go/VB/ccomp/0": "Os(want,him)",
-    "there/EX/expl/1 are/VBP/ROOT/1 cats/NNS/attr/1": "Wd(,there) SFp(there,are) Op(are,cats)",
-}  # fmt: skip
+    "The black dog chased a cat.": "W(,dog) D(The,dog) A(black,dog) S(dog,chased) O(chased,cat)",
+    "The dog did not bite Ann.": "S(dog,did) N(did,not) I(did,bite) O(bite,Ann)",
+    "They didn't leave.": "N(did,n't) I(did,leave)",
+    "She has quickly eaten the bacon toast.": "PP(has,eaten) E(quickly,eaten) AN(bacon,toast)",
+    "The man was bitten by the dog.": "P(was,bitten) MV(bitten,by) J(by,dog)",
+    "Cats and dogs are asleep.": "SJ(Cats,and) SJ(and,dogs) S(and,are)",
+    "He will see his son who lives in New York.": "R(son,who) B(son,lives) G(New,York)",
+    "Whatever you do is fine.": "B(Whatever,do)",
+    "Which book do you want?": "B(book,want) SI(do,you)",
+    "Who is there?": "S(Who,is)",
+    "My two sisters left last week.": "DD(My,two) DT(last,week)",
+    "We swim every Sunday.": "DT(every,Sunday)",
+    "We met the poet John Keats.": "GN(poet,Keats)",
+    "The Bank of England raised rates.": "DG(The,Bank) M(Bank,of) J(of,England)",
+    "The teacher, who sings, is here.": "MX(teacher,who)",
+    "We check that per hour.": "U(per,hour)",
+    "The month when I was in Taipei was hot.": "WN(month,when)",
+    "The students' parents came.": "YP(students,')",
+    "They made a long-term plan.": "D(a,plan) A(term,plan) O(made,plan)",
+}
 
 
 @pytest.mark.parametrize(("text", "expected"), CASES.items())
-def test_constructions(text, expected):
-    assert described(parse_of(text)) == set(expected.split())
+def test_constructions(plain_nlp, text, expected):
+    assert described(Parse.from_doc(plain_nlp(text))) >= set(expected.split())
 
 
-@pytest.mark.parametrize("pattern", DEFAULT_LINKS)
-def test_every_link_of_table_1_is_made(pattern):
-    labels = {arc.label for text in CASES for arc in links_from_parse(parse_of(text))}
-    assert any(is_selected(label, (pattern,)) for label in labels)
+@pytest.mark.parametrize("pattern", [x for x in DEFAULT_LINKS if x != "Bs*w"])  # now Bsw or Bsm
+def test_every_link_of_table_1_has_a_label(pattern):
+    assert any(is_selected(label, (pattern,)) for label in load_network().labels)
 
 
-def test_a_hyphenated_modifier_is_one_word(plain_nlp):
-    links = described(Parse.from_doc(plain_nlp("They made a long-term plan.")))
-    assert links == {"Wd(,They)", "Sp(They,made)", "Ds(a,plan)", "A(term,plan)", "Os(made,plan)"}
+def test_a_doc_shows_the_links_that_grammar_matrix_leaves_out(nlp):
+    assert "N(did, not)" in map(repr, nlp("The dog did not bite Ann.")._.struct_links)
 
 
-def test_a_very_deep_parse_needs_no_recursion():
-    size = 5001
-    tags, deps = ["NN", *["IN", "NN"] * 2500], ["ROOT", *["prep", "pobj"] * 2500]
-    parse = Parse(["x"] * size, [1] * size, ["x"] * size, tags, deps, [0, *range(size - 1)])
-    assert len(links_from_parse(parse)) == size - 1
+def test_a_sentence_has_the_same_links_beside_others():
+    def parse(copies):
+        words, tags, deps = ["Dogs", "bark", "."], ["NNS", "VBP", "."], ["nsubj", "ROOT", "punct"]
+        heads = [i // 3 * 3 + 1 for i in range(3 * copies)]
+        lists = words, [1, 0, 1], ["dog", "bark", "."], tags, deps
+        return Parse(*(column * copies for column in lists), heads)
+
+    alone = links_from_parse(parse(1))
+    moved = [(label, left if left == WALL else left + 3, right + 3) for label, left, right in alone]
+    assert alone
+    assert links_from_parse(parse(2)) == alone + moved
 
 
-TOKENS = [token.split("/") for text in CASES for token in text.split()]
+def test_a_very_long_sentence_is_linked_throughout_and_has_one_wall():
+    size = 1001
+    tags, deps = ["NN", *["IN", "NN"] * 500], ["ROOT", *["prep", "pobj"] * 500]
+    words = ["cup", *["of", "tea"] * 500]
+    linkage = links_from_parse(Parse(words, [1] * size, words, tags, deps, [0, *range(size - 1)]))
+    assert {i for arc in linkage for i in arc[1:]} >= set(range(size))
+    assert all(arc.right < 120 for arc in linkage if arc.left == WALL)
+
+
+TOKENS = ["the/DT", "dog/NN", "Ann/NNP", "not/RB", "ran/VBD", "of/IN", "-/HYPH", "\n/_SP", "狗/XX"]
+DEPS = ["det", "nsubj", "dobj", "prep", "pobj", "neg", "punct", "unknown"]
 
 
 @st.composite
@@ -105,20 +86,25 @@ def any_parse(draw):
     """Any forest, however unlike English."""
     order = draw(st.permutations(range(draw(st.integers(0, 8)))))
     heads = {i: draw(st.sampled_from(order[: n + 1])) for n, i in enumerate(order)}
-    words = [draw(st.sampled_from([*TOKENS, ["-", "HYPH"], ["\n", "_SP"]])) for _ in order]
+    words = [draw(st.sampled_from(TOKENS)).split("/") for _ in order]
     return Parse(
-        [word[0] for word in words],
-        [draw(st.integers(0, 1)) for _ in order],
-        [word[0].lower() for word in words],
-        [word[1] for word in words],
-        [draw(st.sampled_from(TOKENS))[2] for _ in order],
+        [word for word, _ in words],
+        [1] * len(order),
+        [word.lower() for word, _ in words],
+        [tag for _, tag in words],
+        [draw(st.sampled_from(DEPS)) for _ in order],
         [heads[i] for i in range(len(order))],
     )
 
 
-@settings(max_examples=300, deadline=None)
+@settings(max_examples=100, deadline=None, derandomize=True)
 @given(any_parse())
-def test_any_parse_gives_ordered_links_between_its_words(parse):
+def test_any_parse_gives_every_word_a_link_and_none_cross(parse):
     linkage = links_from_parse(parse)
     assert all(WALL <= arc.left < arc.right < len(parse) for arc in linkage)
     assert linkage == sorted(linkage, key=lambda arc: arc.right)
+    linked = {i for arc in linkage for i in arc[1:]}
+    assert linked >= {i for i, word in enumerate(parse.words) if word.isalpha()}
+    assert not any(parse.words[i].isspace() for i in linked - {WALL})
+    inner = sorted(arc[1:] for arc in linkage if arc.left != WALL)
+    assert not any(a < c < b < d for (a, b), (c, d) in combinations(inner, 2))

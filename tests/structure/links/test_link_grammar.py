@@ -50,6 +50,15 @@ def test_words_that_spacy_splits_land_on_their_head(parse):
     assert {"S(They,do)", "A(known,songs)"} <= described(parse("They don't like well-known songs."))
 
 
+def test_a_contracted_not_and_the_words_of_an_idiom_have_links(parse):
+    parsed = parse("They didn't sing as well as Ann.")
+    found = {(arc.label, parsed.words[arc.right]) for arc in links_from_link_grammar(parsed)}
+    assert ("N", "n't") in found
+    parsed = parse("He stood in front of the house.")
+    linked = {i for arc in links_from_link_grammar(parsed) for i in arc[1:]}
+    assert linked >= set(range(len(parsed)))
+
+
 @pytest.mark.parametrize("text", ["", " ", "\n", "\0", "...", "😀"])
 def test_no_words_give_no_links(parse, text):
     assert links_from_link_grammar(parse(text)) == []
@@ -64,7 +73,7 @@ def test_a_sentence_too_long_falls_back_alone(parse, plain_nlp, middle):
     with pytest.warns(StructSimWarning, match="too long") as caught:
         linkage = links_from_link_grammar(parsed)
     assert len(caught) == 1
-    assert "WV" in [arc.label for arc in linkage if arc.right < 3]
+    assert [arc for arc in linkage if arc.right < 3] == links_from_link_grammar(parse("She sings."))
     mapped = [arc for arc in links_from_parse(parsed) if arc.right >= 3]
     assert mapped and [arc for arc in linkage if arc.right >= 3] == mapped
 
@@ -85,7 +94,9 @@ def test_a_worker_that_dies_during_a_sentence_is_replaced(parse):
     threading.Timer(0.5, process.kill).start()
     with pytest.warns(StructSimWarning, match="crashed"):
         assert links_from_link_grammar(parsed) == links_from_parse(parsed)
-    assert "WV" in [arc.label for arc in links_from_link_grammar(parsed)]
+    with warnings.catch_warnings():
+        warnings.simplefilter("error", StructSimWarning)
+        assert "S(She,sings)" in described(parsed)
 
 
 def test_threads_get_their_own_answers(parse):

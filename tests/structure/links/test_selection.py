@@ -19,6 +19,11 @@ def test_table_1_leaves(label):
     assert not is_selected(label)
 
 
+def test_the_papers_mp_takes_the_link_that_of_has_today():
+    assert is_selected("Mf", ("Mp",))
+    assert not is_selected("Mp", ("Mf",))
+
+
 def test_select_keeps_order_and_takes_a_list():
     linkage = [LinkArc("Os", 1, 2), LinkArc("Ds", 2, 3), LinkArc("Sp", 0, 4)]
     assert select(linkage, ["S*", "O"]) == [linkage[0], linkage[2]]
