@@ -34,10 +34,7 @@ PUBLISHED_MSRP = {
     "Farouk, as published": (70.46, 72.34, 89.30, 79.93),
     "Lee et al., as published": (71.02, 73.90, 91.07, 81.59),
 }
-READINGS = {
-    "no copula": {"copula": False},
-    "paper's set-up": {"copula": False, "expand_nouns": False},
-}
+READINGS = {"copula and expand_nouns": {"copula": True, "expand_nouns": True}}
 
 
 def systems(nlp: Language, word2vec: Path | None, links_parser: str) -> dict[str, System]:
@@ -53,10 +50,10 @@ def systems(nlp: Language, word2vec: Path | None, links_parser: str) -> dict[str
         config = {"method": "relation_coverage", "vectors": vectors}
         component: Any = nlp.create_pipe("struct_sim", config=config)
         found[f"relation_coverage, {name}"] = component.paired
+        found[f"Equation 2, {name}"] = partial(one_way, component)
         for label, block in READINGS.items():
             component = nlp.create_pipe("struct_sim", config=config | {"relation_coverage": block})
             found[f"{label}, {name}"] = component.paired
-        found[f"{label}, Equation 2, {name}"] = partial(one_way, component)
     component = nlp.create_pipe("struct_sim", config={"method": "grammar_matrix"})
     found[f"grammar_matrix, {links_parser} links"] = component.paired
     return found
@@ -152,9 +149,8 @@ def plot_msrp(train: Pairs, test: Pairs, results: Results, path: Path) -> None:
     """The four measures against the threshold, with a panel for each symmetric system."""
     from matplotlib.figure import Figure
 
-    shown = {
-        name: scores for name, scores in results.items() if not any(x in name for x in READINGS)
-    }
+    variants = ("Equation 2", *READINGS)
+    shown = {name: x for name, x in results.items() if not any(map(name.__contains__, variants))}
     width = min(3, len(shown))
     height = -(-len(shown) // width)
     figure = Figure(figsize=(4 * width, 3 * height + 0.5), layout="constrained")

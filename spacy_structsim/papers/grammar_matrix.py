@@ -7,8 +7,8 @@ nouns. The text with fewer links of that type supplies the rows:
     in-quarter       0.83       0.91         0.91
     of-year          1          0.91         1        (mean of the maxima) ^ (1 / rows)
 
-The score is the mean over shared types. The paper's pseudocode and prose disagree; docs/links.md
-says which reading this is.
+The score is the mean over shared types, each counted once for each of its rows. The paper's
+pseudocode and prose disagree; docs/links.md says which reading this is.
 """
 
 from bisect import bisect_left
@@ -76,6 +76,7 @@ class GrammarMatrix(Method[LinkedText]):
     links: the labels to compare, as patterns.
     noun_on_left: the link types whose left word is compared; the others use their right word.
     balance: whether each type's mean is raised to the power of 1 / rows.
+    average: "links", to count each type once for each of its rows, or "types", to count it once.
     senses: "wordnet", the shipped index, or "spacy_wordnet", that component's annotations.
     domains: with "spacy_wordnet", the WordNet domains to which senses are limited.
     """
@@ -86,6 +87,7 @@ class GrammarMatrix(Method[LinkedText]):
         links: Sequence[str] = DEFAULT_LINKS,
         noun_on_left: Sequence[str] = NOUN_ON_LEFT,
         balance: bool = True,
+        average: str = "links",
         senses: str = "wordnet",
         domains: Sequence[str] = (),
     ) -> None:
@@ -96,6 +98,8 @@ class GrammarMatrix(Method[LinkedText]):
             )
         if not isinstance(balance, bool):
             raise SettingsError(f"balance must be true or false, not {balance!r}.")
+        if average not in ("links", "types"):
+            raise SettingsError(f'average must be "links" or "types", not {average!r}.')
         if senses not in ("wordnet", "spacy_wordnet"):
             raise SettingsError(f'senses must be "wordnet" or "spacy_wordnet", not {senses!r}.')
         if not _are_strings(domains):
@@ -107,6 +111,7 @@ class GrammarMatrix(Method[LinkedText]):
         self.links = check_patterns(links)
         self.noun_on_left = frozenset(noun_on_left)
         self.balance = balance
+        self.average = average
         self.senses = senses
         self.reads_tokens = senses == "spacy_wordnet"
         self.domains = tuple(domains)
@@ -171,25 +176,25 @@ class GrammarMatrix(Method[LinkedText]):
     ) -> Scores:
         """Algorithm 2, for every pair of two batches."""
         shape = (rows.stop - rows.start, columns.stop - columns.start)
-        kinds = sorted(a.keys() & b.keys())
-        total = np.zeros(shape)
-        has_a, has_b = np.zeros((len(kinds), shape[0])), np.zeros((len(kinds), shape[1]))
-        for k, kind in enumerate(kinds):
+        total, weights = np.zeros(shape), np.zeros(shape)
+        for kind in sorted(a.keys() & b.keys()):
             x, y = a[kind], b[kind]
-            cells = x.texts[:, None] * shape[1] + y.texts
-            np.add.at(total.ravel(), cells.ravel(), self._type_scores(x, y, directed).ravel())
-            has_a[k, x.texts] = has_b[k, y.texts] = 1
-        return total / np.maximum(has_a.T @ has_b, 1)
+            links = x.counts[:, None] if directed else np.minimum(x.counts[:, None], y.counts)
+            scores = self._type_scores(x, y, links, directed)
+            weight = np.empty_like(scores)
+            weight[:] = links if self.average == "links" else 1
+            cells = (x.texts[:, None] * shape[1] + y.texts).ravel()
+            np.add.at(total.ravel(), cells, (scores * weight).ravel())
+            np.add.at(weights.ravel(), cells, weight.ravel())
+        return total / np.maximum(weights, 1)
 
-    def _type_scores(self, a: _Side, b: _Side, directed: bool) -> Scores:
+    def _type_scores(self, a: _Side, b: _Side, rows: NDArray[np.intp], directed: bool) -> Scores:
         """Algorithm 3. With as many links on each side, the higher direction counts."""
         best_a, best_b = _grammar_vectors(a, b)
         sums = reduce_runs(np.add, SIMILARITY_OF_RANK.take(best_a), a.counts)
-        rows = a.counts[:, None]
         if not directed:
             backward = reduce_runs(np.add, SIMILARITY_OF_RANK.take(best_b), b.counts).T
-            sums = np.maximum(sums * (rows <= b.counts), backward * (rows >= b.counts))
-            rows = np.minimum(rows, b.counts)
+            sums = np.maximum(sums * (rows == a.counts[:, None]), backward * (rows == b.counts))
         means: Scores = sums / rows
         return np.power(means, 1 / rows, out=means, where=rows > 1) if self.balance else means
 

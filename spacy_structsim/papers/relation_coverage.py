@@ -17,6 +17,8 @@ from spacy_structsim.compare.base import Method, Passage
 from spacy_structsim.compare.results import Findings, Match, Matrix, Scores
 from spacy_structsim.errors import SettingsError
 from spacy_structsim.lexicon.vectors import UnitVectors, Vectors
+from spacy_structsim.lexicon.wordlists import word_table
+from spacy_structsim.papers.projection import boxer_edges
 from spacy_structsim.papers.relation_tables import Graph, RelationTables, Slot, Triple, Word
 from spacy_structsim.structure.drs.structure import Edge, Structure
 from spacy_structsim.structure.parse import Parse
@@ -28,6 +30,8 @@ WEIGHTS = MappingProxyType({"agent": 8.0, "theme": 8.0, "experiencer": 6.0, "is"
 # Our names for what the paper calls a theme.
 ALIASES = MappingProxyType({"patient": "theme", "stimulus": "theme"})
 _ROLE_OF_SLOT = {"sole": "agent", "subject": "agent", "object": "theme"}
+# Boxer's concepts for the indefinite pronouns.
+_INDEFINITES = word_table("grammar", "indefinite concepts")
 
 # An explanation's table shows this many relations of each text.
 _SHOWN = 100
@@ -49,7 +53,7 @@ class RelationText:
 
 
 class RelationCoverage(Method[RelationText]):
-    """The `relation_coverage` method. configs/farouk_word2vec.cfg has the paper's set-up."""
+    """The `relation_coverage` method. configs/farouk_word2vec.cfg adds the paper's vectors."""
 
     def __init__(
         self,
@@ -62,8 +66,8 @@ class RelationCoverage(Method[RelationText]):
         expand_words: bool = True,
         match_lemmas: bool = True,
         aliases: Mapping[str, str] = ALIASES,
-        copula: bool = True,
-        expand_nouns: bool = True,
+        copula: bool = False,
+        expand_nouns: bool = False,
     ) -> None:
         for name, value in (("same_name", same_name), ("different_name", different_name)):
             if not 0.0 <= value <= 1.0:
@@ -105,7 +109,6 @@ class RelationCoverage(Method[RelationText]):
                 (edge.head, edge.dependent),
             )
             for edge in reader.edges(inside)
-            if self._copula or parse.lemmas[edge.head] != "be"
         )
         return RelationText(relations, lambda: self._words(parse, structure, inside), parse)
 
@@ -161,7 +164,10 @@ class RelationCoverage(Method[RelationText]):
         return name if name in self._weights else _ROLE_OF_SLOT.get(edge.slot, name)
 
     def _reader(self, parse: Parse, structure: Structure) -> "_Reader":
-        return _Reader(parse, structure, self._match_lemmas, self._expand_words, self._expand_nouns)
+        edges = boxer_edges(parse, structure, self._copula)
+        return _Reader(
+            parse, structure, edges, self._match_lemmas, self._expand_words, self._expand_nouns
+        )
 
     def _words(self, parse: Parse, structure: Structure, inside: range) -> Graph:
         reader = self._last_reader
@@ -176,7 +182,13 @@ class _Reader:
     """Reads a structure as the paper would have it: relations between single words."""
 
     def __init__(
-        self, parse: Parse, structure: Structure, match_lemmas: bool, expand: bool, both_ways: bool
+        self,
+        parse: Parse,
+        structure: Structure,
+        edges: list[Edge],
+        match_lemmas: bool,
+        expand: bool,
+        both_ways: bool,
     ) -> None:
         self.parse = parse
         self.structure = structure
@@ -187,7 +199,7 @@ class _Reader:
         self._slots: dict[int, Slot] = {}
         self._equals: dict[int, list[int]] = {}
         self._edges: dict[int, list[Edge]] = {}
-        for edge in structure.edges:
+        for edge in edges:
             self._edges.setdefault(edge.head, []).append(edge)
             if expand and edge.name == "equality":
                 self._equals.setdefault(edge.dependent, []).append(edge.head)
@@ -226,7 +238,10 @@ class _Reader:
             return form if _has_vector(written) else "", f"{value.value} {value.unit}"
         if not _has_vector(form):
             return "", form
-        return form, concept if self._match_lemmas else ""
+        if not self._match_lemmas:
+            return form, ""
+        concept = _INDEFINITES.get(form, concept)
+        return concept, concept
 
 
 def _has_vector(word: str) -> bool:

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from benchmarks import metrics, papers
+from benchmarks import lee, metrics, papers
 from benchmarks.datasets import read_li, read_msrp
 
 SCORES, LABELS = np.array([0.1, 0.4, 0.4, 0.6, 0.7, 0.9]), np.array([0, 0, 1, 1, 0, 1.0])
@@ -66,3 +66,12 @@ def test_the_command_prints_tables_and_draws(data, capsys, monkeypatch):
     row = [line for line in out.splitlines() if line.startswith("| sm: relation_coverage")][-1]
     assert row.count("100.00") == 6
     assert (data / "plot.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_the_first_of_lees_readings_is_grammar_matrix(make_nlp):
+    nlp = make_nlp(method="grammar_matrix")
+    a = list(nlp.pipe(["The old dog chased a cat in the garden of a house.", "Shares fell.", ""]))
+    b = list(nlp.pipe(["A wolf and a fox hunted the rabbit in a wood.", "Prices rose.", "Go."]))
+    found = dict(lee.readings(a, b))
+    assert next(iter(found.values())) == pytest.approx(nlp.get_pipe("struct_sim").paired(a, b))
+    assert len({scores[0].round(6) for scores in found.values()}) > len(found) / 4

@@ -23,7 +23,7 @@ def text(**words):
     return LinkedText(arcs, nouns, sum(map(len, arcs.values())))
 
 
-def oracle(a, b, directed=False):
+def oracle(a, b, directed=False, average="links"):
     def balanced(rows, columns):
         vector = [max(wu_palmer([row], [column]).item() for column in columns) for row in rows]
         return mean(vector) ** (1 / len(rows))
@@ -32,7 +32,8 @@ def oracle(a, b, directed=False):
     for kind in a.nouns.keys() & b.nouns.keys():
         x, y = a.nouns[kind], b.nouns[kind]
         ways = [(x, y)] if directed else [w for w in [(x, y), (y, x)] if len(w[0]) <= len(w[1])]
-        scores.append(max(balanced(*way) for way in ways))
+        times = len(ways[0][0]) if average == "links" else 1
+        scores += [max(balanced(*way) for way in ways)] * times
     return mean(scores) if scores else 0.0
 
 
@@ -58,7 +59,8 @@ def test_the_worked_example_from_the_links_of_table_2():
              D="scandal company period")  # fmt: skip
     # The paper prints GV_J = [0.91, 1, 0.91], but the maxima of its own table are 0.91, 1 and 1.
     by_its_table = mean([1, 1, 1, mean([0.91, 1, 1]) ** (1 / 3), 0.91 ** (1 / 2)])
-    assert GrammarMatrix().paired([a], [b])[0] == pytest.approx(by_its_table, abs=0.001)
+    (found,) = GrammarMatrix(average="types").paired([a], [b])
+    assert found == pytest.approx(by_its_table, abs=0.001)
 
 
 def test_the_worked_example_from_its_printed_vectors():
@@ -67,7 +69,13 @@ def test_the_worked_example_from_its_printed_vectors():
     b = text(W="revenue", S="revenue", M="revenue", J="scandal company period qzxv",
              D="scandal company period")  # fmt: skip
     assert wu_palmer(a.nouns["J"], b.nouns["J"]).max(axis=1).round(2).tolist() == [0.91, 1, 0.91]
-    assert round(GrammarMatrix().paired([a], [b])[0], 3) == 0.987
+    assert round(GrammarMatrix(average="types").paired([a], [b])[0], 3) == 0.987
+    assert round(GrammarMatrix().paired([a], [b])[0], 3) == 0.981
+
+
+def test_averaging_over_types_agrees_with_the_plain_algorithm(texts):
+    expected = [[oracle(a, b, average="types") for b in texts] for a in texts]
+    np.testing.assert_allclose(GrammarMatrix(average="types").matrix(texts, texts), expected)
 
 
 @pytest.mark.parametrize("small_blocks", [False, True])
@@ -155,6 +163,7 @@ def test_the_explanation_shows_the_matrices(lee):
         {"links": "S"},
         {"noun_on_left": ["Ss"]},
         {"balance": "no"},
+        {"average": "rows"},
         {"senses": "nltk"},
         {"domains": "finance"},
         {"domains": ["finance"]},

@@ -117,7 +117,10 @@ def test_real_texts(nlp, a, b, expected):
 @pytest.mark.parametrize(
     ("text", "expected"),
     [
-        ("A hammer is a tool.", {"is(hammer, tool)", "theme(is, hammer)"}),
+        ("A hammer is a tool.", {"is(hammer, tool)"}),
+        ("The cat is in the garden.", {"in(cat, garden)"}),
+        ("John Smith sang.", {"agent(sang, Smith)", "compound(Smith, John)"}),
+        ("Ann took 500 mg.", {"agent(took, Ann)", "theme(took, mg)"}),
         ("The woman has a car.", {"agent(has, woman)", "theme(has, car)"}),
         ("The woman built a house.", {"agent(built, woman)", "theme(built, house)"}),
     ],
@@ -129,12 +132,31 @@ def test_relations_take_the_papers_names(nlp, text, expected):
 
 @pytest.mark.parametrize("verb", ["is", "was", "has been"])
 def test_without_the_copula_two_definitions_share_no_relation_for_nothing(make_nlp, nlp, verb):
-    bare = make_nlp(method="relation_coverage", relation_coverage={"copula": False})
+    linked = make_nlp(method="relation_coverage", relation_coverage={"copula": True})
     texts = [f"A hammer {verb} a tool.", f"A noon {verb} a time."]
-    a, b = bare.pipe(texts)
-    assert a._.struct_compare(b).matrices[0].rows == ("is(hammer, tool)",)
-    x, y = nlp.pipe(texts)
-    assert a._.struct_similarity(b) < 0.2 < 0.33 < x._.struct_similarity(y, "relation_coverage")
+    a, b = nlp.pipe(texts)
+    assert a._.struct_compare(b, "relation_coverage").matrices[0].rows == ("is(hammer, tool)",)
+    x, y = linked.pipe(texts)
+    assert a._.struct_similarity(b, "relation_coverage") < 0.2 < 0.33 < x._.struct_similarity(y)
+
+
+def test_conjuncts_are_related_in_any_order(nlp):
+    a, b = nlp.pipe(["She fed the cats, dogs and horses.", "She fed the horses, cats and dogs."])
+    found = a._.struct_compare(b, "relation_coverage")
+    assert {f"subset_of({x}, and)" for x in ("cats", "dogs", "horses")} < {*found.matrices[0].rows}
+    assert found.score == 1
+
+
+def test_words_that_our_structure_absorbs_are_related(nlp):
+    doc = nlp("Ann planted a lot of trees.")
+    assert "of(lot, trees)" in doc._.struct_compare(doc, "relation_coverage").matrices[0].rows
+
+
+def test_lemmas_and_boxers_concepts_are_looked_up_unless_that_is_off():
+    vectors = Lookup(person=[1, 0, 0, 0], man=[0.6, 0.8, 0, 0], sings=[0, 0, 1, 0])
+    a, b = relations("agent sings someone"), relations("agent sings man")
+    assert coverage(vectors, a, b) == pytest.approx(0.8)
+    assert coverage(vectors, a, b, match_lemmas=False) == pytest.approx(0.5)
 
 
 def test_without_expand_nouns_two_nouns_do_not_match_through_their_pronouns(make_nlp):
@@ -214,7 +236,7 @@ def test_all_calls_agree_with_the_equations(sizes, rows, columns):
     with pytest.MonkeyPatch.context() as patch:
         for name, size in sizes.items():
             patch.setattr(relation_tables, name, size)
-        method = RelationCoverage(RANDOM)
+        method = RelationCoverage(RANDOM, expand_nouns=True)
         a, b = (method.prepare([passage(*text) for text in side]) for side in (rows, columns))
         expected = np.array([[(oracle(x, y) + oracle(y, x)) / 2 for y in columns] for x in rows])
         assert method.matrix(a, b) == pytest.approx(expected, abs=1e-5)
