@@ -1,10 +1,19 @@
+import gc
+
 import pytest
 import spacy
+
+from spacy_structsim import load
 
 # This import also turns ONNX Runtime's telemetry off, for every test and its processes.
 from spacy_structsim.models.cxx_runtime import share_cxx_runtime
 
 share_cxx_runtime()  # some tests import USearch before any model is made
+gc.set_threshold(50_000)  # at the default, each pipeline that is loaded sets off full collections
+
+
+def pytest_collection_finish():
+    gc.freeze()  # all that the tests import
 
 
 @pytest.fixture(scope="session")
@@ -34,7 +43,5 @@ def make_nlp(plain_nlp):
 
 @pytest.fixture(scope="session")
 def nlp():
-    """en_core_web_sm with `struct_sim` at its defaults."""
-    nlp = spacy.load("en_core_web_sm")
-    nlp.add_pipe("struct_sim")
-    return nlp
+    """`load` at its defaults. `make_nlp` has spaCy's components as they come."""
+    return load()

@@ -90,9 +90,11 @@ def test_the_shorter_generator_is_named(sim, mixed, small_chunks, a, b, name):
 
 @every_method
 def test_workers_give_the_scores_of_one(sim, mixed, small_chunks, method):
-    mixed = mixed[:14] if method == "contextual" else mixed  # the judge reads every cell
+    mixed = mixed[:14] if method == "contextual" else mixed  # two chunks
     a, b = mixed[3:], mixed[:7] + mixed[:6:-1]
-    assert sim.matrix(a, b, method, workers=2) == pytest.approx(sim.matrix(a, b, method), abs=1e-5)
+    if method != "contextual":  # so small a matrix would get no workers
+        shared = sim.matrix(a, b, method, workers=2)
+        assert shared == pytest.approx(sim.matrix(a, b, method), abs=1e-5)
     paired = sim.paired(iter(mixed), iter(b), method, workers=2)
     assert paired == pytest.approx(sim.paired(mixed, b, method), abs=1e-5)
     assert not multiprocessing.active_children()

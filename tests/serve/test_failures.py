@@ -81,7 +81,7 @@ def test_an_upload_that_stalls_loses_its_place():
     assert status == 408 and "Content-Length" in message
 
 
-def test_a_worker_that_overruns_and_then_cannot_start(tmp_path, monkeypatch, without_torch):
+def test_a_worker_that_overruns_and_then_cannot_start(tmp_path):
     def load(method):
         if (tmp_path / "loaded").exists():
             raise SettingsError("The model is gone.")
@@ -99,7 +99,6 @@ def test_a_worker_that_overruns_and_then_cannot_start(tmp_path, monkeypatch, wit
             await asyncio.sleep(0.05)
         return [*found, await refusal()]
 
-    monkeypatch.syspath_prepend(without_torch.split(":")[0])
     log, before = [], set(psutil.Process().children())
     with Pool(Worker(load), 1, 0.1, log.append) as pool:
         new = set(psutil.Process().children()) - before

@@ -41,9 +41,9 @@ def index(nlp, tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def server(index, without_torch):
+def server(index):
     options = ["--index", index[1], "--queue", QUEUE, "--max-body", MAX_BODY]
-    env = {**os.environ, "STRUCTSIM_API_KEY": KEY, "PYTHONPATH": without_torch}
+    env = {**os.environ, "STRUCTSIM_API_KEY": KEY}
     with Server(*options, "--allow-host", "Gateway.test", env=env) as server:
         yield server
 
