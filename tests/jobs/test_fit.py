@@ -61,7 +61,8 @@ def test_any_column_type_and_seed_give_the_same_weights(nlp, result):
     assert again.weights.to_json() == result.weights.to_json()
 
 
-def test_long_pairs_are_reported(nlp):
+def test_long_pairs_are_reported(nlp, monkeypatch):
+    monkeypatch.setattr("spacy_structsim.compare.aligned.fitting._STEPS", 10)
     with pytest.warns(StructSimWarning, match="1 of the pairs .* over 160 tokens"):
         found = fit(nlp, ["It rains. " * 60, *A], ["It rains.", *B], [1, *LABELS], held_out=0)
     assert (found.too_long, found.pairs, found.after) == ((0,), 24, None)

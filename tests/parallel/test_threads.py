@@ -42,7 +42,8 @@ def restless():
 
 
 @pytest.mark.filterwarnings("ignore::spacy_structsim.StructSimWarning")
-def test_every_job_gives_the_same_from_several_threads(restless):
+def test_every_job_gives_the_same_from_several_threads(restless, monkeypatch):
+    monkeypatch.setattr("spacy_structsim.compare.aligned.fitting._STEPS", 10)
     nlp = structsim.load()
     calls = [(job, pairs(f"zorb{k}{c}")) for k, job in enumerate(JOBS) for c in "ab"]
     calls += [(job, pairs(f"quax{k}{c}")) for c in "a" for k, job in enumerate(JOBS)]

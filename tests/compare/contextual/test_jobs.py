@@ -10,7 +10,7 @@ import pytest
 import spacy_structsim as structsim
 from spacy_structsim.cli import main
 from spacy_structsim.jobs.corpus import reading
-from spacy_structsim.parallel import map_chunks
+from spacy_structsim.parallel.processes import Processes
 from tests.compare.contextual.own_models import FORGOT, REMEMBER, counted
 
 LABELLED = str(Path(__file__).parents[3] / "examples" / "labelled.csv")
@@ -102,8 +102,16 @@ def test_workers_agree_and_take_one_thread_each(judged, monkeypatch):
     monkeypatch.setattr(reading, "_TEXTS", 2)
     monkeypatch.setattr(loky, "cpu_count", lambda: 2)  # even on one core
     monkeypatch.delenv("OMP_NUM_THREADS", raising=False)
+    found, close = [], Processes.close
+
+    def ask_and_close(pool):
+        found.extend(wait() for wait in [pool.submit(onnx_threads, k) for k in range(2)])
+        close(pool)
+
+    monkeypatch.setattr(Processes, "close", ask_and_close)
     assert structsim.dedupe(judged, TEXTS, workers=2).texts == structsim.dedupe(judged, TEXTS).texts
-    for pid, threads in map_chunks(onnx_threads, judged, range(2), workers=2):
+    assert found
+    for pid, threads in found:
         assert pid != os.getpid() and threads == [1, 1]
 
 
