@@ -26,7 +26,7 @@ from spacy_structsim.compare.aligned.weights import FLOOR, Weights, scale_of
 from spacy_structsim.compare.reading.terms import GRID, WordTable
 from spacy_structsim.compare.reading.text import Text
 from spacy_structsim.compare.results import Scores
-from spacy_structsim.compare.verdict.audit import Audit, audit, may_be_harmless
+from spacy_structsim.compare.verdict.audit import Audit, is_proven, may_be_harmless
 from spacy_structsim.compare.verdict.decision import proven_score, unproven_score
 
 __all__ = [
@@ -155,7 +155,7 @@ class Batch:
             is_related = self.graded[k] > FLOOR or self.overlaps[k] == 1
             if not (is_related and _may_be_proven(*views)):
                 return None
-        if not (found or audit([a], [b])).is_proven:
+        if not (found.is_proven if found else is_proven([a], [b])):
             return None
         return 1.0 if a.wording == b.wording else proven_score(float(self.graded[k]))
 

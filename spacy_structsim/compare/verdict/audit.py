@@ -20,7 +20,7 @@ from spacy_structsim.compare.verdict.tokens import Sort, Token, Tokens, lemmas_o
 from spacy_structsim.compare.verdict.word_edits import PHRASE_WORDS
 from spacy_structsim.lexicon.spelling import is_known
 
-__all__ = ["Audit", "audit", "may_be_harmless"]
+__all__ = ["Audit", "audit", "is_proven", "may_be_harmless"]
 
 _LONGEST = 500  # tokens of both texts that are audited at once, which is quadratic
 _SMALL = 3  # words
@@ -52,11 +52,20 @@ class Audit(NamedTuple):
 
 def audit(a: Sequence[Text], b: Sequence[Text]) -> Audit:
     """The audit of two texts, each given whole or as its sentences. It is the same both ways."""
+    return _in_stretches(a, b, is_itemised=True)
+
+
+def is_proven(a: Sequence[Text], b: Sequence[Text]) -> bool:
+    """The audit's `is_proven`, without the work of saying what is left over."""
+    return _in_stretches(a, b, is_itemised=False).is_proven
+
+
+def _in_stretches(a: Sequence[Text], b: Sequence[Text], is_itemised: bool) -> Audit:
     spelt = [[tuple(x.cased[slice(*x.bounds)]) for x in side] for side in (a, b)]
     if spelt[0] > spelt[1]:
-        found = audit(b, a)
+        found = _in_stretches(b, a, is_itemised)
         return found._replace(leftovers=tuple(x.turned() for x in found.leftovers))
-    parts = [_audit(x, y) for x, y in _stretches(a, b, spelt)]
+    parts = [_audit(x, y, is_itemised) for x, y in _stretches(a, b, spelt)]
     if a[0].inherited != b[0].inherited:  # a Span under a negation, say
         parts.append(Audit((Leftover(_whole(a[:1]), _whole(b[:1])),)))
     parts = [part for part in parts if part.leftovers]
@@ -123,7 +132,7 @@ def _make_equal(edits: Sequence[Edit], reach: Reach, a: Tokens, b: Tokens) -> bo
     return False
 
 
-def _audit(ours: Sequence[Text], theirs: Sequence[Text]) -> Audit:
+def _audit(ours: Sequence[Text], theirs: Sequence[Text], is_itemised: bool) -> Audit:
     if not ours or not theirs or _size([*ours, *theirs]) > _LONGEST:
         return Audit((Leftover(_whole(ours), _whole(theirs)),))
     a, b = Tokens(ours), Tokens(theirs)
@@ -141,6 +150,8 @@ def _audit(ours: Sequence[Text], theirs: Sequence[Text]) -> Audit:
     own = sum(x.sort > Sort.FUNCTION for x in (*own_tokens(a, b), *own_tokens(b, a)))
     if own <= _MOST_REBUILT and _make_equal(harmless.OF_BUILD, reach, a, b):
         return Audit()
+    if not is_itemised:
+        return Audit((Leftover(a.items, b.items),))
     leftovers = leftovers_of(a, b)
     words = [{x.key for x in side.items if x.sort > Sort.MARK} for side in (a, b)]
     is_open = reach == Reach.ORDINARY or (not own and (a.is_english or b.is_english))
