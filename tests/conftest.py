@@ -30,8 +30,7 @@ def make_nlp(plain_nlp):
     """
 
     def make(components=None, **settings):
-        nlp = spacy.blank("en", vocab=plain_nlp.vocab)
-        nlp.tokenizer = plain_nlp.tokenizer
+        nlp = type(plain_nlp)(plain_nlp.vocab, create_tokenizer=lambda _: plain_nlp.tokenizer)
         for name in plain_nlp.pipe_names:
             nlp.add_pipe(name, source=plain_nlp)
         for name, config in (components or {"struct_sim": settings}).items():

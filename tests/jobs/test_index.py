@@ -4,6 +4,7 @@ import shutil
 import numpy as np
 import pandas as pd
 import pytest
+import spacy
 
 from spacy_structsim import Index, StructSimError
 from spacy_structsim.jobs.corpus import neighbours, records
@@ -153,7 +154,9 @@ def test_another_format_is_refused(nlp, saved):
 
 
 def test_other_settings_are_refused_by_name(make_nlp, saved):
-    assert len(Index.from_disk(saved, make_nlp())) == len(TEXTS)  # NER makes no difference
+    whole = spacy.load("en_core_web_sm")
+    whole.add_pipe("struct_sim")
+    assert len(Index.from_disk(saved, whole)) == len(TEXTS)  # NER makes no difference
     with pytest.raises(StructSimError, match="method was 'aligned' and is 'grammar_matrix'"):
         Index.from_disk(saved, make_nlp(method="grammar_matrix"))
     with pytest.raises(StructSimError, match=r"aligned\.synonyms was the default"):
