@@ -222,7 +222,8 @@ def _model(setting: str, given: Any, protocol: Any, onnx: Any) -> Any:
         path = os.path.abspath(os.path.expanduser(given))
         tuned = (os.path.join(path, name) for name in (ADAPTER, TUNING))
         written = tuple(os.stat(file).st_mtime_ns for file in tuned if os.path.isfile(file))
-        return _by_name(onnx, given, path, written)
+        # A name on the Hub is the same model in any working directory.
+        return _by_name(onnx, given, path if os.path.exists(path) else "", written)
     if not isinstance(given, protocol):
         raise SettingsError(
             f"contextual.{setting} must be a name on the Hugging Face Hub, a folder, or a "
