@@ -95,7 +95,7 @@ class Run(NamedTuple):
     kept: float
 
 
-RUNS = (Run(_FIRST, 1.0, 1.0), Run(_CLOSE, 0.5, 0.6), Run(_BROAD, 0.5, 1.0))
+RUNS = (Run(_FIRST, 1.0, 1.0), Run(_CLOSE, 0.5, 0.6), Run(_BROAD, 0.5, 0.75))
 _WRITTEN = {
     "written claims": "claims-fit.jsonl",
     "close claims": "claims-close-fit.jsonl",
