@@ -64,13 +64,19 @@ class Term(NamedTuple):
 _Point = tuple[NDArray[np.float32], float]  # a term's `vector` and `size`
 
 
+def _has_digit(key: str) -> bool:
+    """Codes and figures seldom come again, and there is no end of them."""
+    return any(map(str.isdigit, key))
+
+
 class Lexicon:
     """Makes terms, under one source of vectors and one user's knowledge, and remembers them."""
 
     def __init__(self, vectors: Vectors, knowledge: Knowledge) -> None:
         self.knowledge = knowledge
         self._vectors = vectors
-        self._terms, self._points = Memory[Term](_CAPACITY), Memory[_Point](_CAPACITY)
+        self._terms = Memory[Term](_CAPACITY, _has_digit)
+        self._points = Memory[_Point](_CAPACITY, _has_digit)
 
     def terms(self, keys: Sequence[str]) -> list[Term]:
         """The term for each lemma or quantity."""
