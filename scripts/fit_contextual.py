@@ -35,10 +35,10 @@ FITTED_ON = "parts of STS-B train, PAWS dev, CANNOT and IteraTeR, and model-labe
 # A set's weight for the probability of "same", and for the score. STS-B is the only one that
 # people both wrote and rated, and weights that suit it carry over best to real questions.
 SHARES = {
-    "stsb": (8.0, 6.0),
-    "paws": (1.0, 1.0),
+    "stsb": (25.0, 6.0),
+    "paws": (2.0, 1.0),
     "cannot": (0.2, 0.3),
-    "revisions": (0.3, 0.0),
+    "revisions": (3.0, 0.0),
     "triples": (0.5, 0.1),
     "reworded": (0.3, 0.1),
     "requests": (0.3, 0.4),
