@@ -28,7 +28,7 @@ from spacy_structsim.verify.verifier import ClaimVerifier
 
 _SHARES = {"RAGTruth": 2.0, "SummEdits": 1.0, "single sentences": 1.0}
 _MOST = 30  # answers of one source
-_CAUTION = 0.3  # log odds taken off the prior, since a wrong "supported" costs most
+_CAUTION = 0.15  # log odds taken off the prior, since a wrong "supported" costs most
 _PULL = 3e-4
 
 
