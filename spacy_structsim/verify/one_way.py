@@ -16,6 +16,7 @@ from spacy_structsim.verify.protected import Objection
 __all__ = ["one_way_vetoes"]
 
 _KINDS = ("role_swap", "direction", "symbol", "connective")
+_SCOPES = ("for", "in", "on")  # after an adjective, they say for whom, where or when it holds
 _SURE = 0.6  # the probability of a conflict
 
 
@@ -66,7 +67,10 @@ def _is_withheld(statement: Statement, passage: Text, context: Context) -> bool:
 
 
 def _drops_condition(statement: Statement, passage: Text) -> bool:
-    """ "It is void if the seal is broken" gives neither "It is void" nor "The seal is broken"."""
+    """ "It is void if the seal is broken" gives neither "It is void" nor "The seal is broken".
+
+    Nor does "It is free for members" give "It is free".
+    """
     if {"if", "when", "by", "for"} & statement.claim.vocabulary:
         return False
     terms = statement.terms
@@ -77,4 +81,11 @@ def _drops_condition(statement: Statement, passage: Text) -> bool:
     heads = [said(arc.head) for arc in passage.arcs if arc.family == "if"]
     conditions = [said(*op.reach) for op in passage.operators if op.kind == "if"]
     is_consequence = any(x & terms for x in heads) and not any(x <= terms for x in conditions)
-    return is_consequence or any(terms and terms <= x for x in conditions)
+    is_unscoped = any(
+        arc.family in _SCOPES
+        and passage.tags[passage.extents[arc.head][0]] == "JJ"
+        and said(arc.head) & terms
+        and not said(arc.dependent) <= terms
+        for arc in passage.arcs
+    )
+    return is_consequence or is_unscoped or any(terms and terms <= x for x in conditions)

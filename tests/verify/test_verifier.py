@@ -103,6 +103,9 @@ def test_a_true_sum_is_not_contradicted(make_nlp):
             "A warranty becomes void if its seal is broken.",
             "The warranty is void.",
         ),
+        ("Parking is free for members.", "For members, parking is free.", "Parking is free."),
+        ("Delivery takes 3 to 5 days.", "Delivery needs 3–5 days.", "Delivery needs 3–6 days."),
+        ("A seat costs $5 to $10.", "Seats cost $5-$10.", "Seats cost $5–$20."),
         ("The dose is 5 mg a day.", "The daily dose is 5 mg.", "The daily dose is 5 g."),
         ("The cell stores 500 mWh.", "The cell holds 500 mWh.", "The cell holds 500 MWh."),
         (
