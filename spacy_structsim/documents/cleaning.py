@@ -39,12 +39,16 @@ _BULLETS = "•‣◦▪●■⁃"
 _MARKER = rf"(?:[{_BULLETS}] *|(?:[-*+>–·]|\#{{1,6}}|\(?\d{{1,2}}[.)]|\(?[a-z]\)) +)"
 _SPACES = re.compile(r"[ \t\xa0]*(\r?\n)[ \t\xa0]*|[ \t\xa0]{2,}|[\t\xa0]")
 _NEWLINE = re.compile(r"\r\n|[\n\r\v\f\x85\u2028\u2029]")
-_SUSPECT = re.compile(rf"  |\*\*|^{_MARKER}|^ | $|- [a-z]|<[A-Za-z!]|&\S|pprox\.|-[LR][RSC]B-|-\$")
+_SUSPECT = re.compile(
+    rf"  |\*\*|^{_MARKER}|^ | $|- [a-z]|<[A-Za-z!]|&\S|pprox\.|-[LR][RSC]B-|-\$|m-\d|~"
+)
 _PIECE = re.compile(
     rf"""(?P<groups>(?<![\d.,])\d{{1,3}}(?:[\u2009\u202f]\d{{3}})+(?!\d))
     |(?P<wrap>(?<=\w)[-\xad][ \t]*(?:\r\n|[\n\r])[ \t]*(?=[a-z]{{2}}))
     |(?P<range>(?<=[\d%])\u2013(?=\d))  # the tokeniser splits only at a hyphen
-    |(?P<prices>(?<=[\dKkMm])[-\u2013](?=[$€£]\d))  # and not at this one
+    |(?P<glued>(?<=[\dKkMm])[-\u2013](?=[$€£]\d)|(?<=\d[ap]m)-(?=\d)  # and not at these
+        |(?:(?<=\d[a-z])|(?<=\d[a-z]{{2}})|(?<=\d\ [a-z]{{2}}))\u2013(?=\d))
+    |(?P<about>(?<![^\s(])~(?=[$€£]?\d[\d,]*(?:\.\d+)?(?!\d|[.,/]\S)))  # no path or version
     |(?P<stars>\*\*)
     |(?P<style>\x1b\[[0-9;]*m
         |(?<=\b[Aa]pprox)\.(?=\s\W?\d))  # the parser would end a sentence there
@@ -53,7 +57,15 @@ _PIECE = re.compile(
     |(?P<letter>[A-Za-z]{_ACCENT}{{1,30}}|[^\x00-\x7f]{_ACCENT}{{0,30}})""",
     re.VERBOSE,
 )
-_IN_ASCII_PIECES = ("  ", "**", "pprox.", "B-", "-$")  # a piece of printable ASCII has one of these
+_IN_ASCII_PIECES = (
+    "  ",
+    "**",
+    "pprox.",
+    "B-",
+    "-$",
+    "m-",
+    "~",
+)  # a piece of printable ASCII has one of these
 _LONGEST_BOLD = 1000  # characters
 _BOLD = re.compile(
     rf"(?<![\w*])\*\*(?![\s*/])(?:(?!\*\*).){{1,{_LONGEST_BOLD}}}(?<![\s(/])\*\*(?![\w*])",
@@ -220,8 +232,10 @@ def _plain(found: re.Match[str]) -> str:
     piece = found.group()
     if found.lastgroup == "groups":
         return "".join(piece.split())
-    if found.lastgroup in ("range", "prices"):
+    if found.lastgroup in ("range", "glued"):
         return "-" if found.lastgroup == "range" else " - "
+    if found.lastgroup == "about":
+        return "~ "
     if found.lastgroup == "stars":
         return "" if _is_bold(found.string, found.start()) else piece
     if found.lastgroup == "wrap":

@@ -9,6 +9,7 @@ from itertools import combinations, takewhile
 from spacy_structsim.compare.aligned.conflicts.numbers import is_part_of_date
 from spacy_structsim.compare.reading.text import Text
 from spacy_structsim.compare.results import Extent
+from spacy_structsim.compare.verdict.quantity_edits import are_two_labels
 from spacy_structsim.structure.drs.structure import Value
 from spacy_structsim.verify.claims import plain_digits, terms_of
 
@@ -32,7 +33,8 @@ def gives_figure(passage: Text, j: int, claim: Text, i: int) -> bool:
         return claim.keys[i] == passage.keys[j]
     sign, their_sign = claim.bound(i).sign, passage.bound(j).sign
     if claim.keys[i] == passage.keys[j]:
-        return sign == their_sign or (their_sign, sign) in _WEAKER
+        is_bounded_alike = sign == their_sign or (their_sign, sign) in _WEAKER
+        return is_bounded_alike and not _is_other_use(claim, i, passage, j)
     if not _are_comparable(ours, theirs) or their_sign not in ("", "~"):
         return not their_sign and is_part_of_date(ours, theirs)
     x, y = Fraction(ours.value), Fraction(theirs.value)
@@ -56,6 +58,29 @@ def _is_year(value: Value) -> bool:
     return value.kind == "number" and len(value.value) == 4 and 1500 < Fraction(value.value) < 2200
 
 
+def _is_other_use(claim: Text, i: int, passage: Text, j: int) -> bool:
+    """One value, but "Python 3.1" is not "Python 3.10", nor "5 days" "3 to 5 days"."""
+    is_bare = claim.values[i].kind == "number"
+    is_label = is_bare and are_two_labels("".join(claim.spoken(i)), "".join(passage.spoken(j)))
+    return is_label or _is_in_range(claim, i, passage, j)
+
+
+def _is_in_range(claim: Text, i: int, passage: Text, j: int) -> bool:
+    """Whether the claim has one exact figure out of a range that ends in the passage's."""
+    ours = claim.values[i]
+    if claim.bound(i).sign or _is_year(ours) or any(k in claim.values for k in (i - 1, i + 1)):
+        return False
+    return any(
+        all(k in passage.values and _are_comparable(ours, passage.values[k]) for k in (low, high))
+        and passage.between(low, high) in (["-"], ["to"])
+        and "from" not in passage.before(low, 2)  # "it rose from 3 to 5"
+        and Fraction(passage.values[low].value)
+        <= Fraction(ours.value)
+        <= Fraction(passage.values[high].value)
+        for low, high in ((j - 1, j), (j, j + 1))
+    )
+
+
 def _is_rounding(claim: Text, i: int, ours: Fraction, theirs: Fraction) -> bool:
     """ "48,000" for 48,213, and "$4 billion" for $4.2 billion. No dose or label is rounded."""
     spoken, kind = "".join(claim.spoken(i)), claim.values[i].kind
@@ -76,12 +101,15 @@ def is_rival(claim: Text, i: int, passage: Text, j: int) -> bool:
         is_alike
         and _is_year(ours) == _is_year(theirs)
         and claim.bound(i).sign == passage.bound(j).sign
+        and not _is_in_range(claim, i, passage, j)
     )
 
 
 def is_misread(claim: Text, i: int, passage: Text, j: int) -> bool:
     """Whether the same digits have another unit, scale or bound: "5 g" for "5 mg"."""
     ours, theirs = claim.values[i], passage.values[j]
+    if claim.keys[i] == passage.keys[j] and _is_other_use(claim, i, passage, j):
+        return True
     digits = [_DIGITS.findall(" ".join(x.spoken(k))) for x, k in ((claim, i), (passage, j))]
     if digits[0] != digits[1] or not {ours.kind, theirs.kind} <= set(_AMOUNTS):
         return False

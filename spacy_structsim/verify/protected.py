@@ -171,6 +171,7 @@ class _Reading:
         short = (".*".join(x.lower()) for x in _SHORT.findall(self.premise.text))
         return (
             terms_of(word) <= known
+            or (word.isupper() and _undotted(word) <= _undotted(self.premise.text))
             or bool(re.search(rf"\b{re.escape(word.rstrip('.'))}{rest}\b", self.premise.text, re.I))
             or any(re.match(letters, word.lower()) for letters in short)
         )
@@ -211,6 +212,11 @@ class _Reading:
         return terms
 
 
+def _undotted(text: str) -> set[str]:
+    """Its words, with "US" for "U.S."."""
+    return set(re.findall(r"\w+", text.replace(".", "")))
+
+
 def _extent(text: Text, words: list[int]) -> Extent:
     return text.extents[words[0]][0], text.extents[words[-1]][1]
 
@@ -220,9 +226,14 @@ def _spelt(text: Text, words: list[int]) -> str:
 
 
 def _codes(text: Text) -> dict[str, Extent]:
-    """With the signs that are joined to a word: "C++"."""
+    """With the signs that are joined to a word, "C++", and less a figure with its unit, "1.5kg"."""
     tokens = Tokens([text]).items
-    found = {x.text: (x.start, x.end) for x in tokens if x.sort == Sort.CODE and len(x.text) > 1}
+    figures = {k for x in text.values.values() if x.unit for k in range(x.start, x.end)}
+    found = {
+        x.text: (x.start, x.end)
+        for x in tokens
+        if x.sort == Sort.CODE and len(x.text) > 1 and not figures >= set(range(x.start, x.end))
+    }
     for x, y in pairwise(tokens):
         if y.is_joined and y.text in "+#" and x.text.isalpha() and len(x.text) < 3:
             found["".join(text.cased[x.start : y.end])] = x.start, y.end

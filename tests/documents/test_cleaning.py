@@ -23,6 +23,7 @@ from spacy_structsim import clean
         ("I met Nora\nLindqvist today", "I met Nora Lindqvist today"),
         ("Say **it, (twice)** now", "Say it, (twice) now"),
         ("3–5 days, 9%–12% – at $5-$10, or -$2", "3-5 days, 9%-12% – at $5 - $10, or -$2"),
+        ("~2 GB (~$1.50), not ~1.2.3, ~2/x or 1~2", "~ 2 GB (~ $1.50), not ~1.2.3, ~2/x or 1~2"),
         ("• One", "One"),
         ("> 5 mg", "> 5 mg"),
         ("2**3 is 8", "2**3 is 8"),

@@ -106,6 +106,13 @@ def test_a_true_sum_is_not_contradicted(make_nlp):
         ("Parking is free for members.", "For members, parking is free.", "Parking is free."),
         ("Delivery takes 3 to 5 days.", "Delivery needs 3–5 days.", "Delivery needs 3–6 days."),
         ("A seat costs $5 to $10.", "Seats cost $5-$10.", "Seats cost $5–$20."),
+        ("Delivery takes 3-5 days.", "Delivery needs up to 5 days.", "Delivery needs 5 days."),
+        ("The fee rose from $3 to $5.", "The fee is now $5.", "The fee is now $6."),
+        ("We open from 9 am to 5 pm.", "We are open 9am–5pm.", "We are open 9am–6pm."),
+        ("You need Python 3.10.", "Python 3.10 is required.", "Python 3.1 is required."),
+        ("The parcel weighs 1,500 g.", "The parcel is 1.5kg.", "The parcel is 1.5mg."),
+        ("The US navy built it.", "The U.S. navy made it.", "The U.S. navy made it in 1990."),
+        ("The file is about 2 GB.", "The file takes ~2 GB.", "The file is ~5 GB."),
         ("The dose is 5 mg a day.", "The daily dose is 5 mg.", "The daily dose is 5 g."),
         ("The cell stores 500 mWh.", "The cell holds 500 mWh.", "The cell holds 500 MWh."),
         (

@@ -18,7 +18,7 @@ from spacy_structsim.lexicon.quantities.units import UNITS
 from spacy_structsim.lexicon.spelling import telling_cases
 from spacy_structsim.lexicon.wordlists import word_set
 
-__all__ = ["age", "quantity"]
+__all__ = ["age", "are_two_labels", "quantity"]
 
 _POINTS = word_set("quantities", "points") | {"basis", "bp", "bps"}
 _YEARS = r"(?:years (?:old |of age )?)"
@@ -64,6 +64,11 @@ def age(a: Tokens, b: Tokens) -> None:
             side.replace(old, [replace(whole, end=old[-1].end)])
 
 
+def are_two_labels(first: str, second: str) -> bool:
+    """Two spellings of one value that may name two things, as versions do."""
+    return first != second and all(map(_LABEL.fullmatch, (first, second)))
+
+
 def _is_unit_asked(side: Tokens, tokens: list[Token], other: Tokens) -> bool:
     """As in "how many cm in 100 cm", which is not the question "how many cm in 1 m"."""
     unit = tokens[-1].word
@@ -94,10 +99,8 @@ def _has_raised(text: Text, start: int, end: int) -> bool:
 
 def _are_one_quantity(ours: list[str], theirs: list[str]) -> bool:
     if len(ours) == len(theirs) == 1 and ours != theirs:
-        labels = [bool(_LABEL.fullmatch(x[0])) for x in (ours, theirs)]
-        if all(labels) or any(
-            x[0][0] == "0" and x[0].isdigit() and x[0][1:] for x in (ours, theirs)
-        ):
+        is_padded = any(x[0][0] == "0" and x[0].isdigit() and x[0][1:] for x in (ours, theirs))
+        if is_padded or are_two_labels(ours[0], theirs[0]):
             return False
     if Counter(x for x in ours if x in "()") != Counter(x for x in theirs if x in "()"):
         is_repeated = any("(" in x[1:] and x[0].isalpha() for x in (ours, theirs))  # "five (5)"
