@@ -57,15 +57,8 @@ _PIECE = re.compile(
     |(?P<letter>[A-Za-z]{_ACCENT}{{1,30}}|[^\x00-\x7f]{_ACCENT}{{0,30}})""",
     re.VERBOSE,
 )
-_IN_ASCII_PIECES = (
-    "  ",
-    "**",
-    "pprox.",
-    "B-",
-    "-$",
-    "m-",
-    "~",
-)  # a piece of printable ASCII has one of these
+# A piece of printable ASCII has one of these.
+_IN_ASCII_PIECES = ("  ", "**", "pprox.", "B-", "-$", "m-", "~")
 _LONGEST_BOLD = 1000  # characters
 _BOLD = re.compile(
     rf"(?<![\w*])\*\*(?![\s*/])(?:(?!\*\*).){{1,{_LONGEST_BOLD}}}(?<![\s(/])\*\*(?![\w*])",
