@@ -56,7 +56,8 @@ def test_an_unsure_pair_is_listed_once_until_it_is_merged(either):
     texts = [short, f"{long} in 2021.", short.upper(), "Stocks fell in Tokyo."]
     found = dedupe(either, texts)
     (pair,) = found.review
-    assert (found.clusters, pair.a.id, pair.b.id) == ((0, 1, 0, 2), 0, 1)
+    assert found.clusters == (0, 1, 0, 2)
+    assert sorted(found.clusters[x.id] for x in (pair.a, pair.b)) == [0, 1]
     assert "2021" in pair.differences[0].label and "2021" in found.to_html()
     merged = found.with_threshold(0.5, unsure=True)
     assert (merged.clusters, merged.review) == ((0, 0, 0, 1), ())

@@ -67,12 +67,12 @@ class Browser:
         raise AssertionError(f"{expression} gave {found}")
 
     def click(self, selector):
-        x, y = self.until(
-            f"(node => (node.scrollIntoView(), box = node.getBoundingClientRect(), box.width &&"
-            f" [box.x + 5, box.y + 5]))(document.querySelector({selector!r}))"
+        """Once nothing covers it. A mouse event could land where it was a frame earlier."""
+        self.until(
+            "(node => (node.scrollIntoView(), box = node.getBoundingClientRect(),"
+            " document.elementFromPoint(box.x + 5, box.y + 5) === node &&"
+            f" (node.focus(), node.click(), true)))(document.querySelector({selector!r}))"
         )
-        for kind in ("mousePressed", "mouseReleased"):
-            self.call("Input.dispatchMouseEvent", type=kind, x=x, y=y, button="left", clickCount=1)
 
     def type(self, selector, text):
         self.click(selector)
