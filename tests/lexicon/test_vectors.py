@@ -106,7 +106,13 @@ def test_a_pickle_is_read_only_on_request(keyed, tmp_path):
 
 @pytest.mark.parametrize(
     "content",
-    [b"", b"some prose here\n", b"5 2\na 1 2\n", b"2 2\na 1 2\nb 1\n", gzip.compress(b"x", mtime=0)],
+    [
+        b"",
+        b"some prose here\n",
+        b"5 2\na 1 2\n",
+        b"2 2\na 1 2\nb 1\n",
+        gzip.compress(b"x", mtime=0),
+    ],
 )
 def test_a_bad_file_names_the_fix(tmp_path, content):
     (tmp_path / "v.txt").write_bytes(content)

@@ -63,7 +63,7 @@ def test_the_end_of_a_long_premise_is_read(judge):
 def test_the_end_of_a_long_hypothesis_is_read(judge):
     premise = "It rained on the hills all day, and Ann paid the bill."
     probabilities = judge.judge([premise] * 2, [RAIN * 70, RAIN * 70 + "Ann did not pay the bill."])
-    assert probabilities.argmax(axis=1).tolist() == [ENTAILMENT, CONTRADICTION]
+    assert probabilities[0, CONTRADICTION] < 0.1 < 0.5 < probabilities[1, CONTRADICTION]
     assert_allclose(probabilities.sum(axis=1), 1, atol=1e-5)
 
 
