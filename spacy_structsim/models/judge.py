@@ -28,11 +28,12 @@ from spacy_structsim.models.tokens import TokenRow, check_texts, split_evenly
 if TYPE_CHECKING:
     from spacy_structsim.models.network import Network
 
-__all__ = ["DEFAULT_JUDGE", "STOCK_JUDGE", "OnnxJudge", "label_columns"]
+__all__ = ["DEFAULT_JUDGE", "LARGER_JUDGE", "STOCK_JUDGE", "OnnxJudge", "label_columns"]
 
 DEFAULT_JUDGE = "structsim-judge"  # the stock judge, under the adapter in this package
+LARGER_JUDGE = "structsim-judge-base"  # DeBERTa-v3-base, under another
 STOCK_JUDGE = "cross-encoder/nli-deberta-v3-xsmall"
-_SHIPPED = Path(__file__).with_name(ADAPTER)
+_SHIPPED = {DEFAULT_JUDGE: Path(__file__).parent, LARGER_JUDGE: Path(__file__).with_name("larger")}
 _LONGEST = 512  # tokens: attention's memory grows with the square
 _PREMISE_WINDOWS = 3  # for each window of a hypothesis
 _RELEVANT = 0.5  # of what the best window shares: a model can find entailment in an unrelated one
@@ -62,7 +63,8 @@ class OnnxJudge(OnnxModel[_LoadedJudge]):
     With a model of two labels, what is not entailed is neutral.
 
     Args:
-        model: A name on the Hugging Face Hub, or a folder with a model or with an adapter.
+        model: One of our two judges, a name on the Hugging Face Hub, or a folder with a model
+            or with an adapter.
         revision: A branch, tag or commit on the Hub. The default model has a pinned one.
         providers: ONNX Runtime's execution providers. The default is the CPU.
         threads: How many threads run it. The default is `OMP_NUM_THREADS`, or else every core.
@@ -77,7 +79,7 @@ class OnnxJudge(OnnxModel[_LoadedJudge]):
         threads: int | None = None,
     ) -> None:
         super().__init__(model, revision, providers, threads)
-        if model == DEFAULT_JUDGE:
+        if model in _SHIPPED:
             self._folder = None  # even if there is one of that name
         # A folder with no model of its own is read now, and its content goes wherever this does.
         self.carried: Mapping[str, bytes] | None = None
@@ -147,9 +149,9 @@ class OnnxJudge(OnnxModel[_LoadedJudge]):
 
     def _find(self, force: bool) -> ModelFiles:
         """An adapter that stands alone names its stock model."""
-        path = self._folder / ADAPTER if self._folder else _SHIPPED
-        if self.carried is None and (self._folder or self.name != DEFAULT_JUDGE):
+        if self.carried is None and (self._folder or self.name not in _SHIPPED):
             return super()._find(force)
+        path = (self._folder or _SHIPPED[self.name]) / ADAPTER
         if self.carried == {}:
             raise no_such_model(self.name)
         if self.carried and ADAPTER not in self.carried:

@@ -5,7 +5,7 @@ from onnx import parser
 
 from spacy_structsim.errors import InputError, SettingsError
 from spacy_structsim.models.base import CONTRADICTION, ENTAILMENT, NEUTRAL, Judge
-from spacy_structsim.models.judge import STOCK_JUDGE, OnnxJudge, _windows
+from spacy_structsim.models.judge import LARGER_JUDGE, STOCK_JUDGE, OnnxJudge, _windows
 
 RAIN = "It rained on the hills all day. "
 # Log probabilities from transformers 5.27 on torch. The last pair reaches the far position buckets.
@@ -107,3 +107,13 @@ def test_a_models_own_onnx_file_is_used_and_may_have_two_labels(variant):
 def test_labels_must_be_those_of_nli(variant, labels, fix):
     with pytest.raises(SettingsError, match=fix):
         counter(variant, labels).load()
+
+
+def test_the_larger_judge_is_one_name_away(judge):
+    larger = OnnxJudge(LARGER_JUDGE)
+    found = larger.judgments(
+        ["The shop opens at nine."] * 2, ["It opens at 9.", "It opens at ten."]
+    )
+    assert found.probabilities.argmax(axis=1).tolist() == [ENTAILMENT, CONTRADICTION]
+    assert found.unsupported[1].argmax() == 3
+    assert larger.digest != judge.digest and len(larger.stock[1]) == 40  # a pinned commit
