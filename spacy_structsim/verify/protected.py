@@ -142,7 +142,20 @@ class _Reading:
             }
             words = _spelt(claim, new).split()
             is_exact = not all(x.isupper() or is_known(x.lower()) for x in words)
+            is_exact = is_exact or self._has_namesake(run, new)
             yield from self._unless_held("entity", _extent(claim, new), [], rivals, is_exact)
+
+    def _has_namesake(self, run: list[int], new: list[int]) -> bool:
+        """Whether a passage has "EU Commission", for "EU Council": a name but for its new words."""
+        return len(new) < len(run) and any(
+            len(other) == len(run)
+            and all(
+                (self.claim.keys[i] == text.keys[j]) != (i in new)
+                for i, j in zip(run, other, strict=True)
+            )
+            for text in self.texts.values()
+            for other in _names(text)
+        )
 
     def _figures_like(self, i: int) -> Iterator[Value]:
         """Those of the passages that have the rest of the claim."""

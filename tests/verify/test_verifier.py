@@ -113,6 +113,11 @@ def test_a_true_sum_is_not_contradicted(make_nlp):
         ("The parcel weighs 1,500 g.", "The parcel is 1.5kg.", "The parcel is 1.5mg."),
         ("The US navy built it.", "The U.S. navy made it.", "The U.S. navy made it in 1990."),
         ("The file is about 2 GB.", "The file takes ~2 GB.", "The file is ~5 GB."),
+        (
+            "The EU Commission is worried. Its staff must delete the app.",
+            "Staff of the EU Commission have to remove the app from work phones.",
+            "Staff of the EU Council have to remove the app from work phones.",
+        ),
         ("The dose is 5 mg a day.", "The daily dose is 5 mg.", "The daily dose is 5 g."),
         ("The cell stores 500 mWh.", "The cell holds 500 mWh.", "The cell holds 500 MWh."),
         (
