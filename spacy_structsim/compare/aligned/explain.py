@@ -97,7 +97,6 @@ def with_leftovers(differences: Differences, found: Audit) -> Differences:
     """The differences, and at no cost whatever is left over outside them."""
     if found.is_proven:
         return as_rewording(differences)
-    differences = list(differences)
     for item in found.leftovers:
         if item.protected_kind:
             differences = _with_protected(differences, item.protected_kind, item.own)
@@ -105,19 +104,18 @@ def with_leftovers(differences: Differences, found: Audit) -> Differences:
         {i for item in differences if (x := getattr(item, side)) for i in range(*x)}
         for side in "ab"
     ]
+    new: Differences = []
     for item in found.leftovers:
         ours, theirs = _outside(item.a, shown[0]), _outside(item.b, shown[1])
         if item.moved:
             if ours and theirs:
-                differences.append(Difference("order", extent_of(item.a), extent_of(item.b)))
+                new.append(Difference("order", extent_of(item.a), extent_of(item.b)))
         elif len(ours) == len(theirs) == 1:
-            differences.append(Difference("wording", ours[0], theirs[0]))
+            new.append(Difference("wording", ours[0], theirs[0]))
         else:
-            for x in ours:
-                _join(differences, Difference("missing", x, None))
-            for y in theirs:
-                _join(differences, Difference("added", None, y))
-    return differences
+            new += [Difference("missing", x, None) for x in ours]
+            new += [Difference("added", None, y) for y in theirs]
+    return _joined(differences, new)
 
 
 def _with_protected(differences: Differences, kind: str, own: Sequence[Extent]) -> Differences:
@@ -148,18 +146,24 @@ def _outside(tokens: list[Token], shown: set[int]) -> list[Extent]:
     return [(run[0], run[-1] + 1) for run in runs]
 
 
-def _join(differences: Differences, new: Difference[Extent]) -> None:
-    """Add a run of one text alone, as one with those that it touches: "very" with "quickly"."""
-    extents, cost = [new.a or new.b or (0, 0)], 0.0
-    for old in [x for x in differences if x.kind == new.kind]:
-        start, end = old.a or old.b or (0, 0)
-        if start == extents[0][1] or end == extents[0][0]:
-            differences.remove(old)
-            extents.append((start, end))
-            cost += old.cost
-    differences.append(
-        Difference(new.kind, new.a and _hull(extents), new.b and _hull(extents), cost)
-    )
+def _joined(old: Differences, new: Differences) -> Differences:
+    """Both lists. A new run of one text alone takes in those that it touches: "very quickly"."""
+    kept: dict[int, Difference[Extent]] = {}
+    starts: dict[tuple[str, int], list[int]] = {}  # for long texts have thousands of runs
+    ends: dict[tuple[str, int], list[int]] = {}
+    for number, item in enumerate([*old, *new]):
+        if item.kind in ("missing", "added"):
+            start, end = item.a or item.b or (0, 0)
+            if number >= len(old):
+                beside = starts.get((item.kind, end), []) + ends.get((item.kind, start), [])
+                parts = [item, *(kept.pop(k) for k in sorted(beside) if k in kept)]
+                start, end = hull = _hull([x.a or x.b or (0, 0) for x in parts])
+                cost = sum(x.cost for x in parts)
+                item = Difference(item.kind, item.a and hull, item.b and hull, cost)
+            starts.setdefault((item.kind, start), []).append(number)
+            ends.setdefault((item.kind, end), []).append(number)
+        kept[number] = item
+    return list(kept.values())
 
 
 def as_rewording(differences: Differences) -> Differences:
