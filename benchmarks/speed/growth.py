@@ -64,7 +64,7 @@ def _documents(texts: Texts, words: int) -> list[str]:
 def growth(options: Namespace) -> Rows:
     """`score` on a pair of long texts, and on a pair ten times as long."""
     texts = Texts(options.data)
-    for method in METHODS:
+    for method in (*METHODS, "contextual"):
         short, long = (_cost(method, *_documents(texts, words)) for words in _WORDS)
         yield (
             f"`score` on two texts of {_WORDS[1]:,} words, `{method}`",
