@@ -34,12 +34,13 @@ from spacy_structsim.structure.links.network import WEIGHTS_PATH, Network
 from spacy_structsim.structure.links.selection import link_type
 from spacy_structsim.structure.parse import Parse
 
-SIZE = 24_000
-WORD_WIDTH, PAIR_WIDTH, LAYERS, ROLES = 64, 96, 3, 5
-EPOCHS, BATCH, RATE, DECAY = 8, 32, 4e-3, 0.05
+WORD_WIDTH, PAIR_WIDTH, LAYERS, ROLES = 96, 128, 4, 5
+EPOCHS, BATCH, RATE, DECAY = 9, 32, 3e-3, 0.05
 DROPOUT, FEATURE_DROPOUT = 0.1, 0.05
 FIRST_SHARE = 0.3  # the weight of the first rating in the loss
 RAREST_FEATURE, RAREST_LABEL = 5, 5
+DRILLS = 5  # how often each drill counts, lest running text drown the rare links
+STEP = 1 / 32  # to which the features' vectors are rounded, which halves the file
 
 
 class Example(NamedTuple):
@@ -184,10 +185,12 @@ def fit(features: list[str], labels: list[str], examples: list[Example], epochs:
 
 def save(network: Network, path: Path) -> None:
     names = {"features": network.vocabulary, "labels": network.labels}
+    weights = {key: x.detach().half().numpy() for key, x in network.weights.items()}
+    weights["words"] = (weights["words"] / STEP).round() * STEP + 0.0  # with no negative zero
     np.savez_compressed(
         path,
         **{key: np.frombuffer("\n".join(x).encode(), np.uint8) for key, x in names.items()},
-        **{key: x.detach().half().numpy() for key, x in network.weights.items()},
+        **weights,
     )
 
 
@@ -195,11 +198,10 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, required=True, help="see docs/benchmarks.md")
     parser.add_argument("--cache", type=Path, default=DEFAULT_CACHE, help="a folder for links")
-    parser.add_argument("--size", type=int, default=SIZE, help="sentences from public sets")
     parser.add_argument("--output", type=Path, default=WEIGHTS_PATH)
     args = parser.parse_args()
     nlp = spacy.load("en_core_web_sm", exclude=["ner"])
-    texts = [*corpus(args.data)[: args.size], *drills()]
+    texts = [*corpus(args.data), *drills() * DRILLS]
     parses = list(map(Parse.from_doc, nlp.pipe(texts, batch_size=128)))
     save(fit(*prepare(parses, references("corpus", parses, args.cache)), EPOCHS), args.output)
 

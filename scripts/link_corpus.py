@@ -14,7 +14,7 @@ from spacy_structsim.documents.sentence_ends import sentences_of
 
 __all__ = ["corpus", "drills"]
 
-_LONGEST = 28  # words; beyond that Link Grammar is slow, and mostly wrong
+_LONGEST = 34  # words; beyond that Link Grammar is slow, and mostly wrong
 # Signs of the links in Lee, Chang and Hsieh's Table 1 that running text seldom has.
 _RARE = (
     r"(?i)\b(whatever|whoever|whichever)\b",
@@ -130,8 +130,8 @@ def corpus(data: Path) -> list[str]:
     advice = list(_sentences(row["source"] for row in json_lines(jobs / "ragtruth-qa.jsonl")))
     everyday = (data / "pmb" / "train-2.2.0.txt.raw").read_text(encoding="utf-8").splitlines()
     texts = [
-        *_sample(news, 14_000),
-        *_sample(reference, 9_000),
+        *_sample(news, 45_000),
+        *_sample(reference, 25_000),
         *_sample(advice, 1_500),
         *_sample([*stsb.a, *stsb.b], 7_000),
         *_sample((row["text"] for row in json_lines(jobs / "banking77.jsonl")), 1_500),
