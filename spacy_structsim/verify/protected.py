@@ -133,28 +133,23 @@ class _Reading:
             new = [i for i in run if not self._is_named(_spelt(claim, [i]), known)]
             if not set(new) - short or (run[-1] not in new and self._stands_alone(run[-1])):
                 continue
+            theirs = [(k, text, other) for k, text in self.texts.items() for other in _names(text)]
             rivals = {
                 k: _extent(text, other)
-                for k, text in self.texts.items()
-                for other in _names(text)
+                for k, text, other in theirs
                 if not terms_of(_spelt(text, other)) <= self.terms
                 and self._is_in_place(_extent(claim, run), k, other)
             }
             words = _spelt(claim, new).split()
             is_exact = not all(x.isupper() or is_known(x.lower()) for x in words)
-            is_exact = is_exact or self._has_namesake(run, new)
+            is_exact = is_exact or any(self._is_namesake(run, new, x, y) for _, x, y in theirs)
             yield from self._unless_held("entity", _extent(claim, new), [], rivals, is_exact)
 
-    def _has_namesake(self, run: list[int], new: list[int]) -> bool:
-        """Whether a passage has "EU Commission", for "EU Council": a name but for its new words."""
-        return len(new) < len(run) and any(
-            len(other) == len(run)
-            and all(
-                (self.claim.keys[i] == text.keys[j]) != (i in new)
-                for i, j in zip(run, other, strict=True)
-            )
-            for text in self.texts.values()
-            for other in _names(text)
+    def _is_namesake(self, run: list[int], new: list[int], text: Text, other: list[int]) -> bool:
+        """Whether a name is as "EU Commission" to "EU Council": the same but for the new words."""
+        return len(new) < len(run) == len(other) and all(
+            (self.claim.keys[i] == text.keys[j]) != (i in new)
+            for i, j in zip(run, other, strict=True)
         )
 
     def _figures_like(self, i: int) -> Iterator[Value]:
