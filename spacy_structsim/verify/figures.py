@@ -13,7 +13,15 @@ from spacy_structsim.compare.verdict.quantity_edits import are_two_labels
 from spacy_structsim.structure.drs.structure import Value
 from spacy_structsim.verify.claims import plain_digits, terms_of
 
-__all__ = ["gives_figure", "is_derived", "is_misread", "is_rival", "is_written", "other_item"]
+__all__ = [
+    "gives_figure",
+    "is_derived",
+    "is_misread",
+    "is_rival",
+    "is_turned",
+    "is_written",
+    "other_item",
+]
 
 _AMOUNTS = ("number", "money", "measure", "percent")
 _MEETS = {">": operator.gt, "<": operator.lt, "≥": operator.ge}  # "up to" states a limit, no fact
@@ -21,6 +29,7 @@ _ROUGHLY, _ROUNDED = Fraction(1, 10), Fraction(1, 20)  # the most that a figure 
 _HARDLY_FIGURES = ("one", "first", "second", "third")  # "one guest ..., a second ..."
 _TIME = re.compile(r"(?<!\d)(\d\d?):(\d\d?)")
 _DIGITS = re.compile(r"\d+(?:[.,]\d+)*")
+_PAIR = re.compile(rf"({_DIGITS.pattern}) ?- ?({_DIGITS.pattern})")
 _SCALES = ("thousand", "million", "billion", "trillion")
 _JOINS = ("and", "but", "or", "while")
 _MOST_TERMS = 12  # figures of which two may be added
@@ -72,13 +81,20 @@ def _is_in_range(claim: Text, i: int, passage: Text, j: int) -> bool:
         return False
     return any(
         all(k in passage.values and _are_comparable(ours, passage.values[k]) for k in (low, high))
-        and passage.between(low, high) in (["-"], ["to"])
-        and "from" not in passage.before(low, 2)  # "it rose from 3 to 5"
+        and _are_ends(passage, low, high)
         and Fraction(passage.values[low].value)
         <= Fraction(ours.value)
         <= Fraction(passage.values[high].value)
         for low, high in ((j - 1, j), (j, j + 1))
     )
+
+
+def _are_ends(text: Text, low: int, high: int) -> bool:
+    """Of a range, unlike the figures of "it rose from 3 to 5"."""
+    joint, before = text.between(low, high), text.before(low, 2)
+    if joint == ["and"]:
+        return "between" in before
+    return joint in (["-"], ["to"]) and "from" not in before
 
 
 def _is_rounding(claim: Text, i: int, ours: Fraction, theirs: Fraction) -> bool:
@@ -121,6 +137,17 @@ def is_misread(claim: Text, i: int, passage: Text, j: int) -> bool:
     after, unit = passage.extents[j][1], claim.spoken(i)[-1][:3]
     is_noun = after < passage.bounds[1] and passage.tags[after] == "NNS"  # "2 clerks"
     return bool(ours.unit and (theirs.unit or (is_noun and unit not in passage.token(after))))
+
+
+def is_turned(claim: Text, i: int, passage: Text) -> bool:
+    """Whether the figure is half of "1-3", and the passage has only "3-1"."""
+    start, end = claim.extents[i]
+    if "-" not in (claim.token(start - 1), claim.token(end)):
+        return False
+    ours, theirs = (
+        set(_PAIR.findall(" ".join(x.tokens[slice(*x.bounds)]))) for x in (claim, passage)
+    )
+    return any(claim.token(start) in pair and pair[::-1] in theirs for pair in ours - theirs)
 
 
 def _symbol(text: Text, i: int) -> str:

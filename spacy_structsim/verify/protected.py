@@ -25,6 +25,7 @@ from spacy_structsim.verify.figures import (
     is_derived,
     is_misread,
     is_rival,
+    is_turned,
     is_written,
     other_item,
 )
@@ -77,15 +78,7 @@ class _Reading:
         for i, figure in claim.values.items():
             if figure.kind == "code" or is_written(claim, i, self.question):
                 continue
-            holders = [
-                k
-                for k, text in self.texts.items()
-                if any(gives_figure(text, j, claim, i) for j in text.values)
-                or (
-                    is_written(claim, i, self.index.labelled[k])
-                    and not any(is_misread(claim, i, text, j) for j in text.values)
-                )
-            ]
+            holders = [k for k in self.texts if self._has_figure(i, k)]
             items = [other_item(claim, i, self.texts[k]) for k in holders]
             if items and all(items):
                 yield Objection("number", claim.extents[i], True, holders[0], items[0], True)
@@ -150,6 +143,16 @@ class _Reading:
         return len(new) < len(run) == len(other) and all(
             (self.claim.keys[i] == text.keys[j]) != (i in new)
             for i, j in zip(run, other, strict=True)
+        )
+
+    def _has_figure(self, i: int, k: int) -> bool:
+        """As a value, or in digits that the passage does not use for something else."""
+        claim, text = self.claim, self.texts[k]
+        if is_turned(claim, i, text):
+            return False
+        return any(gives_figure(text, j, claim, i) for j in text.values) or (
+            is_written(claim, i, self.index.labelled[k])
+            and not any(is_misread(claim, i, text, j) for j in text.values)
         )
 
     def _figures_like(self, i: int) -> Iterator[Value]:
